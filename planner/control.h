@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <stop_token>
+
+namespace overland {
+
+struct Progress {
+  std::uint64_t nodes_expanded = 0;
+};
+
+// A caller's hold on work in progress.
+struct Control {
+  std::stop_token stop;
+  // Called on the planning thread between slices of a search, each well under a millisecond. May be empty.
+  std::function<void(const Progress&)> on_progress;
+  // A search that would need more fails with ErrorKind::kOverLimit.
+  std::size_t memory_limit_bytes = std::size_t{1} << 30;
+};
+
+// Unwinds a stopped plan from whatever stage it is in. Entry points turn it into Outcome::kInterrupted.
+struct Interrupted : std::exception {};
+
+inline void throw_if_stopped(const Control& control) {
+  if (control.stop.stop_requested()) {
+    throw Interrupted();
+  }
+}
+
+}  // namespace overland

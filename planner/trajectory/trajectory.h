@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "planner/mobility/mobility.h"
+#include "planner/path.h"
+#include "planner/request.h"
+#include "terrain/world.h"
+
+namespace overland {
+
+// A point of a finished route, with the straight stretch that leaves it. The last has no stretch.
+struct Station {
+  Geocentric surface;  // On the ellipsoid. At least two centimetres from the station before.
+  double height_m = 0;
+  double curvature = 0;        // One over the radius of the bend here, in metres; positive to the right.
+  double side_slope = 0;       // Rise over run towards the right. Zero on a road.
+  double grade_stretch_m = 0;  // The length over which slopes are judged here.
+  bool tight_turn = false;
+  bool control_point =
+      false;  // An end, a corner, or a change of way, rather than a point of an arc or the ground.
+
+  Way way = Way::kOffRoad;
+  bool escaping = false;
+  double grade = 0;   // As the metric saw it: smoothed on a road.
+  double cost = 0;    // By the metric, turns included.
+  double time_s = 0;  // By the metric: at a steady speed, without bends or tight turns.
+};
+
+// Times and orients a route. Each leg has at least one station, and begins where the one before ended.
+// `start_heading_deg` orients a route of no length. An entity given a start heading is taken to be moving.
+Path make_trajectory(std::span<const std::vector<Station>> legs, const World& world, const Mobility& mobility,
+                     const PathOptions& options, std::optional<double> start_heading_deg);
+
+}  // namespace overland

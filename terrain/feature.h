@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace overland {
+
+enum class Kind : std::uint8_t {
+  kRoad,
+  kRiver,
+  kWater,
+  kBuilding,
+  kBarrier,
+  kLandcover,
+  kGate,   // A short line through a gap in a barrier. It gives the gap nodes, and no right of way.
+  kOther,  // A kind that a world file defines.
+};
+
+enum class Level : std::uint8_t { kGround, kBridge, kTunnel };
+
+// Relative to the order of a line's vertices.
+enum class Oneway : std::uint8_t { kNo, kForward, kBackward };
+
+// Into Features::type_names(). Zero is open ground, named "ground", which no feature has.
+using TypeIndex = std::uint16_t;
+using FeatureIndex = std::uint32_t;
+
+struct Feature {
+  TypeIndex type = 0;
+  Kind kind = Kind::kOther;
+  Level level = Level::kGround;  // A river in a culvert is kTunnel, and has no pieces.
+  Oneway oneway = Oneway::kNo;
+  bool ford = false;  // A road that runs through water, `depth_m` deep.
+  std::optional<float> width_m;
+  std::optional<float> depth_m;
+  std::optional<float> max_speed_mps;
+  std::optional<float> max_weight_t;
+  std::string surface;  // Lower case, such as "gravel". Empty if unknown.
+  std::string id;       // What an overlay closes it by. The parts of one source feature share it.
+  std::string name;
+};
+
+// Whether `pattern` is the type itself, or its kind: "road" matches "road.primary".
+inline bool type_matches(std::string_view pattern, std::string_view type) {
+  return type.starts_with(pattern) && (type.size() == pattern.size() || type[pattern.size()] == '.');
+}
+
+}  // namespace overland

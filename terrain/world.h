@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "terrain/coordinates.h"
+#include "terrain/features.h"
+#include "terrain/network.h"
+
+namespace overland {
+
+// How high a segment of the network runs.
+struct SegmentHeights {
+  // Above the ellipsoid, and the same for every segment at a vertex: the ground; or, inside a run of bridges
+  // and tunnels and across a void, interpolated along the network from the ends. NaN if no end has a height.
+  float from_m = 0;
+  float to_m = 0;
+  // Rise over run from `from` to `to`, smoothed along the line and capped: a DEM is too coarse to give it.
+  float grade = 0;
+};
+
+// The ground that plans run on. Immutable and thread-safe.
+class World {
+ public:
+  // Changes whenever the content does.
+  const std::string& version() const;
+
+  const Features& features() const;
+  const Network& network() const;
+  std::span<const std::string> raster_names() const;
+
+  // Height above the ellipsoid, interpolated between cell centres. Empty off the terrain or beside a void.
+  // Throws Failure if a file cannot be read.
+  std::optional<double> height_m(Geodetic point) const;
+
+  // Worked out on first use, then remembered. Throws Failure if a file cannot be read.
+  SegmentHeights heights(SegmentIndex segment) const;
+};
+
+}  // namespace overland
