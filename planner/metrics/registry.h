@@ -37,6 +37,9 @@ class MetricRegistry {
 
   // An unknown name or parameter is an error that names the request's field and what is on offer.
   Expected<std::unique_ptr<PathMetric>> make(const std::string& name, const MetricContext& context) const;
+
+ private:
+  std::map<std::string, Factory> factories_;
 };
 
 }  // namespace overland

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "planner/metrics/registry.h"
+#include "terrain/error.h"
+
+namespace overland {
+
+// Adds the metrics of a shared library to the registry, and returns their names. The library stays loaded
+// while the registry or any of its metrics lives. Loading runs the library's code: take no path from a
+// client.
+Expected<std::vector<std::string>> load_metric_plugin(const std::filesystem::path& library,
+                                                      MetricRegistry& registry);
+
+}  // namespace overland
