@@ -5,3 +5,6 @@ target_link_libraries(overland_terrain PUBLIC fmt::fmt tl::expected Threads::Thr
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GeographicLib REQUIRED IMPORTED_TARGET geographiclib)
 target_link_libraries(overland_terrain PRIVATE PkgConfig::GeographicLib)
+
+find_package(tomlplusplus CONFIG REQUIRED)
+target_link_libraries(overland_terrain PRIVATE tomlplusplus::tomlplusplus)

@@ -7,6 +7,7 @@
 #include "terrain/coordinates.h"
 #include "terrain/features.h"
 #include "terrain/network.h"
+#include "terrain/report.h"
 
 namespace overland {
 
@@ -29,6 +30,10 @@ class World {
   const Features& features() const;
   const Network& network() const;
   std::span<const std::string> raster_names() const;
+
+  const WorldReport& report() const;
+  // Reads the elevation on first use, for a few seconds at most. Throws Failure if a file cannot be read.
+  const ElevationSurvey& survey() const;
 
   // Height above the ellipsoid, interpolated between cell centres. Empty off the terrain or beside a void.
   // Throws Failure if a file cannot be read.
