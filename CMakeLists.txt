@@ -32,6 +32,9 @@ find_package(Threads REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(tl-expected CONFIG REQUIRED)
 
+# Generated headers, which the linter needs and nothing else of the build.
+add_custom_target(overland_generated)
+
 add_subdirectory(terrain)
 add_subdirectory(planner)
 

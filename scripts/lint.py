@@ -1,0 +1,169 @@
+#!/usr/bin/env python3
+"""Check C++ files for format, the direction of their includes, and clang-tidy's findings.
+
+With no file or folder named, checks all. Needs a configured build folder, which `./dev lint` makes.
+A source that passed clang-tidy is not checked again until it, a header it includes or the settings change.
+"""
+
+import argparse
+import functools
+import hashlib
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "overland" / "lint"
+INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
+
+# Each rule: the files it governs, the includes they may not have, and why.
+INCLUDE_RULES = [
+    (r"terrain/", r"(planner|server|cli)/", "includes point one way: cli, server, planner, terrain"),
+    (r"planner/", r"(server|cli)/", "includes point one way: cli, server, planner, terrain"),
+    (r"server/", r"cli/", "includes point one way: cli, server, planner, terrain"),
+    (r"include/", r"(terrain|planner|server|cli)/", "an installed header stands alone"),
+    (r"(terrain|planner|server|cli)/", r"(tests|bench)/", "the product does not depend on its tests"),
+    (
+        r"(terrain/(?!gis/)|planner/|server/|cli/|include/)",
+        r"(gdal|ogr|cpl_|geos|proj[._])",
+        "only terrain/gis includes GDAL, GEOS or PROJ",
+    ),
+    (r"(terrain|planner|include)/", r"(grpc|google/protobuf|.*\.pb\.h)", "gRPC and Protobuf stop at the server"),
+    (r"server/(?!grpc/)", r"(grpc|.*\.grpc\.pb\.h)", "in the server, only server/grpc includes gRPC"),
+    (r"planner/", r"(chrono|ctime|time\.h|sys/time\.h)$", "the planner has no clock"),
+]
+
+
+def project_files(names: list[str]) -> list[Path]:
+    """The C++ files among or under the given paths, or all, leaving out what Git ignores."""
+    command = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    listing = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout
+    files = sorted({ROOT / name for name in listing.split("\0") if name.endswith((".cc", ".h"))})
+    wanted = [Path(name).resolve() for name in names] or [ROOT]
+    for path in wanted:
+        if not path.exists():
+            sys.exit(f"{path}: no such file or folder")
+    return [file for file in files if file.exists() and any(file.is_relative_to(path) for path in wanted)]
+
+
+@functools.cache
+def includes_of(file: Path) -> list[str]:
+    return INCLUDE.findall(file.read_text(encoding="utf-8"))
+
+
+def check_includes(files: list[Path]) -> bool:
+    faults = [
+        f"{file.relative_to(ROOT)}: includes {include}, but {reason}"
+        for file in files
+        for governed, forbidden, reason in INCLUDE_RULES
+        if re.match(governed, file.relative_to(ROOT).as_posix())
+        for include in includes_of(file)
+        if re.match(forbidden, include)
+    ]
+    print(*faults, sep="\n", end="\n" if faults else "")
+    return not faults
+
+
+def check_format(files: list[Path], fix: bool) -> bool:
+    mode = ["-i"] if fix else ["--dry-run", "--Werror"]
+    return subprocess.run(["clang-format-19", *mode, *files], check=False).returncode == 0
+
+
+class Tidy:
+    """Runs clang-tidy, and remembers passes in a cache that all of a user's checkouts share."""
+
+    def __init__(self, build: Path) -> None:
+        entries = json.loads((build / "compile_commands.json").read_text(encoding="utf-8"))
+        self.flags = {Path(entry["file"]): self.flags_in(entry["command"]) for entry in entries}
+        version = subprocess.run(["clang-tidy-19", "--version"], capture_output=True, check=True).stdout
+        self.settings = version + (ROOT / ".clang-tidy").read_bytes()
+
+    @staticmethod
+    def flags_in(command: str) -> list[str]:
+        """What decides how a file parses. Warnings and code generation are the compiler's business."""
+        words = shlex.split(command.replace("-isystem ", "-isystem"))
+        return [word for word in words if word.startswith(("-I", "-isystem", "-D", "-std"))]
+
+    def flags_for(self, source: Path) -> list[str]:
+        """A file that this build leaves out, such as a fuzzer, takes the include paths of all the rest."""
+        if source in self.flags:
+            return self.flags[source]
+        paths = {flag for flags in self.flags.values() for flag in flags if flag.startswith(("-I", "-isystem"))}
+        return ["-std=c++20", *sorted(paths)]
+
+    def inputs(self, source: Path) -> set[Path]:
+        """The source and every header of the checkout that it includes, however indirectly."""
+        paths = [Path(re.sub("^-(I|isystem)", "", flag)) for flag in self.flags_for(source)]
+        folders = [path for path in paths if path.is_relative_to(ROOT)]
+        found: set[Path] = set()
+        waiting = [source]
+        while waiting:
+            file = waiting.pop()
+            if file not in found:
+                found.add(file)
+                candidates = (folder / name for name in includes_of(file) for folder in (file.parent, *folders))
+                waiting += [candidate.resolve() for candidate in candidates if candidate.is_file()]
+        return found
+
+    def sources_covering(self, files: list[Path]) -> list[Path]:
+        """The sources among the files, with one more for each header that none of them includes."""
+        sources = [file for file in files if file.suffix == ".cc"]
+        covered = {file for source in sources for file in self.inputs(source)}
+        others = [file for file in project_files([]) if file.suffix == ".cc"]
+        for header in files:
+            if header not in covered:
+                others.sort(key=lambda source: source != header.with_suffix(".cc"))  # noqa: B023
+                user = next((source for source in others if header in self.inputs(source)), header)
+                sources.append(user)
+                covered |= self.inputs(user)
+        return sources
+
+    def receipt(self, source: Path) -> Path:
+        digest = hashlib.sha256(self.settings)
+        digest.update(" ".join([str(source), *self.flags_for(source)]).replace(str(ROOT), "").encode())
+        for file in sorted(self.inputs(source)):
+            digest.update(file.read_bytes())
+        return CACHE / digest.hexdigest()
+
+    def check(self, source: Path) -> bool:
+        receipt = self.receipt(source)
+        if receipt.exists():
+            return True
+        command = ["clang-tidy-19", "--quiet", str(source), "--", "-xc++", "-w", *self.flags_for(source)]
+        result = subprocess.run(command, capture_output=True, text=True, check=False)
+        if result.returncode != 0:
+            print(result.stdout or result.stderr, end="", flush=True)
+            return False
+        CACHE.mkdir(parents=True, exist_ok=True)
+        receipt.touch()
+        return True
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("paths", nargs="*", help="files or folders")
+    parser.add_argument("--fix", action="store_true", help="format the files in place")
+    parser.add_argument("--no-tidy", action="store_true", help="leave out clang-tidy, the slow part")
+    parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--build", type=Path, default=ROOT / "build")
+    options = parser.parse_args()
+
+    files = project_files(options.paths)
+    if not files:
+        sys.exit("There is no C++ file there.")
+    passed = [check_format(files, options.fix), check_includes(files)]
+    if not options.no_tidy:
+        tidy = Tidy(options.build)
+        with ThreadPoolExecutor(options.jobs) as pool:
+            passed += pool.map(tidy.check, tidy.sources_covering(files))
+    print(f"lint: {len(files)} files, {'clean' if all(passed) else 'with faults'}")
+    return 0 if all(passed) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
