@@ -1,3 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_library(overland_planner STATIC ${sources})
 target_link_libraries(overland_planner PUBLIC overland_terrain)
+target_link_libraries(overland_planner PRIVATE ${CMAKE_DL_LIBS})
+include(mobility/embed_profiles.cmake)

@@ -11,7 +11,7 @@
 
 namespace overland {
 
-// Tries the mover's metric on seeded steps, turns and journeys within 20 km of `origin`, and returns a
+// Tries the mover's metric on seeded steps, turns and journeys round `origin`, and returns a
 // sentence with an example for each kind of fault: a negative or NaN cost or time, a lower bound that
 // overestimates, an answer that depends on the batch. Empty if it conforms. It is an error if the metric
 // cannot be made.

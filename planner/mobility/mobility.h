@@ -10,6 +10,9 @@
 namespace overland {
 
 constexpr double kMpsPerKmh = 1 / 3.6;
+constexpr double kSlowestKmh = 0.1;
+constexpr double kFastestKmh = 1000;
+constexpr double kMaxFactor = 1000;
 
 // What the cells of a raster whose values lie from `min` to `max`, both included, do to travel off road.
 struct RasterRange {
@@ -22,7 +25,8 @@ struct RasterRange {
   friend bool operator==(const RasterRange&, const RasterRange&) = default;
 };
 
-// What a raster's value is where no range holds it. A factor under 1 counts as 1; a speed of zero closes.
+// What a raster's value is where no range holds it. Factors are held to 1 to kMaxFactor, and a speed under
+// kSlowestKmh closes.
 enum class RasterValues : std::uint8_t { kIgnored, kSpeedKmh, kTimeFactor, kCostFactor };
 
 // What an entity makes of one of the world's rasters. A cell with no value has no effect.
@@ -50,7 +54,7 @@ struct Mobility {
   bool swims = false;
   bool ignore_traffic_rules = false;  // One-way roads, speed limits and weight limits.
 
-  double top_speed_kmh = 1000;
+  double top_speed_kmh = kFastestKmh;
   double max_acceleration_mps2 = 0;  // For these three, 0 is no limit.
   double max_braking_mps2 = 0;
   double max_lateral_acceleration_mps2 = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <span>
@@ -56,6 +57,35 @@ struct NumberField {
   std::string_view zero_means;  // Empty if it needs no saying.
 };
 std::span<const NumberField> number_fields();
+
+struct ListField {
+  std::string_view name;
+  std::optional<std::vector<std::string>> MobilityOverrides::* given;
+  std::vector<std::string> Mobility::* value;
+};
+constexpr auto kListFields = std::to_array<ListField>({
+    {"preferred_types", &MobilityOverrides::preferred_types, &Mobility::preferred_types},
+    {"forbidden_types", &MobilityOverrides::forbidden_types, &Mobility::forbidden_types},
+    {"impassable_types", &MobilityOverrides::impassable_types, &Mobility::impassable_types},
+    {"passable_types", &MobilityOverrides::passable_types, &Mobility::passable_types},
+});
+
+struct TableField {
+  std::string_view name;
+  std::map<std::string, double> MobilityOverrides::* given;
+  Table Mobility::* value;
+  double min;
+  double max;
+  bool by_type;
+};
+constexpr auto kTableFields = std::to_array<TableField>({
+    {"speed_by_type_kmh", &MobilityOverrides::speed_by_type_kmh, &Mobility::speed_by_type_kmh, kSlowestKmh,
+     kFastestKmh, true},
+    {"speed_by_surface_kmh", &MobilityOverrides::speed_by_surface_kmh, &Mobility::speed_by_surface_kmh,
+     kSlowestKmh, kFastestKmh, false},
+    {"time_factor_by_type", &MobilityOverrides::time_factor_by_type, &Mobility::time_factor_by_type, 1,
+     kMaxFactor, true},
+});
 
 // The names that a world adds to the standard ones.
 struct WorldNames {

@@ -10,6 +10,8 @@
 
 namespace overland {
 
+constexpr int kMaxSpacedPoints = 1'000'000;
+
 // A point of a finished route, with the straight stretch that leaves it. The last has no stretch.
 struct Station {
   Geocentric surface;  // On the ellipsoid. At least two centimetres from the station before.
@@ -18,8 +20,7 @@ struct Station {
   double side_slope = 0;       // Rise over run towards the right. Zero on a road.
   double grade_stretch_m = 0;  // The length over which slopes are judged here.
   bool tight_turn = false;
-  bool control_point =
-      false;  // An end, a corner, or a change of way, rather than a point of an arc or the ground.
+  bool control_point = false;  // An end, a corner or a change of way.
 
   Way way = Way::kOffRoad;
   bool escaping = false;
@@ -30,6 +31,7 @@ struct Station {
 
 // Times and orients a route. Each leg has at least one station, and begins where the one before ended.
 // `start_heading_deg` orients a route of no length. An entity given a start heading is taken to be moving.
+// Throws Failure if the spacing asked for would make more than kMaxSpacedPoints.
 Path make_trajectory(std::span<const std::vector<Station>> legs, const World& world, const Mobility& mobility,
                      const PathOptions& options, std::optional<double> start_heading_deg);
 

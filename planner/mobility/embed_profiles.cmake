@@ -1,0 +1,11 @@
+# Writes a source file that holds the text of profiles/*.toml, and adds it to the planner.
+file(GLOB profile_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/profiles/*.toml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${profile_files})
+set(profile_texts "")
+foreach(file IN LISTS profile_files)
+  get_filename_component(name ${file} NAME_WE)
+  file(READ ${file} text)
+  string(APPEND profile_texts "    {\"${name}\", R\"toml(${text})toml\"},\n")
+endforeach()
+configure_file(${CMAKE_CURRENT_LIST_DIR}/profile_texts.cc.in profile_texts.cc @ONLY)
+target_sources(overland_planner PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/profile_texts.cc)

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "planner/mobility/overrides.h"
+#include "planner/mobility/profiles.h"
+#include "terrain/toml_table.h"
+
+namespace overland {
+
+// The profile that a file describes, laid over `base` unless that is null. Throws Failure.
+Profile read_profile(const std::string& name, const TomlTable& file, const Profile* base,
+                     const WorldNames& names);
+
+// Throws an error of the form "FIELD: PROBLEM" again, with the file and the line of that field.
+[[noreturn]] void fail_at_field(const TomlTable& file, const Error& error);
+
+struct ProfileText {
+  std::string_view name;
+  std::string_view toml;
+};
+
+// The files of profiles/, embedded by the build.
+std::span<const ProfileText> built_in_profile_texts();
+
+}  // namespace overland

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "planner/trajectory/trajectory.h"
+
+namespace overland {
+
+// A route's legs joined end to end, and measured.
+struct Course {
+  explicit Course(std::span<const std::vector<Station>> legs);
+
+  std::size_t last() const { return stations.size() - 1; }
+  double length_m(std::size_t stretch) const { return distance_m[stretch + 1] - distance_m[stretch]; }
+
+  // The cosine of the change of heading at a station. 1 at either end.
+  double turn_cosine(std::size_t station) const;
+
+  // Off road over each station's `grade_stretch_m`, and on roads as smoothed. Never negative.
+  double steepest_grade() const;
+
+  std::vector<Station> stations;
+  std::vector<double> distance_m;      // Of each station from the start.
+  std::vector<Geocentric> directions;  // A unit vector for each stretch.
+  std::vector<std::size_t> leg_ends;   // The last station of each leg.
+};
+
+inline bool is_span(Way way) { return way == Way::kBridge || way == Way::kTunnel; }
+inline bool is_road(Way way) { return way == Way::kRoad || is_span(way); }
+
+}  // namespace overland

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+
+#include "planner/path.h"
+#include "terrain/coordinates.h"
+
+namespace overland {
+
+// Where an entity is, and how it sits on the ground.
+struct Pose {
+  Geocentric surface;  // On the ellipsoid.
+  double height_m = 0;
+  Geocentric forward;  // Of any length but zero, and about level.
+  double grade = 0;
+  double side_slope = 0;  // Rise over run towards the right.
+};
+
+// Sets each point's two positions, heading, pitch, roll and orientation.
+void set_poses(std::span<const Pose> poses, std::span<PathPoint> points);
+
+}  // namespace overland

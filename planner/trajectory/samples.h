@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "planner/request.h"
+#include "planner/trajectory/course.h"
+#include "planner/trajectory/timetable.h"
+#include "terrain/world.h"
+
+namespace overland {
+
+// A place on a course that is delivered as a point.
+struct Sample {
+  std::size_t station = 0;
+  double offset_m = 0;  // Past that station.
+  Geocentric surface;
+  double height_m = 0;
+  bool tight_turn = false;
+};
+
+// In order, with the ends of every leg among them. Throws Failure past kMaxSpacedPoints.
+std::vector<Sample> choose_samples(const Course& course, const Timetable& timetable, const World& world,
+                                   const PathOptions& options);
+
+}  // namespace overland

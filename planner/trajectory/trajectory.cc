@@ -1,0 +1,120 @@
+#include "planner/trajectory/trajectory.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "planner/trajectory/course.h"
+#include "planner/trajectory/pose.h"
+#include "planner/trajectory/samples.h"
+#include "planner/trajectory/timetable.h"
+#include "terrain/frame.h"
+
+namespace overland {
+namespace {
+
+constexpr double kArcStepCosine = 0.96;  // Chords of an arc turn by 15 degrees at most.
+
+// The stretch that leaves a station, or at the end the one that arrives.
+std::size_t stretch_at(const Course& course, std::size_t station) {
+  return station == course.last() && station > 0 ? station - 1 : station;
+}
+
+Geocentric forward_at(const Course& course, const Sample& sample) {
+  const std::size_t i = stretch_at(course, sample.station);
+  const bool on_arc = sample.offset_m == 0 && i == sample.station && i > 0 &&
+                      course.stations[i].curvature != 0 && course.turn_cosine(i) > kArcStepCosine;
+  return on_arc ? course.directions[i - 1] + course.directions[i] : course.directions[i];
+}
+
+// The heading asked for, unless the route sets off another way.
+Geocentric first_forward(const Course& course, std::optional<double> heading_deg) {
+  if (!heading_deg && course.last() > 0) {
+    return course.directions[0];
+  }
+  const Geocentric asked = Frame(to_geodetic(course.stations[0].surface), heading_deg.value_or(0)).y_axis();
+  return course.last() == 0 || dot(asked, course.directions[0]) > kArcStepCosine ? asked
+                                                                                 : course.directions[0];
+}
+
+std::vector<PathPoint> points_at(std::span<const Sample> samples, const Course& course,
+                                 const Timetable& timetable, double height_offset_m,
+                                 std::optional<double> start_heading_deg) {
+  std::vector<PathPoint> points;
+  std::vector<Pose> poses;
+  points.reserve(samples.size());
+  poses.reserve(samples.size());
+  for (const Sample& sample : samples) {
+    const Station& stretch = course.stations[stretch_at(course, sample.station)];
+    const Timetable::Moment moment = timetable.at(sample.station, sample.offset_m);
+    poses.push_back(
+        {.surface = sample.surface,
+         .height_m = sample.height_m + height_offset_m,
+         .forward = poses.empty() ? first_forward(course, start_heading_deg) : forward_at(course, sample),
+         .grade = stretch.grade,
+         .side_slope = stretch.side_slope});
+    points.push_back({.distance_m = course.distance_m[sample.station] + sample.offset_m,
+                      .time_s = moment.time_s,
+                      .way = stretch.way,
+                      .tight_turn = sample.tight_turn,
+                      .escaping = stretch.escaping && sample.station < course.last(),
+                      .speed_mps = moment.speed_mps});
+  }
+  if (points.size() > 1) {
+    points.back().way = points[points.size() - 2].way;
+  }
+  set_poses(poses, points);
+  return points;
+}
+
+void add_legs(const Course& course, std::span<const Sample> samples, Path& path) {
+  std::uint32_t point = 0;
+  std::size_t station = 0;
+  for (const std::size_t end : course.leg_ends) {
+    PathLeg& leg = path.legs.emplace_back(PathLeg{.first_point = point});
+    while (samples[point].station < end) {
+      ++point;
+    }
+    for (; station < end; ++station) {
+      leg.cost += course.stations[station].cost;
+    }
+    leg.last_point = point;
+    leg.length_m = path.points[point].distance_m - path.points[leg.first_point].distance_m;
+    leg.duration_s = path.points[point].time_s - path.points[leg.first_point].time_s;
+    path.cost += leg.cost;
+  }
+}
+
+// Totals are the route's, whichever points are delivered.
+void add_totals(const Course& course, Path& path) {
+  std::array<double, static_cast<std::size_t>(Way::kOtherPreferred) + 1> by_way_m{};
+  for (std::size_t i = 0; i < course.last(); ++i) {
+    const double rise_m = course.stations[i + 1].height_m - course.stations[i].height_m;
+    path.ascent_m += std::max(rise_m, 0.0);
+    path.descent_m += std::max(-rise_m, 0.0);
+    by_way_m[static_cast<std::size_t>(course.stations[i].way)] += course.length_m(i);
+  }
+  for (std::size_t way = 0; way < by_way_m.size(); ++way) {
+    if (by_way_m[way] > 0) {
+      path.length_by_way_m[static_cast<Way>(way)] = by_way_m[way];
+    }
+  }
+  path.length_m = path.points.back().distance_m;
+  path.duration_s = path.points.back().time_s;
+  path.steepest_grade_percent = 100 * course.steepest_grade();
+}
+
+}  // namespace
+
+Path make_trajectory(std::span<const std::vector<Station>> legs, const World& world, const Mobility& mobility,
+                     const PathOptions& options, std::optional<double> start_heading_deg) {
+  const Course course(legs);
+  const Timetable timetable(course, mobility, start_heading_deg.has_value());
+  const std::vector<Sample> samples = choose_samples(course, timetable, world, options);
+  Path path{.points = points_at(samples, course, timetable, options.height_offset_m, start_heading_deg)};
+  add_legs(course, samples, path);
+  add_totals(course, path);
+  return path;
+}
+
+}  // namespace overland
