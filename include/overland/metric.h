@@ -190,12 +190,13 @@ struct Price {
 // call that the compiler cannot fold in. Let the formula capture its constants by value.
 template <class Formula>
 void price_each(std::span<float> cost, std::span<float> time_s, const Formula formula) {
+  const std::size_t count = cost.size();
 #ifdef __clang__
 #pragma clang loop vectorize(assume_safety)
 #else
 #pragma GCC ivdep
 #endif
-  for (std::size_t i = 0; i < cost.size(); ++i) {
+  for (std::size_t i = 0; i < count; ++i) {
     const Price price = formula(i);
     cost[i] = price.cost;
     time_s[i] = price.time_s;
