@@ -1,0 +1,3 @@
+#include "threat.h"
+
+OVERLAND_EXPORT_METRICS(Threat)
