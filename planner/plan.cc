@@ -1,1 +1,267 @@
 #include "planner/plan.h"
+
+#include <fmt/core.h>
+
+#include <memory>
+#include <utility>
+
+#include "planner/escape.h"
+#include "planner/finish/smooth.h"
+#include "planner/resolution.h"
+#include "planner/search/crossing.h"
+#include "planner/search/flood.h"
+#include "planner/stretch.h"
+
+namespace overland {
+namespace {
+
+// A walled-in end is led out across nodes this many times closer.
+constexpr double kFinerBy = 4;
+
+// Where the finished route breaks a slope limit, the ground is read twice as finely, up to this.
+constexpr double kMostOversampling = 8;
+
+// Plans from each stop to the next, each in a plane of its own, and then finishes the whole.
+class Planner {
+ public:
+  Planner(const World& world, const MetricRegistry& metrics, const PlanRequest& request, double oversampling,
+          Effort& effort)
+      : world_(world),
+        metrics_(metrics),
+        request_(request),
+        oversampling_(oversampling),
+        effort_(effort),
+        here_(request.start) {}
+
+  // Empty if the ground proved too rough for this oversampling.
+  std::optional<PlanResult> plan() && {
+    effort_.statistics().search_cost = 0;
+    for (std::size_t stop = 0; stop <= request_.via.size() && result_.outcome == Outcome::kFound; ++stop) {
+      plan_leg(stop);
+    }
+    if (result_.outcome == Outcome::kFound || result_.outcome == Outcome::kPartial) {
+      const auto goal_heading_deg =
+          result_.outcome == Outcome::kFound ? request_.goal_heading_deg : std::nullopt;
+      const FinishedLegs finished =
+          finish_stretches(stretches_, request_.start_heading_deg, goal_heading_deg, effort_.control());
+      if (!finished.keeps_slope_limits && oversampling_ < kMostOversampling) {
+        return std::nullopt;
+      }
+      result_.path = make_trajectory(finished.legs, world_, request_.mover.mobility, request_.path,
+                                     request_.start_heading_deg);
+    }
+    result_.statistics = effort_.statistics();
+    return std::move(result_);
+  }
+
+ private:
+  std::string name_of(std::size_t place) const {
+    if (place == 0 || place > request_.via.size()) {
+      return place == 0 ? "the start" : "the goal";
+    }
+    return fmt::format("via point {}", place);
+  }
+
+  std::shared_ptr<Ground> ground_towards(const Place& stop) const {
+    const double distance_m = distance(to_surface(here_.geodetic()), to_surface(stop.geodetic()));
+    const Frame frame(here_.geodetic(), request_.search.grid_bearing_deg.value_or(
+                                            bearing_deg(here_.geodetic(), stop.geodetic())));
+    Resolution resolution =
+        choose_resolution(request_.search, distance_m, Relief(world_, frame).cell_size({}));
+    resolution.oversampling = oversampling_;
+    return std::make_shared<Ground>(
+        world_, metrics_, request_.mover, frame, resolution,
+        Region::about(frame.to_plane(to_surface(stop.geodetic())), request_.search.area_width_m,
+                      request_.search.area_extra_length_m));
+  }
+
+  void plan_leg(std::size_t stop) {
+    const bool is_last = stop == request_.via.size();
+    Crossing crossing{.goal = is_last ? request_.goal : request_.via[stop],
+                      .goal_radius_m = is_last ? request_.goal_radius_m : 0,
+                      .start_name = name_of(stop),
+                      .goal_name = name_of(stop + 1)};
+    const std::shared_ptr<Ground> ground = ground_towards(crossing.goal);
+    std::unique_ptr<Ground> finer;
+    std::function<Ground&()> get_finer;
+    if (!request_.search.node_spacing_m) {
+      get_finer = [&]() -> Ground& {
+        Resolution resolution = ground->resolution;
+        resolution.node_spacing_m /= kFinerBy;
+        finer = finer ? std::move(finer)
+                      : std::make_unique<Ground>(world_, metrics_, request_.mover, ground->frame, resolution,
+                                                 ground->region);
+        return *finer;
+      };
+    }
+    const auto cross = [&](const Crossing& how) {
+      return find_route(*ground, get_finer, how, request_.search, effort_);
+    };
+    const Answer answer =
+        stop == 0 ? leave_start(*ground, crossing, cross) : leave_via_point(*ground, crossing, cross);
+    if (!answer.best.route.empty()) {
+      stretches_.push_back(
+          {.ground = ground, .route = take_shortcuts(answer.best.route, *ground, effort_.control())});
+      arrive(crossing.goal, is_last, answer);
+    }
+    Statistics& statistics = effort_.statistics();
+    statistics.node_spacing_m = std::max(statistics.node_spacing_m, ground->resolution.node_spacing_m);
+    statistics.costs_calculated += ground->steps.steps_priced();
+    if (answer.outcome != Outcome::kFound) {
+      result_.outcome = answer.outcome;
+      result_.partial_reason = answer.partial_reason;
+      result_.detail = answer.detail;
+      result_.where = to_geodetic(ground->frame.to_surface(answer.where));
+    }
+  }
+
+  using Cross = std::function<Answer(const Crossing&)>;
+
+  Answer leave_start(Ground& ground, Crossing crossing, const Cross& cross) {
+    const PlanePoint asked = ground.frame.to_plane(to_surface(here_.geodetic()));
+    const std::optional<Escape> escape = Escape::from(asked, ground, metrics_, request_.mover);
+    auto start = locate(escape ? escape->inside() : ground, here_, Role::kStart, crossing.start_name,
+                        request_.search.snap_radius_m, effort_.control());
+    if (!start) {
+      return start.error();
+    }
+    if (escape && ground.is_shut({start->point.at, start->point.at})) {
+      return escape_and_cross(ground, *escape, *start, crossing, cross);
+    }
+    crossing.start =
+        escape ? end_at(ground, start->point.at, start->point.height_m, Role::kStart) : std::move(*start);
+    if (crossing.start.point.at != asked) {
+      crossing.asked_start = asked;
+    }
+    if (request_.start_heading_deg) {
+      crossing.start_heading = ground.frame.direction(asked, *request_.start_heading_deg);
+    }
+    return cross(crossing);
+  }
+
+  // The nearest exit may lead nowhere, as into a hole in the zone. Then the next nearest outside that is
+  // tried.
+  Answer escape_and_cross(Ground& ground, const Escape& escape, const End& start, Crossing crossing,
+                          const Cross& cross) {
+    constexpr int kMostExits = 4;
+    Answer answer{.outcome = Outcome::kStartBlocked,
+                  .detail = "The start lies in a closed zone, with no passable way out.",
+                  .where = start.point.at};
+    Flood dead_ends(ground, Role::kStart, effort_);
+    const auto is_new = [&](const End& exit) { return !dead_ends.has_reached(exit.links); };
+    for (int exits = 0; exits < kMostExits; ++exits) {
+      std::optional<Escape::WayOut> way_out = escape.find(start, is_new, effort_);
+      if (!way_out) {
+        break;
+      }
+      crossing.start = way_out->exit;
+      answer = cross(crossing);
+      if (!answer.best.route.empty()) {
+        answer.best.cost += way_out->cost;
+        stretches_.push_back(std::move(way_out->stretch));
+      }
+      dead_ends.pour(crossing.start.links);
+      if (answer.outcome != Outcome::kUnreachable ||
+          !dead_ends.runs_dry_within(std::numeric_limits<std::uint64_t>::max())) {
+        break;
+      }
+    }
+    return effort_.is_spent() && answer.outcome == Outcome::kStartBlocked
+               ? budget_spent(request_.search, start.point.at)
+               : answer;
+  }
+
+  Answer leave_via_point(Ground& ground, Crossing crossing, const Cross& cross) const {
+    auto start = locate(ground, here_, Role::kStart, crossing.start_name, 0, effort_.control());
+    if (!start) {
+      start.error().outcome = Outcome::kUnreachable;
+      return start.error();
+    }
+    crossing.start = std::move(*start);
+    return cross(crossing);
+  }
+
+  void arrive(const Place& stop, bool is_last, const Answer& answer) {
+    const auto offset_m = [](const Place& asked, Geocentric reached) {
+      const double gap_m = distance(to_surface(asked.geodetic()), reached);
+      return gap_m < 2 * kTouchM ? 0 : gap_m;
+    };
+    const Stretch& first = stretches_.front();
+    result_.start_offset_m = offset_m(request_.start, first.ground->frame.to_surface(first.route.front().at));
+    const Waypoint& end = stretches_.back().route.back();
+    const Geocentric reached = stretches_.back().ground->frame.to_surface(end.at);
+    (is_last ? result_.goal_offset_m : result_.via_offsets_m.emplace_back()) = offset_m(stop, reached);
+    const Geodetic place = to_geodetic(reached);
+    here_ = {place.latitude_deg, place.longitude_deg,
+             end.on_ground ? std::nullopt : std::optional<double>(end.height_m)};
+    effort_.statistics().search_cost += answer.best.cost;
+  }
+
+  const World& world_;
+  const MetricRegistry& metrics_;
+  const PlanRequest& request_;
+  double oversampling_;
+  Effort& effort_;
+  Place here_;
+  std::vector<Stretch> stretches_;
+  PlanResult result_;
+};
+
+std::optional<Error> check_reach(const PlanRequest& request) {
+  constexpr double kLongestLegM = 0.8 * kFrameReachM;
+  for (std::size_t stop = 0; stop <= request.via.size(); ++stop) {
+    const bool is_last = stop == request.via.size();
+    const Place& from = stop == 0 ? request.start : request.via[stop - 1];
+    const double leg_m = distance(to_surface(from.geodetic()),
+                                  to_surface((is_last ? request.goal : request.via[stop]).geodetic()));
+    if (leg_m > kLongestLegM) {
+      return Error{ErrorKind::kOverLimit, fmt::format("{}: is {:.0f} km from the place before it, and the "
+                                                      "limit is {:.0f} km; add via points between them",
+                                                      is_last ? "goal" : fmt::format("via[{}]", stop),
+                                                      leg_m / 1000, kLongestLegM / 1000)};
+    }
+  }
+  return std::nullopt;
+}
+
+// A place off the terrain is an answer, however far away it is.
+std::optional<PlanResult> find_place_off_terrain(const World& world, const PlanRequest& request) {
+  std::vector<std::pair<Place, std::string>> places{{request.start, "the start"}, {request.goal, "the goal"}};
+  for (std::size_t i = 0; i < request.via.size(); ++i) {
+    places.emplace_back(request.via[i], fmt::format("via point {}", i + 1));
+  }
+  for (const auto& [place, name] : places) {
+    if (!Relief(world, Frame(place.geodetic(), 0)).covers({})) {
+      return PlanResult{
+          .outcome = Outcome::kOffTerrain, .detail = off_terrain(place, name), .where = place.geodetic()};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Expected<PlanResult> plan_route(const World& world, const MetricRegistry& metrics, const PlanRequest& request,
+                                const Control& control) {
+  Effort effort(control, request.search.max_expansions);
+  try {
+    throw_if_stopped(control);
+    if (const auto too_far = check_reach(request)) {
+      const auto off = find_place_off_terrain(world, request);
+      return off ? Expected<PlanResult>(*off) : tl::unexpected(*too_far);
+    }
+    for (double oversampling = 1;; oversampling *= 2) {
+      if (auto result = Planner(world, metrics, request, oversampling, effort).plan()) {
+        return std::move(*result);
+      }
+    }
+  } catch (const Interrupted&) {
+    return PlanResult{.outcome = Outcome::kInterrupted,
+                      .detail = "The plan was interrupted.",
+                      .statistics = effort.statistics()};
+  } catch (const Failure& failure) {
+    return tl::unexpected(failure.error());
+  }
+}
+
+}  // namespace overland

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+
+#include "planner/control.h"
+#include "planner/finish/guide.h"
+
+namespace overland {
+
+// Part of a route that is to be replaced.
+struct Gap {
+  Waypoint from;                          // With the leg that reaches it.
+  std::vector<PlanePoint> from_headings;  // One, unless the route starts here and any will do.
+  Waypoint to;
+  std::vector<PlanePoint> to_headings;
+};
+
+// Takes a curve drawn across a gap, and returns whether it was good enough to use.
+using TryCurve = std::function<bool(Route)>;
+
+// Offers the few curves that mend most corners: the direct ones, shortest first, and then ones that swing
+// wide to pass through `apex`. None turns by more than `most_turning` radians in all.
+bool try_simple_curves(const Gap& gap, const Pose& apex, double radius_m, double most_turning,
+                       const TryCurve& attempt);
+
+// Searches positions and headings for any forward curve across the gap, loops included.
+bool search_for_curve(const Gap& gap, double radius_m, Guide& guide, const Control& control,
+                      const TryCurve& attempt);
+
+}  // namespace overland

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "planner/finish/polyline.h"
+
+namespace overland {
+
+// Keeps the cheapest subset of the corners in which a leg skips no more than `reach` - 1 of them, counting
+// `corner_cost` against each one off road. Returns whether any was dropped.
+bool skip_corners(Polyline& corners, int reach, double corner_cost, Ground& ground);
+
+// Tries each off-road corner a few other places, about `reach_m` away, and moves it to the cheapest.
+void nudge_corners(Polyline& corners, double reach_m, Ground& ground);
+
+// Adds corners along off-road legs, near their ends, so that the bends there can be cut.
+void open_corners(Polyline& corners, double share, Ground& ground);
+
+}  // namespace overland

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "planner/control.h"
+#include "planner/ground/ground.h"
+#include "planner/ground/route.h"
+
+namespace overland {
+
+// Removes needless corners and grid zigzag, and merges tacks up a slope into long traverses. Every new leg
+// passes the search's obstacle test and limits, and the result costs no more than the route given.
+Route take_shortcuts(Route route, Ground& ground, const Control& control);
+
+}  // namespace overland

@@ -1,0 +1,315 @@
+#include "planner/finish/turns.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+
+#include "planner/finish/audit.h"
+#include "planner/finish/manoeuvre.h"
+
+namespace overland {
+namespace {
+
+// Below this, the chords of an arc would be too short to deliver.
+constexpr double kLeastRadiusM = 0.4;
+
+// A bend is widened for speed until it passes this far inside its corner.
+constexpr double kCornerCutM = 1;
+
+// No curve starts nearer than this to a corner, so that no leg is too short to have a heading.
+constexpr double kMarginM = 0.1;
+
+// Tighter than the audit of the whole route, which samples at other points.
+constexpr double kSlopeTolerance = 1.12;
+
+// How far before and after a corner a repair may reach, in turning radii.
+struct Reach {
+  double back;
+  double ahead;
+};
+constexpr std::array<Reach, 11> kSimpleReaches{{{0.5, 0.5},
+                                                {1, 1},
+                                                {0.5, 1.5},
+                                                {1.5, 0.5},
+                                                {1.5, 1.5},
+                                                {2.2, 2.2},
+                                                {1, 3},
+                                                {3, 1},
+                                                {3.2, 3.2},
+                                                {4.5, 4.5},
+                                                {7, 7}}};
+constexpr std::array<Reach, 2> kSearchReaches{{{3.5, 3.5}, {8, 8}}};
+
+// Builds the curve from start to goal, a corner at a time. `curve_` always ends at a point of the route.
+class TurnFitter {
+ public:
+  TurnFitter(const Route& route, const Headings& headings, Ground& ground, const Control& control)
+      : guide_(route, ground),
+        headings_(headings),
+        ground_(ground),
+        control_(control),
+        radius_m_(std::max(kLeastRadiusM, ground.permissions.mobility().turning_radius_m)),
+        curve_{route.front()} {
+    curve_.front().along_m = 0;
+  }
+
+  Route fit() && {
+    const std::size_t last = guide_.route().size() - 1;
+    if (headings_.start && !is_aligned(*headings_.start, guide_.heading(0)) && !repair(0)) {
+      curve_.front().tight_turn = true;
+      headings_.start.reset();
+    }
+    for (std::size_t corner = 1; corner < last; ++corner) {
+      throw_if_stopped(control_);
+      if (guide_.along_m(corner) > curve_.back().along_m && !round(corner) && !repair(corner)) {
+        curve_.push_back(corner_at(corner));
+        curve_.back().tight_turn = true;
+      }
+    }
+    if (curve_.back().along_m < guide_.length_m()) {
+      const bool is_met = !headings_.goal || is_aligned(guide_.heading(last - 1), *headings_.goal);
+      if (is_met || !repair(last)) {
+        curve_.push_back(corner_at(last));
+        curve_.back().tight_turn = !is_met;
+      }
+    }
+    return std::move(curve_);
+  }
+
+ private:
+  static bool is_aligned(PlanePoint a, PlanePoint b) { return std::abs(turn_between(a, b)) < kArcStep / 5; }
+
+  Waypoint corner_at(std::size_t corner) const {
+    Waypoint point = guide_.route()[corner];
+    point.along_m = guide_.along_m(corner);
+    return point;
+  }
+
+  double turn_at(std::size_t corner) const {
+    const bool is_end = corner == 0 || corner + 1 == guide_.route().size();
+    return is_end ? 0 : turn_between(guide_.heading(corner - 1), guide_.heading(corner));
+  }
+
+  // An arc inside the corner, as wide as there is room for.
+  bool round(std::size_t corner) {
+    const double turn = turn_at(corner);
+    const double tangent = std::tan(std::abs(turn) / 2);
+    const double next_tangent = std::tan(std::abs(turn_at(corner + 1)) / 2);
+    const double behind_m = guide_.along_m(corner) - curve_.back().along_m - kMarginM;
+    const double leg_m = guide_.along_m(corner + 1) - guide_.along_m(corner) - 2 * kMarginM;
+    const double widest_m = std::min(
+        {behind_m / tangent, leg_m / (tangent + next_tangent), kCornerCutM / (1 / std::cos(turn / 2) - 1)});
+    if (std::abs(turn) <= kArcStep) {
+      Waypoint point = corner_at(corner);
+      // A gentle corner stays one point, and stands for a bend as long as its legs.
+      const double bend_m = (guide_.along_m(corner + 1) - guide_.along_m(corner - 1)) / 2;
+      point.curvature = static_cast<float>(std::copysign(
+          std::min({1 / radius_m_, std::max(std::abs(turn) / bend_m, turn * turn / (8 * kCornerCutM))}),
+          turn));
+      return splice(curve_.size(), {point}, false);
+    }
+    return (widest_m > radius_m_ && try_arc(corner, widest_m)) ||
+           (radius_m_ * tangent <= std::min(behind_m, leg_m) && try_arc(corner, radius_m_));
+  }
+
+  bool try_arc(std::size_t corner, double radius_m) {
+    const double turn = turn_at(corner);
+    const double tangent_m = radius_m * std::tan(std::abs(turn) / 2);
+    const Gap gap{.from = guide_.point_at(guide_.along_m(corner) - tangent_m),
+                  .to = guide_.point_at(guide_.along_m(corner) + tangent_m)};
+    Route arc{gap.from};
+    draw(arc, guide_.heading(corner - 1),
+         std::array{Bend{std::copysign(1 / radius_m, turn), radius_m * std::abs(turn)}});
+    return try_curve(curve_.size(), gap, arc);
+  }
+
+  bool repair(std::size_t corner) {
+    const Pose apex = apex_of(corner);
+    const auto across = [&](Reach reach, const auto& find) {
+      throw_if_stopped(control_);
+      Gap gap;
+      const std::size_t kept = open_behind(corner, reach.back * radius_m_, gap);
+      open_ahead(corner, reach.ahead * radius_m_, gap);
+      return find(gap, [&](const Route& curve) { return try_curve(kept, gap, curve); });
+    };
+    const auto simply = [&](const Gap& gap, const TryCurve& attempt) {
+      return try_simple_curves(gap, apex, radius_m_, turning_across(gap) + 0.6 * std::numbers::pi, attempt);
+    };
+    const auto by_search = [&](const Gap& gap, const TryCurve& attempt) {
+      return search_for_curve(gap, radius_m_, guide_, control_, attempt);
+    };
+    return std::ranges::any_of(kSimpleReaches, [&](Reach reach) { return across(reach, simply); }) ||
+           std::ranges::any_of(kSearchReaches, [&](Reach reach) { return across(reach, by_search); });
+  }
+
+  Pose apex_of(std::size_t corner) const {
+    return {guide_.route()[corner].at,
+            rotated(guide_.heading(std::max<std::size_t>(corner, 1) - 1), turn_at(corner) / 2)};
+  }
+
+  // How much the route itself turns across a gap, the headings asked for included.
+  double turning_across(const Gap& gap) const {
+    const std::size_t first = guide_.leg_at(gap.from.along_m);
+    const std::size_t last = guide_.leg_at(gap.to.along_m);
+    double turning = std::abs(turn_between(gap.from_headings.front(), guide_.heading(first))) +
+                     std::abs(turn_between(guide_.heading(last), gap.to_headings.front()));
+    for (std::size_t corner = first + 1; corner <= last; ++corner) {
+      turning += std::abs(turn_at(corner));
+    }
+    return turning;
+  }
+
+  static std::vector<PlanePoint> headings_at_end(const std::optional<PlanePoint>& asked, PlanePoint natural) {
+    if (asked) {
+      return {*asked};
+    }
+    std::vector<PlanePoint> headings;
+    for (const double degrees : {0, 20, -20, 45, -45, 80, -80, 125, -125, 180}) {
+      headings.push_back(rotated(natural, degrees * kRadiansPerDegree));
+    }
+    return headings;
+  }
+
+  // Starts the gap on the curve so far, some way before a corner. Returns how many of its points lie before.
+  std::size_t open_behind(std::size_t corner, double back_m, Gap& gap) const {
+    Waypoint ahead = corner_at(corner);
+    for (std::size_t kept = curve_.size(); kept > 0; --kept) {
+      const Waypoint& from = curve_[kept - 1];
+      const double leg_m = distance(from.at, ahead.at);
+      if (leg_m > back_m + kMarginM && leg_m > 2 * kMarginM) {
+        const double fraction = 1 - std::max(back_m, kMarginM) / leg_m;
+        gap.from = from;
+        gap.from.at = lerp(from.at, ahead.at, fraction);
+        gap.from.along_m = std::lerp(from.along_m, ahead.along_m, fraction);
+        gap.from.tight_turn = gap.from.control_point = false;
+        gap.from_headings = {unit(ahead.at - from.at)};
+        return kept;
+      }
+      back_m -= leg_m;
+      ahead = from;
+    }
+    gap.from = curve_.front();
+    gap.from_headings = headings_at_end(headings_.start, guide_.heading(0));
+    return 0;
+  }
+
+  void open_ahead(std::size_t corner, double ahead_m, Gap& gap) const {
+    const std::size_t last = guide_.route().size() - 1;
+    const double wanted_m = guide_.along_m(corner) + ahead_m;
+    for (std::size_t leg = guide_.leg_at(wanted_m); leg < last && wanted_m < guide_.length_m() - kMarginM;
+         ++leg) {
+      if (guide_.along_m(leg + 1) - guide_.along_m(leg) > 2 * kMarginM) {
+        gap.to = guide_.point_at(
+            std::clamp(wanted_m, guide_.along_m(leg) + kMarginM, guide_.along_m(leg + 1) - kMarginM));
+        gap.to_headings = {guide_.heading(leg)};
+        return;
+      }
+    }
+    gap.to = corner_at(last);
+    gap.to_headings = headings_at_end(headings_.goal, guide_.heading(last - 1));
+  }
+
+  bool try_curve(std::size_t kept, const Gap& gap, const Route& curve) {
+    std::optional<Route> laid =
+        guide_.lay(curve, gap.from.along_m - radius_m_ / 2, gap.to.along_m + radius_m_ / 2);
+    if (!laid || laid->size() < 2 || !guide_.may_join(laid->back(), gap.to.along_m)) {
+      return false;
+    }
+    const bool is_off_road = std::any_of(laid->begin(), laid->end() - 1,
+                                         [](const Waypoint& point) { return point.line == nullptr; });
+    // The route's own ends stay at their level.
+    if ((kept == 0 && is_span(laid->front().line) != is_span(curve_.front().line)) ||
+        (gap.to.along_m == guide_.length_m() &&
+         is_span(laid->back().line) != is_span(guide_.point_at(gap.to.along_m).line))) {
+      return false;
+    }
+    if (kept == 0) {
+      laid->front().height_m = gap.from.height_m;
+      laid->front().on_ground = gap.from.on_ground;
+      laid->front().tight_turn = gap.from.tight_turn;
+      laid->front().along_m = 0;
+    }
+    const float curvature = laid->back().curvature;
+    laid->back() = gap.to;
+    laid->back().curvature = curvature;
+    return splice(kept, *laid, is_off_road);
+  }
+
+  // Replaces the curve after its first `kept` points, if the whole then still keeps the radius and the slope
+  // limits.
+  bool splice(std::size_t kept, const Route& points, bool check_slopes) {
+    const double stretch_m =
+        check_slopes ? slope_stretch_m(ground_.scenery.block(points.front().at).cell) : 0;
+    std::size_t first = kept;
+    for (double behind_m = 0;
+         first > 0 && (behind_m < std::max(stretch_m, 2 * radius_m_) || kept - first < 2); --first) {
+      behind_m += distance(curve_[first - 1].at, first == kept ? points.front().at : curve_[first].at);
+    }
+    context_.assign(curve_.begin() + static_cast<std::ptrdiff_t>(first),
+                    curve_.begin() + static_cast<std::ptrdiff_t>(kept));
+    context_.insert(context_.end(), points.begin(), points.end());
+    const double end_m = points.back().along_m;
+    const std::size_t next = guide_.leg_at(end_m) + 1;
+    if (end_m < guide_.length_m()) {
+      context_.push_back(guide_.route()[next]);
+    }
+    if (!TurnMeter(radius_m_).add(context_) || (check_slopes && !keeps_slopes_about(points, stretch_m))) {
+      return false;
+    }
+    curve_.resize(kept);
+    curve_.insert(curve_.end(), points.begin(), points.end());
+    return true;
+  }
+
+  // `context_` holds the points with what lies before them, and the next corner.
+  bool keeps_slopes_about(const Route& points, double stretch_m) {
+    const double end_m = points.back().along_m;
+    if (end_m < guide_.length_m()) {
+      context_.pop_back();
+      const double far_m = std::min(end_m + stretch_m, guide_.length_m());
+      for (std::size_t point = guide_.leg_at(end_m) + 1; guide_.along_m(point) < far_m - kTouchM; ++point) {
+        context_.push_back(guide_.route()[point]);
+      }
+      context_.push_back(guide_.point_at(far_m));
+    }
+    if (const double first_m = distance(context_[0].at, context_[1].at);
+        first_m > stretch_m && context_[0].at != points.front().at) {
+      context_[0].at = lerp(context_[1].at, context_[0].at, stretch_m / first_m);
+    }
+    return keeps_slope_limits(context_, kSlopeTolerance, ground_);
+  }
+
+  Guide guide_;
+  Headings headings_;
+  Ground& ground_;
+  const Control& control_;
+  double radius_m_;
+  Route curve_;
+  Route context_;
+};
+
+// The fitter looks only a little way back, so one pass over the whole has the last word.
+void mark_tight_turns(Route& curve, double radius_m) {
+  TurnMeter meter(radius_m);
+  for (std::size_t i = 1; i + 1 < curve.size(); ++i) {
+    if (!meter.add(std::span(curve).subspan(i - 1, 3))) {
+      curve[i].tight_turn = true;
+      meter.reset();
+    }
+  }
+}
+
+}  // namespace
+
+Route fit_turns(const Route& route, const Headings& headings, Ground& ground, const Control& control) {
+  const double radius_m = ground.permissions.mobility().turning_radius_m;
+  if (radius_m == 0 || route.size() < 2) {
+    return route;
+  }
+  Route curve = TurnFitter(route, headings, ground, control).fit();
+  mark_tight_turns(curve, radius_m);
+  return curve;
+}
+
+}  // namespace overland

@@ -1,0 +1,65 @@
+#include "planner/ground/ground.h"
+
+#include <cmath>
+
+namespace overland {
+namespace {
+
+std::unique_ptr<PathMetric> make_metric(const World& world, const MetricRegistry& metrics, const Mover& mover,
+                                        const Frame& frame) {
+  auto metric = metrics.make(mover.metric, {world, frame, mover.mobility, mover.metric_parameters});
+  if (!metric) {
+    throw Failure(metric.error().kind, metric.error().message);
+  }
+  return std::move(*metric);
+}
+
+}  // namespace
+
+Ground::Ground(const World& on_world, const MetricRegistry& metrics, const Mover& mover,
+               const Frame& in_frame, const Resolution& at_resolution, const Region& in_region)
+    : world(on_world),
+      frame(in_frame),
+      resolution(at_resolution),
+      region(in_region),
+      grid(resolution.node_spacing_m),
+      permissions(world, mover),
+      slope_limits(SlopeLimits::of(mover.mobility)),
+      metric(make_metric(world, metrics, mover, frame)),
+      relief(world, frame),
+      scenery(world, frame, grid, permissions, relief),
+      lines(world, frame, permissions, relief, resolution.post_spacing_m),
+      steps(world, permissions, *metric, relief),
+      legs(frame, grid, permissions.rules(), relief, scenery, steps, resolution.oversampling) {}
+
+bool Ground::is_open(PlanePoint point) {
+  return scenery.area_at(point) == nullptr && scenery.obstacle({point, point}) == nullptr &&
+         !std::isnan(relief.height_m(point));
+}
+
+bool Ground::is_shut(const PlaneSegment& leg) {
+  return !permissions.overlay().zones.empty() &&
+         (scenery.obstacle(leg, kClosedZone) != nullptr || scenery.area_at(leg.from, kClosedZone) != nullptr);
+}
+
+const LegPrice& Ground::typical_step() {
+  if (!typical_step_) {
+    // Made up rather than read from the ground, so that no overlay changes it.
+    StepBatch& batch = steps.batch();
+    const Going going = permissions.rules().open_ground();
+    batch.length_m[0] = static_cast<float>(grid.spacing_m());
+    batch.rise_m[0] = batch.grade[0] = batch.side_slope[0] = 0;
+    batch.speed_limit_mps[0] = going.speed_limit_mps;
+    batch.time_factor[0] = going.time_factor;
+    batch.cost_factor[0] = 1;
+    batch.type[0] = 0;
+    batch.way[0] = static_cast<std::uint8_t>(Way::kOffRoad);
+    legs.place_step(0, {}, {0, grid.spacing_m()}, legs.heading_deg({0, 1}));
+    steps.price(1, false, {});
+    const auto usable = [&](float value) { return std::isnormal(value) ? value : grid.spacing_m(); };
+    typical_step_ = {usable(batch.cost[0]), usable(batch.time_s[0])};
+  }
+  return *typical_step_;
+}
+
+}  // namespace overland

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "planner/ground/legs.h"
+#include "planner/ground/lines.h"
+#include "planner/ground/region.h"
+#include "planner/metrics/registry.h"
+#include "planner/request.h"
+
+namespace overland {
+
+// How finely the ground is looked at.
+struct Resolution {
+  double node_spacing_m = 10;
+  double post_spacing_m = 10;
+  double oversampling = 1;  // Heights are read this many times to a node spacing or cell, whichever is less.
+};
+
+// A world as one mover meets it in one plane: what every stage of planning asks about heights, obstacles,
+// lines and prices. It fills lazily, so it serves one thread at a time; no answer depends on what came
+// before.
+class Ground {
+ public:
+  // The world and the mover must outlive this. Throws Failure for an unknown metric, parameter or feature id.
+  Ground(const World& on_world, const MetricRegistry& metrics, const Mover& mover, const Frame& in_frame,
+         const Resolution& at_resolution, const Region& in_region = {});
+  Ground(const Ground&) = delete;
+  Ground& operator=(const Ground&) = delete;
+
+  // Whether the entity may stand here, off road. Slopes apart.
+  bool is_open(PlanePoint point);
+
+  // Whether a closed zone shuts a leg along a line.
+  bool is_shut(const PlaneSegment& leg);
+
+  // What a node spacing of level, open ground costs: the yardstick for cost units and tolerances.
+  const LegPrice& typical_step();
+
+  const World& world;
+  const Frame frame;
+  const Resolution resolution;
+  const Region region;
+  const Grid grid;
+  const Permissions permissions;
+  const SlopeLimits slope_limits;
+  const std::unique_ptr<PathMetric> metric;
+  Relief relief;
+  Scenery scenery;
+  Lines lines;
+  StepPricer steps;
+  LegPricer legs;
+
+ private:
+  std::optional<LegPrice> typical_step_;
+};
+
+}  // namespace overland

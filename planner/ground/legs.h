@@ -1,0 +1,78 @@
+#pragma once
+
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "planner/ground/scenery.h"
+#include "planner/ground/steps.h"
+
+namespace overland {
+
+// A straight move of any length.
+struct Leg {
+  PlanePoint from;
+  PlanePoint to;
+  const Feature* line = nullptr;  // What it runs along. Null off road.
+  // Spread evenly along the leg. Off road it may be NaN, and the leg then follows the ground.
+  float rise_m = std::numeric_limits<float>::quiet_NaN();
+  float grade = 0;  // Of the line, in the direction of travel.
+};
+
+struct LegPrice {
+  double cost = 0;  // Infinite if a limit or the metric refuses the leg.
+  double time_s = 0;
+};
+
+Way way_along(const Feature& line);
+
+// Prices legs by cutting them into steps like the lattice's, many legs to a call of the metric.
+// Obstacles are Scenery's business.
+class LegPricer {
+ public:
+  // The references must outlive this. See Resolution for `oversampling`.
+  LegPricer(const Frame& frame, const Grid& grid, const Rules& rules, Relief& relief, Scenery& scenery,
+            StepPricer& steps, double oversampling);
+
+  std::vector<LegPrice> price(std::span<const Leg> legs, const SlopeLimits& limits);
+
+  // How many steps a move needs so that none spans more than a node spacing or an elevation cell.
+  int step_count(PlanePoint move, const CellSize& cell) const;
+
+  // Fills in where a step of the batch lies.
+  void place_step(int index, PlanePoint from, PlanePoint to, float heading_deg);
+  float heading_deg(PlanePoint move) const;
+
+ private:
+  // Some of a leg's steps, side by side in the batch.
+  struct Run {
+    LegPrice* total;
+    int first;
+    int count;
+  };
+
+  void add(const Leg& leg, LegPrice& total);
+  void add_run(const Leg& leg, int first_step, int count, int step_count);
+  void describe_surface(const Leg& leg, int count);
+  void follow_ground(int count);
+  void measure_side_slope(PlanePoint offset, int count);
+  void flush();
+
+  const Frame& frame_;
+  const Grid& grid_;
+  const Rules& rules_;
+  Relief& relief_;
+  Scenery& scenery_;
+  StepPricer& steps_;
+  double oversampling_;
+
+  SlopeLimits limits_;
+  bool off_road_ = true;
+  int filled_ = 0;
+  std::vector<Run> runs_;
+  std::vector<PlanePoint> ends_;  // Of the steps of the run being added.
+  std::vector<PlanePoint> sides_;
+  std::vector<float> heights_m_;
+};
+
+}  // namespace overland

@@ -1,0 +1,172 @@
+#include "planner/ground/lines.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "planner/ground/geometry.h"
+
+namespace overland {
+namespace {
+
+constexpr float kSteepestAddedGrade = 0.12F;
+
+// The end of an added road joins a road this near. The joint is driven as a road, so it stays well inside
+// the distance that a route may stray from one.
+constexpr double kJoinM = 4;
+
+TypeIndex type_named(const World& world, const std::string& name) {
+  const auto names = world.features().type_names();
+  const auto found = std::ranges::find(names, name);
+  return found == names.end() ? 0 : static_cast<TypeIndex>(found - names.begin());
+}
+
+}  // namespace
+
+Lines::Lines(const World& world, const Frame& frame, const Permissions& permissions, Relief& relief,
+             double post_spacing_m)
+    : world_(world),
+      frame_(frame),
+      permissions_(permissions),
+      relief_(relief),
+      post_spacing_m_(post_spacing_m),
+      follows_network_(permissions.rules().follows_some_line()) {
+  for (const AddedRoad& road : permissions.overlay().added_roads) {
+    if (distance(road.points.front(), frame.origin()) < 2 * kFrameReachM) {
+      add_road(road);
+    }
+  }
+}
+
+int Lines::intervals(double length_m) const {
+  return std::max(1, static_cast<int>(std::lround(length_m / post_spacing_m_)));
+}
+
+std::vector<Line> Lines::near(const PlaneBox& box) {
+  std::vector<Line> lines;
+  found_.clear();
+  if (follows_network_) {
+    world_.network().segments_near(frame_.to_surface(box.centre()), kGroundPerPlaneMetre * box.radius_m(),
+                                   found_);
+  }
+  const auto vertices = world_.network().vertices();
+  for (const SegmentIndex index : found_) {
+    const Segment& segment = world_.network().segments()[index];
+    const Vertex& from = vertices[segment.from];
+    const Vertex& to = vertices[segment.to];
+    Line line{
+        .index = index,
+        .feature = &world_.features().all()[segment.feature],
+        .from = {.key = segment.from, .at = frame_.to_plane(from.position), .on_ground = from.on_ground},
+        .to = {.key = segment.to, .at = frame_.to_plane(to.position), .on_ground = to.on_ground}};
+    if (!PlaneBox::around(line.from.at, line.to.at).overlaps(box) ||
+        permissions_.is_closed(segment.feature)) {
+      continue;
+    }
+    line.forward = permissions_.rules().follows(*line.feature, true);
+    line.backward = permissions_.rules().follows(*line.feature, false);
+    if (line.forward || line.backward) {
+      const SegmentHeights heights = world_.heights(index);
+      line.from.height_m = heights.from_m;
+      line.to.height_m = heights.to_m;
+      line.grade = std::isfinite(heights.grade) ? heights.grade : 0;
+      line.intervals = intervals(distance(from.position, to.position));
+      lines.push_back(line);
+    }
+  }
+  std::ranges::copy_if(added_, std::back_inserter(lines), [&](const Line& line) {
+    return PlaneBox::around(line.from.at, line.to.at).overlaps(box);
+  });
+  return lines;
+}
+
+Post Lines::post(const Line& line, int interval) {
+  const double fraction = static_cast<double>(interval) / line.intervals;
+  Post post = interval == 0 ? line.from : line.to;
+  if (interval > 0 && interval < line.intervals) {
+    post = {.key = (std::uint64_t{line.index} + 1) << 33 | static_cast<std::uint64_t>(interval),
+            .at = lerp(line.from.at, line.to.at, fraction),
+            .on_ground = line.feature->level == Level::kGround};
+  }
+  post.height_m = height_m(line, fraction, post.at, post.on_ground);
+  return post;
+}
+
+float Lines::height_m(const Line& line, double fraction, PlanePoint at, bool on_ground) {
+  if (on_ground) {
+    const auto ground_m = static_cast<float>(relief_.height_m(at));
+    if (!std::isnan(ground_m) || !relief_.covers(at)) {
+      return ground_m;
+    }
+  }
+  if (fraction == 0 || fraction == 1) {
+    return fraction == 0 ? line.from.height_m : line.to.height_m;
+  }
+  return std::lerp(line.from.height_m, line.to.height_m, static_cast<float>(fraction));
+}
+
+void Lines::add_road(const AddedRoad& road) {
+  const Feature& feature =
+      added_features_.emplace_back(Feature{.type = type_named(world_, road.type),
+                                           .kind = Kind::kRoad,
+                                           .level = road.bridge ? Level::kBridge : Level::kGround});
+  if (!permissions_.rules().follows(feature, true)) {
+    return;
+  }
+  std::vector<Post> posts;
+  std::vector<double> along_m;
+  for (std::size_t i = 0; i < road.points.size(); ++i) {
+    const bool is_end = i == 0 || i + 1 == road.points.size();
+    posts.push_back(added_post(frame_.to_plane(road.points[i]), is_end || !road.bridge));
+    along_m.push_back(i == 0 ? 0 : along_m.back() + distance(posts[i - 1].at, posts[i].at));
+  }
+  join_to_nearest_line(posts.front(), feature);
+  join_to_nearest_line(posts.back(), feature);
+  for (std::size_t i = 1; i < posts.size(); ++i) {
+    if (!posts[i].on_ground || std::isnan(posts[i].height_m)) {
+      posts[i].height_m = std::lerp(posts.front().height_m, posts.back().height_m,
+                                    static_cast<float>(along_m[i] / along_m.back()));
+    }
+    add_line(feature, posts[i - 1], posts[i]);
+  }
+}
+
+Post Lines::added_post(PlanePoint at, bool on_ground) {
+  return {.key = std::uint64_t{1} << 32 | added_posts_++,
+          .at = at,
+          .height_m = static_cast<float>(relief_.height_m(at)),
+          .on_ground = on_ground};
+}
+
+void Lines::add_line(const Feature& feature, const Post& from, const Post& to) {
+  const double length_m = distance(from.at, to.at);
+  const auto grade = static_cast<float>((to.height_m - from.height_m) / length_m);
+  added_.push_back(
+      {.index = static_cast<std::uint32_t>(world_.network().segments().size() + added_.size()),
+       .feature = &feature,
+       .from = from,
+       .to = to,
+       .intervals = intervals(length_m),
+       .grade = std::isfinite(grade) ? std::clamp(grade, -kSteepestAddedGrade, kSteepestAddedGrade) : 0});
+}
+
+void Lines::join_to_nearest_line(const Post& end, const Feature& feature) {
+  const std::vector<Line> lines = near(PlaneBox{end.at, end.at}.grown(kJoinM));
+  const auto gap = [&](const Line& line) {
+    const bool joinable = line.feature->level == Level::kGround && line.feature != &feature;
+    return joinable ? squared_distance(line.segment(), end.at) : std::numeric_limits<double>::infinity();
+  };
+  const auto nearest = std::ranges::min_element(lines, {}, gap);
+  if (nearest == lines.end() || gap(*nearest) > kJoinM * kJoinM) {
+    return;
+  }
+  const int interval = nearest->interval_at(nearest_fraction(nearest->segment(), end.at));
+  for (const auto& [from, to] :
+       {std::pair(post(*nearest, interval), end), std::pair(end, post(*nearest, interval + 1))}) {
+    add_line(*nearest->feature, from, to);
+    added_.back().forward = nearest->forward;
+    added_.back().backward = nearest->backward;
+  }
+}
+
+}  // namespace overland

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <vector>
+
+#include "planner/ground/permissions.h"
+#include "terrain/frame.h"
+#include "terrain/relief.h"
+
+namespace overland {
+
+// How far from its centre line an entity still stands on a road.
+constexpr double kOnRoadM = 2.5;
+
+// A node on a line.
+struct Post {
+  std::uint64_t key = 0;  // The same in every tile, and for every line that meets here.
+  PlanePoint at;
+  float height_m = 0;     // NaN off the terrain.
+  bool on_ground = true;  // Else it cannot be joined from the side.
+};
+
+// A straight part of a feature that the entity follows, cut into equal intervals by posts.
+struct Line {
+  std::uint32_t index = 0;
+  const Feature* feature = nullptr;
+  Post from;  // With the network's heights; Lines::post gives the ground's.
+  Post to;
+  int intervals = 1;
+  float grade = 0;
+  bool forward = true;
+  bool backward = true;
+
+  PlaneSegment segment() const { return {from.at, to.at}; }
+  int interval_at(double fraction) const {
+    return std::min(intervals - 1, static_cast<int>(fraction * intervals));
+  }
+};
+
+// The preferred features of a world and an overlay, in one plane.
+class Lines {
+ public:
+  // The references must outlive this.
+  Lines(const World& world, const Frame& frame, const Permissions& permissions, Relief& relief,
+        double post_spacing_m);
+
+  bool empty() const { return !follows_network_ && added_.empty(); }
+  double post_spacing_m() const { return post_spacing_m_; }
+
+  // The lines whose bounds reach into a box, by rising index.
+  std::vector<Line> near(const PlaneBox& box);
+
+  // The post that begins an interval; past the last interval, the line's end.
+  Post post(const Line& line, int interval);
+
+  // Of the ground, or of a bridge or tunnel, or interpolated across a void.
+  float height_m(const Line& line, double fraction, PlanePoint at, bool on_ground);
+
+ private:
+  void add_road(const AddedRoad& road);
+  void add_line(const Feature& feature, const Post& from, const Post& to);
+  void join_to_nearest_line(const Post& end, const Feature& feature);
+  Post added_post(PlanePoint at, bool on_ground);
+  int intervals(double length_m) const;
+
+  const World& world_;
+  const Frame& frame_;
+  const Permissions& permissions_;
+  Relief& relief_;
+  double post_spacing_m_;
+  bool follows_network_;
+  std::deque<Feature> added_features_;
+  std::vector<Line> added_;
+  std::uint64_t added_posts_ = 0;
+  std::vector<SegmentIndex> found_;
+};
+
+}  // namespace overland

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "planner/mobility/rules.h"
+#include "planner/request.h"
+#include "terrain/world.h"
+
+namespace overland {
+
+// The most that a length on the ground exceeds its image in a plane, within the plane's reach.
+constexpr double kGroundPerPlaneMetre = 1.01;
+
+// Where a mover may go: its profile's rules, its move type and its side's overlay.
+class Permissions {
+ public:
+  // Both must outlive this. Throws Failure if the overlay closes a feature that the world lacks.
+  Permissions(const World& world, const Mover& mover);
+
+  const Rules& rules() const { return rules_; }
+  const Mobility& mobility() const { return mover_.mobility; }
+  const Overlay& overlay() const;
+  MoveType move_type() const { return mover_.move_type; }
+  bool may_leave_lines() const { return mover_.move_type != MoveType::kRoadsOnly; }
+  bool is_closed(FeatureIndex feature) const { return std::ranges::binary_search(closed_, feature); }
+
+ private:
+  const Mover& mover_;
+  Rules rules_;
+  std::vector<FeatureIndex> closed_;
+};
+
+}  // namespace overland

@@ -1,0 +1,178 @@
+#include "planner/ground/scenery.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace overland {
+namespace {
+
+bool is_water(const Feature& feature) { return feature.kind == Kind::kWater || feature.kind == Kind::kRiver; }
+
+void add_obstacle(Block& block, const PlaneBox& box, const Obstacle& obstacle) {
+  const Shape& shape = *obstacle.shape;
+  for (const PlaneSegment& edge : shape.edges()) {
+    if (PlaneBox::around(edge.from, edge.to).grown(shape.radius_m()).overlaps(box)) {
+      block.outlines.push_back({edge, shape.radius_m(), obstacle.hazards, obstacle.feature});
+    }
+  }
+  if (shape.has_area() && (obstacle.hazards & kOffRoadHazards) != 0) {
+    block.areas.push_back(obstacle);
+  }
+}
+
+// A plane shows the far side of the Earth too, folded onto the near side.
+bool faces(const Frame& frame, const Zone& zone) {
+  const auto* buffer = std::get_if<ZoneBuffer>(&zone.shape);
+  const auto& points = buffer != nullptr ? buffer->points : std::get<ZonePolygon>(zone.shape).rings.front();
+  return dot(points.front(), frame.origin()) > 0;
+}
+
+}  // namespace
+
+Scenery::Scenery(const World& world, const Frame& frame, const Grid& grid, const Permissions& permissions,
+                 Relief& relief)
+    : world_(world),
+      frame_(frame),
+      grid_(grid),
+      permissions_(permissions),
+      relief_(relief),
+      clearance_m_(permissions.mobility().clearance_m) {
+  for (const Zone& zone : permissions.overlay().zones) {
+    if (faces(frame, zone)) {
+      zones_.push_back({Shape(zone, frame), zone.cost_factor});
+    }
+  }
+}
+
+const Block& Scenery::find(TileIndex tile) {
+  auto found = blocks_.find(tile.key());
+  if (found == blocks_.end()) {
+    const PlaneBox box = grid_.padded_box(tile).grown(clearance_m_ + kTouchM);
+    Block block{.tile = tile, .cell = relief_.cell_size(grid_.padded_box(tile))};
+    block.surfaces.push_back({.going = permissions_.rules().open_ground()});
+    add_features(block, box);
+    add_zones(block, box);
+    add_voids(block, box);
+    block.index(grid_, clearance_m_);
+    memory_bytes_ += block.memory_bytes();
+    found = blocks_.emplace(tile.key(), std::move(block)).first;
+  }
+  last_ = &found->second;
+  return *last_;
+}
+
+void Scenery::add_features(Block& block, const PlaneBox& box) {
+  const Rules& rules = permissions_.rules();
+  pieces_.clear();
+  world_.features().pieces_near(frame_.to_surface(box.centre()), kGroundPerPlaneMetre * box.radius_m(),
+                                rules.blocks_some_road(), pieces_);
+  block.shapes.reserve(pieces_.size());  // The lists point into it.
+  for (const Piece& piece : pieces_) {
+    const Feature& feature = world_.features().all()[piece.feature];
+    const bool blocks = rules.blocks(feature) || (piece.is_area && permissions_.is_closed(piece.feature));
+    if (!blocks && !(piece.is_area && feature.kind != Kind::kRoad)) {
+      continue;
+    }
+    Shape placed(piece, frame_);
+    if (!placed.box().overlaps(box)) {
+      continue;
+    }
+    const Shape& shape = block.shapes.emplace_back(std::move(placed));
+    if (blocks) {
+      const bool solid = feature.kind == Kind::kBuilding || feature.kind == Kind::kBarrier;
+      add_obstacle(block, box, {&shape, solid ? Hazards{kImpassable | kSolid} : kImpassable, &feature});
+      continue;
+    }
+    const Way way = is_water(feature) ? Way::kWater : Way::kOffRoad;
+    block.covers.push_back({&shape, {.going = rules.across(feature), .type = feature.type, .way = way}});
+    if (is_water(feature)) {
+      add_obstacle(block, box, {&shape, kOpenWater, &feature});
+    }
+  }
+}
+
+void Scenery::add_zones(Block& block, const PlaneBox& box) const {
+  for (const PlacedZone& zone : zones_) {
+    if (!zone.shape.box().overlaps(box)) {
+      continue;
+    }
+    if (zone.cost_factor) {
+      block.costly_zones.push_back({&zone.shape, {.cost_factor = static_cast<float>(*zone.cost_factor)}});
+    } else {
+      add_obstacle(block, box, {&zone.shape, kClosedZone});
+    }
+  }
+}
+
+void Scenery::add_voids(Block& block, const PlaneBox& box) {
+  std::vector<PlaneSegment> outline;
+  relief_.void_outline(box, outline);
+  for (const PlaneSegment& edge : outline) {
+    block.outlines.push_back({.segment = edge, .hazards = kVoid});
+  }
+}
+
+const Outline* Scenery::obstacle(const PlaneSegment& leg, Hazards avoided) {
+  const Outline* found = nullptr;
+  any_outline(leg, [&](const Outline& outline) {
+    found = outline.stops(leg, avoided, clearance_m_) ? &outline : nullptr;
+    return found != nullptr;
+  });
+  return found;
+}
+
+const Obstacle* Scenery::area_at(PlanePoint point, Hazards avoided) {
+  const Block& here = block(point);
+  if (here.areas.empty()) {
+    return nullptr;
+  }
+  // A cell that no outline crosses is all inside or all outside.
+  const GridIndex cell = here.tile.local(grid_.cell(point));
+  if (here.inside[padded_index(cell.x, cell.y)] == 0 && here.bin(cell.x, cell.y).empty()) {
+    return nullptr;
+  }
+  const auto found = std::ranges::find_if(here.areas, [&](const Obstacle& area) {
+    return (area.hazards & avoided) != 0 && area.shape->contains(point);
+  });
+  return found == here.areas.end() ? nullptr : &*found;
+}
+
+const Surface& Scenery::surface_at_nearest_node(PlanePoint point) {
+  const Block& here = block(point);
+  if (here.surface_at.empty()) {
+    return here.surfaces.front();
+  }
+  const PlanePoint place = grid_.in_tile(here.tile, point);
+  return here
+      .surfaces[here.surface_at[padded_index(floor_to_int(place.x + 0.5), floor_to_int(place.y + 0.5))]];
+}
+
+Surface Scenery::surface_at(PlanePoint point) {
+  const Block& here = block(point);
+  const auto holds = [&](const Cover& cover) { return cover.shape->contains(point); };
+  const auto cover = std::find_if(here.covers.rbegin(), here.covers.rend(), holds);
+  Surface surface = cover == here.covers.rend() ? here.surfaces.front() : cover->surface;
+  surface.cost_factor = cost_factor_at(point);
+  return surface;
+}
+
+float Scenery::cost_factor_at(PlanePoint point) {
+  if (zones_.empty()) {
+    return 1;
+  }
+  const auto& zones = block(point).costly_zones;
+  const auto dearest =
+      std::ranges::find_if(zones, [&](const Cover& zone) { return zone.shape->contains(point); });
+  return dearest == zones.end() ? 1 : dearest->surface.cost_factor;
+}
+
+CellSize Scenery::cell_size(const PlaneSegment& leg) {
+  CellSize finest{.short_m = std::numeric_limits<double>::infinity()};
+  grid_.any_tile(leg, 0, [&](TileIndex tile) {
+    finest = std::ranges::min(finest, block(tile).cell, {}, &CellSize::short_m);
+    return false;
+  });
+  return finest;
+}
+
+}  // namespace overland

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "planner/ground/block.h"
+#include "planner/ground/permissions.h"
+
+namespace overland {
+
+// The obstacles, zones and surfaces of a world as one entity meets them in one plane, gathered a tile at a
+// time when first asked for.
+class Scenery {
+ public:
+  // All arguments must outlive this.
+  Scenery(const World& world, const Frame& frame, const Grid& grid, const Permissions& permissions,
+          Relief& relief);
+
+  const Block& block(TileIndex tile) { return last_ != nullptr && last_->tile == tile ? *last_ : find(tile); }
+  const Block& block(PlanePoint point) { return block(TileIndex::of(grid_.cell(point))); }
+
+  // Calls `visit(outline)`, perhaps repeatedly, for at least each outline within the entity's clearance of
+  // a leg. Stops, and returns true, when `visit` does.
+  template <class Visit>
+  bool any_outline(const PlaneSegment& leg, const Visit& visit) {
+    return grid_.any_tile(leg, 0, [&](TileIndex tile) {
+      const Block& here = block(tile);
+      return !here.outlines.empty() &&
+             any_square(grid_.in_tile(tile, leg), 0, 0, kTileSide - 1, [&](int x, int y) {
+               return std::ranges::any_of(here.bin(x, y),
+                                          [&](std::uint32_t i) { return visit(here.outlines[i]); });
+             });
+    });
+  }
+
+  // An outline that a leg comes too near, or null. A leg wholly inside an area meets none: see area_at.
+  const Outline* obstacle(const PlaneSegment& leg, Hazards avoided = kOffRoadHazards);
+
+  // An impassable area or closed zone that holds a point, or null.
+  const Obstacle* area_at(PlanePoint point, Hazards avoided = kOffRoadHazards);
+
+  const Surface& surface_at_nearest_node(PlanePoint point);
+  Surface surface_at(PlanePoint point);
+  Way way_at(PlanePoint point) { return surface_at(point).way; }
+  float cost_factor_at(PlanePoint point);
+
+  // The finest elevation cells under a leg.
+  CellSize cell_size(const PlaneSegment& leg);
+
+  double clearance_m() const { return clearance_m_; }
+  std::size_t memory_bytes() const { return memory_bytes_; }
+
+ private:
+  struct PlacedZone {
+    Shape shape;
+    std::optional<double> cost_factor;
+  };
+
+  const Block& find(TileIndex tile);
+  void add_features(Block& block, const PlaneBox& box);
+  void add_zones(Block& block, const PlaneBox& box) const;
+  void add_voids(Block& block, const PlaneBox& box);
+
+  const World& world_;
+  const Frame& frame_;
+  const Grid& grid_;
+  const Permissions& permissions_;
+  Relief& relief_;
+  double clearance_m_;
+  std::vector<PlacedZone> zones_;
+  std::unordered_map<std::uint64_t, Block> blocks_;
+  const Block* last_ = nullptr;
+  std::vector<Piece> pieces_;
+  std::size_t memory_bytes_ = 0;
+};
+
+}  // namespace overland

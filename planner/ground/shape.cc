@@ -1,0 +1,110 @@
+#include "planner/ground/shape.h"
+
+#include <algorithm>
+#include <optional>
+
+namespace overland {
+namespace {
+
+// Where an edge crosses a horizontal line. Its upper end does not count, so that no vertex counts twice.
+std::optional<double> x_at_row(const PlaneSegment& edge, double y) {
+  if ((edge.from.y > y) == (edge.to.y > y)) {
+    return std::nullopt;
+  }
+  return edge.from.x + (y - edge.from.y) / (edge.to.y - edge.from.y) * (edge.to.x - edge.from.x);
+}
+
+// The first of a tile's padded rows or columns at or past a position.
+int first_node_from(double position) {
+  return static_cast<int>(std::ceil(std::clamp(position, -1.0, kTileSide + 1.0)));
+}
+
+}  // namespace
+
+Shape::Shape(const Piece& piece, const Frame& frame) : filled_(piece.is_area) {
+  edges_.reserve(piece.vertices.size());
+  std::uint32_t begin = 0;
+  for (const std::uint32_t end : piece.run_ends) {
+    add_run(piece.vertices.subspan(begin, end - begin), frame);
+    begin = end;
+  }
+}
+
+Shape::Shape(const Zone& zone, const Frame& frame) {
+  if (const auto* buffer = std::get_if<ZoneBuffer>(&zone.shape)) {
+    radius_m_ = buffer->radius_m;
+    add_run(buffer->points, frame);
+    box_ = box_.grown(radius_m_);
+    return;
+  }
+  filled_ = true;
+  for (const auto& ring : std::get<ZonePolygon>(zone.shape).rings) {
+    add_run(ring, frame);
+  }
+}
+
+void Shape::add_run(std::span<const Geocentric> vertices, const Frame& frame) {
+  const PlanePoint first = frame.to_plane(vertices.front());
+  box_ = edges_.empty() ? PlaneBox{first, first} : box_.with(first);
+  PlanePoint from = first;
+  for (const Geocentric& vertex : vertices.subspan(1)) {
+    const PlanePoint to = frame.to_plane(vertex);
+    edges_.push_back({from, to});
+    box_ = box_.with(to);
+    from = to;
+  }
+  if (vertices.size() == 1 || (filled_ && from != first)) {
+    edges_.push_back({from, first});
+  }
+}
+
+bool Shape::contains(PlanePoint point) const {
+  if (!has_area() || !box_.contains(point)) {
+    return false;
+  }
+  if (!filled_) {
+    return std::ranges::any_of(edges_, [&](const PlaneSegment& edge) {
+      return squared_distance(edge, point) <= radius_m_ * radius_m_;
+    });
+  }
+  const auto crossed = [&](const PlaneSegment& edge) {
+    const auto x = x_at_row(edge, point.y);
+    return x && *x > point.x;
+  };
+  return std::ranges::count_if(edges_, crossed) % 2 == 1;
+}
+
+void Shape::paint(const Grid& grid, TileIndex tile, const std::function<void(int, int)>& paint) const {
+  if (filled_) {
+    paint_inside(grid, tile, paint);
+    return;
+  }
+  for (const PlaneSegment& edge : edges_) {
+    any_square(grid.in_tile(tile, edge), radius_m_ / grid.spacing_m(), -1, kTileSide, [&](int x, int y) {
+      if (squared_distance(edge, grid.point(tile.node(x, y))) <= radius_m_ * radius_m_) {
+        paint(padded_index(x, y), padded_index(x, y) + 1);
+      }
+      return false;
+    });
+  }
+}
+
+void Shape::paint_inside(const Grid& grid, TileIndex tile, const std::function<void(int, int)>& paint) const {
+  std::vector<int> columns;
+  const int end_row = first_node_from(grid.in_tile(tile, box_.max).y);
+  for (int row = first_node_from(grid.in_tile(tile, box_.min).y); row < end_row; ++row) {
+    const double y = grid.point(tile.node(0, row)).y;
+    columns.clear();
+    for (const PlaneSegment& edge : edges_) {
+      if (const auto x = x_at_row(edge, y)) {
+        columns.push_back(first_node_from(grid.in_tile(tile, PlanePoint{*x, y}).x));
+      }
+    }
+    std::ranges::sort(columns);
+    for (std::size_t i = 0; i + 1 < columns.size(); i += 2) {
+      paint(padded_index(columns[i], row), padded_index(columns[i + 1], row));
+    }
+  }
+}
+
+}  // namespace overland

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "planner/search/bucket_queue.h"
+
+namespace overland {
+
+enum class Halt : std::uint8_t {
+  kPaused,     // The expansions are used up.
+  kSettled,    // Every key up to the limit is final.
+  kExhausted,  // All that can be reached has been.
+  kOverflow,   // Keys have outgrown the integers; a coarser CostScale is needed.
+};
+
+struct SearchCounts {
+  std::uint64_t expanded = 0;
+  std::uint64_t pruned = 0;
+  std::uint64_t most_waiting = 0;
+};
+
+// The one search loop. It is Dijkstra's; a graph whose costs are reduced by a lower bound makes it A*.
+//
+// A Graph has `Cost& key(NodeIndex)`, and `expand(std::span<Entry>, BucketQueue&)`, which relaxes the arcs
+// out of each entry that is still its node's best, queues what improves, and returns how many it expanded.
+template <class Graph>
+class BestFirst {
+ public:
+  BestFirst(Graph& graph, const CostScale& scale) : graph_(graph), queue_(scale.bucket_bits()) {}
+
+  void seed(NodeIndex node, Cost key) {
+    if (key < graph_.key(node)) {
+      graph_.key(node) = key;
+      queue_.push({key, node});
+    }
+  }
+
+  // Expands about `expansions` more nodes at most. May be called again, with any limit.
+  Halt advance(Cost limit, std::uint64_t expansions) {
+    const std::uint64_t end = counts_.expanded + expansions;
+    while (counts_.expanded < end) {
+      counts_.most_waiting = std::max<std::uint64_t>(counts_.most_waiting, queue_.size());
+      std::span<Entry> entries = queue_.take(std::min(limit, kCostLimit - 1));
+      if (entries.empty()) {
+        if (queue_.size() == 0) {
+          return Halt::kExhausted;
+        }
+        return limit < kCostLimit ? Halt::kSettled : Halt::kOverflow;
+      }
+      const std::size_t allowed = std::min<std::uint64_t>(entries.size(), end - counts_.expanded);
+      for (const Entry entry : entries.subspan(allowed)) {
+        queue_.push(entry);
+      }
+      const std::size_t expanded = graph_.expand(entries.first(allowed), queue_);
+      counts_.expanded += expanded;
+      counts_.pruned += allowed - expanded;
+    }
+    return Halt::kPaused;
+  }
+
+  const SearchCounts& counts() const { return counts_; }
+  const BucketQueue& queue() const { return queue_; }
+
+ private:
+  Graph& graph_;
+  BucketQueue queue_;
+  SearchCounts counts_;
+};
+
+}  // namespace overland

@@ -1,0 +1,94 @@
+#include "planner/search/bound.h"
+
+#include <algorithm>
+#include <array>
+#include <numbers>
+
+#include "terrain/vectorised.h"
+
+namespace overland {
+
+Bound::Bound(Ground& ground, const CostScale& scale, PlanePoint goal, float goal_height_m)
+    : metric_(ground.metric.get()),
+      scale_(scale),
+      goal_(goal),
+      goal_height_m_(goal_height_m),
+      easiest_(ground.permissions.rules().easiest_across()),
+      on_lines_(!ground.lines.empty()),
+      spacing_m_(static_cast<float>(ground.grid.spacing_m())) {
+  if (on_lines_) {
+    const Going along = ground.permissions.rules().easiest_along();
+    easiest_ = {std::max(easiest_.speed_limit_mps, along.speed_limit_mps),
+                std::min(easiest_.time_factor, along.time_factor)};
+  } else {
+    penalty_factor_ = static_cast<float>(1 + ground.permissions.mobility().cross_country_penalty);
+  }
+}
+
+void Bound::measure(const BoundQuery& places, float* length_m, float* rise_m) const {
+  // With no lines a route is grid edges, which are up to 8% longer than the straight line, and then one link
+  // to the goal, which is not. That link is under three spacings long, so it saves less than a quarter of
+  // one.
+  const float diagonal_extra = on_lines_ ? 0 : std::numbers::sqrt2_v<float> - 1;
+  const float link_saving_m = spacing_m_ / 4;
+  vectorised([=, goal_height_m = goal_height_m_] {
+    for (std::size_t i = 0; i < places.x_m.size(); ++i) {
+      const float x = std::abs(places.x_m[i]);
+      const float y = std::abs(places.y_m[i]);
+      const float rise = goal_height_m - places.height_m[i];
+      length_m[i] = std::max(std::sqrt(x * x + y * y),
+                             std::max(x, y) + diagonal_extra * std::min(x, y) - link_saving_m);
+      rise_m[i] = std::isnan(rise) ? 0 : rise;
+    }
+  });
+}
+
+void Bound::at(const BoundQuery& places, std::span<Cost> costs) const {
+  if (metric_ == nullptr) {
+    std::ranges::fill(costs, 0);
+    return;
+  }
+  std::array<float, kPaddedNodes> length_m;
+  std::array<float, kPaddedNodes> rise_m;
+  std::array<float, kPaddedNodes> bounds;
+  measure(places, length_m.data(), rise_m.data());
+  metric_->lower_bound({.count = costs.size(),
+                        .length_m = length_m.data(),
+                        .rise_m = rise_m.data(),
+                        .speed_limit_mps = easiest_.speed_limit_mps,
+                        .time_factor = easiest_.time_factor,
+                        .roads = static_cast<std::uint8_t>(on_lines_)},
+                       std::span(bounds).first(costs.size()));
+  int unsound = 0;
+  vectorised([&bounds, &unsound, costs, scale = scale_, factor = penalty_factor_, lowered_by = lowered_by_] {
+    int found = 0;
+    for (std::size_t i = 0; i < costs.size(); ++i) {
+      found |= static_cast<int>(!(bounds[i] >= 0));
+      costs[i] = std::max(scale.of_bound(bounds[i] >= 0 ? bounds[i] * factor : 0), lowered_by) - lowered_by;
+    }
+    unsound = found;
+  });
+  if (unsound != 0) {
+    throw Failure(ErrorKind::kBadMetric,
+                  "metric: gave a lower bound that is negative or NaN; give zero or more");
+  }
+}
+
+std::vector<Cost> Bound::at(std::span<const Post> posts) const {
+  std::vector<Cost> costs(posts.size());
+  std::array<float, kPaddedNodes> x_m;
+  std::array<float, kPaddedNodes> y_m;
+  std::array<float, kPaddedNodes> height_m;
+  for (std::size_t first = 0; first < posts.size(); first += kPaddedNodes) {
+    const std::size_t count = std::min<std::size_t>(kPaddedNodes, posts.size() - first);
+    for (std::size_t i = 0; i < count; ++i) {
+      x_m[i] = static_cast<float>(posts[first + i].at.x - goal_.x);
+      y_m[i] = static_cast<float>(posts[first + i].at.y - goal_.y);
+      height_m[i] = posts[first + i].height_m;
+    }
+    at({std::span(x_m).first(count), y_m, height_m}, std::span(costs).subspan(first, count));
+  }
+  return costs;
+}
+
+}  // namespace overland

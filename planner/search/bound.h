@@ -1,0 +1,50 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "planner/ground/ground.h"
+#include "planner/search/cost.h"
+
+namespace overland {
+
+// Places to be bounded, as arrays. Positions are from the goal, where floats are finest.
+struct BoundQuery {
+  std::span<const float> x_m;
+  std::span<const float> y_m;
+  std::span<const float> height_m;  // NaN is allowed, and its answer means nothing.
+};
+
+// A cost that no route from a place to the goal beats. A pure function of the place.
+class Bound {
+ public:
+  // Zero everywhere: a search with no one goal.
+  Bound() = default;
+
+  // `ground` must outlive this.
+  Bound(Ground& ground, const CostScale& scale, PlanePoint goal, float goal_height_m);
+
+  PlanePoint goal() const { return goal_; }
+
+  // Makes this a bound to the nearest of many goals, given its greatest value at any of them.
+  void lower_by(Cost cost) { lowered_by_ = cost; }
+
+  // At most kPaddedNodes places at a time. Throws Failure if the metric gives a negative or NaN bound.
+  void at(const BoundQuery& places, std::span<Cost> costs) const;
+  std::vector<Cost> at(std::span<const Post> posts) const;
+
+ private:
+  void measure(const BoundQuery& places, float* length_m, float* rise_m) const;
+
+  const PathMetric* metric_ = nullptr;
+  CostScale scale_{1, 0};
+  PlanePoint goal_;
+  float goal_height_m_ = 0;
+  Going easiest_;
+  bool on_lines_ = false;
+  float penalty_factor_ = 1;
+  float spacing_m_ = 0;
+  Cost lowered_by_ = 0;
+};
+
+}  // namespace overland

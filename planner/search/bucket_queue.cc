@@ -1,0 +1,73 @@
+#include "planner/search/bucket_queue.h"
+
+#include <utility>
+
+namespace overland {
+namespace {
+
+bool comes_later(Entry a, Entry b) { return std::pair(a.key, a.node) > std::pair(b.key, b.node); }
+
+}  // namespace
+
+std::span<Entry> BucketQueue::take(Cost limit) {
+  if (lent_ != nullptr) {
+    lent_->later = free_;
+    free_ = std::exchange(lent_, nullptr);
+  }
+  if (in_ring_ == 0) {
+    if (far_.empty()) {
+      return {};
+    }
+    move_to(far_.front().key >> bucket_bits_);
+  }
+  while (ring_[current_ % kRingBuckets].oldest == nullptr) {
+    move_to(current_ + 1);
+  }
+  if (floor() > limit) {
+    return {};
+  }
+  Bucket& bucket = ring_[current_ % kRingBuckets];
+  lent_ = bucket.oldest;
+  std::span<Entry> taken = lent_->entries;
+  if (lent_ == bucket.newest) {
+    taken = {taken.data(), bucket.next};
+    bucket = {};
+  } else {
+    bucket.oldest = lent_->later;
+  }
+  in_ring_ -= taken.size();
+  return taken;
+}
+
+void BucketQueue::move_to(Cost number) {
+  current_ = number;
+  while (!far_.empty() && (far_.front().key >> bucket_bits_) - current_ < kRingBuckets) {
+    std::ranges::pop_heap(far_, comes_later);
+    push(far_.back());
+    far_.pop_back();
+  }
+}
+
+void BucketQueue::push_far(Entry entry) {
+  far_.push_back(entry);
+  std::ranges::push_heap(far_, comes_later);
+}
+
+void BucketQueue::extend(Bucket& bucket) {
+  Chunk* chunk = free_;
+  if (chunk != nullptr) {
+    free_ = chunk->later;
+  } else {
+    if (slabs_.empty() || used_of_slab_ == std::tuple_size_v<Slab>) {
+      slabs_.emplace_back();
+      used_of_slab_ = 0;
+    }
+    chunk = &(*slabs_.back())[used_of_slab_++];
+  }
+  (bucket.newest != nullptr ? bucket.newest->later : bucket.oldest) = chunk;
+  bucket.newest = chunk;
+  bucket.next = chunk->entries.data();
+  bucket.end = bucket.next + kChunkEntries;
+}
+
+}  // namespace overland

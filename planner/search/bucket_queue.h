@@ -1,0 +1,86 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "planner/ground/spares.h"
+#include "planner/search/cost.h"
+
+namespace overland {
+
+using NodeIndex = std::uint32_t;
+
+struct Entry {
+  Cost key;
+  NodeIndex node;
+};
+
+// A priority queue that sorts only as far as a bucket: within one, first in is first out. A search stays
+// exact by expanding a node again when it improves, and by finishing the bucket that holds its answer.
+class BucketQueue {
+ public:
+  static constexpr int kChunkEntries = 63;
+
+  explicit BucketQueue(int bucket_bits) : bucket_bits_(bucket_bits) {}
+
+  // A key below the current bucket joins that bucket.
+  void push(Entry entry) {
+    const Cost number = std::max(entry.key >> bucket_bits_, current_);
+    if (number - current_ >= kRingBuckets) [[unlikely]] {
+      push_far(entry);
+      return;
+    }
+    Bucket& bucket = ring_[number % kRingBuckets];
+    if (bucket.next == bucket.end) [[unlikely]] {
+      extend(bucket);
+    }
+    *bucket.next++ = entry;
+    ++in_ring_;
+  }
+
+  // Removes the oldest entries of the lowest bucket, at most kChunkEntries; valid until the next call.
+  // Empty if every key that waits is above `limit`.
+  std::span<Entry> take(Cost limit);
+
+  // No key that waits is lower, but for those that joined the current bucket from below.
+  Cost floor() const { return current_ << bucket_bits_; }
+
+  std::size_t size() const { return in_ring_ + far_.size(); }
+  std::size_t memory_bytes() const { return slabs_.size() * sizeof(Slab) + far_.capacity() * sizeof(Entry); }
+
+ private:
+  static constexpr Cost kRingBuckets = 256;
+
+  struct alignas(64) Chunk {
+    std::array<Entry, kChunkEntries> entries;
+    Chunk* later;
+  };
+  using Slab = std::array<Chunk, 128>;
+
+  struct Bucket {
+    Entry* next = nullptr;
+    Entry* end = nullptr;
+    Chunk* oldest = nullptr;
+    Chunk* newest = nullptr;
+  };
+
+  void extend(Bucket& bucket);
+  void push_far(Entry entry);
+  void move_to(Cost number);
+
+  int bucket_bits_;
+  Cost current_ = 0;
+  std::size_t in_ring_ = 0;
+  std::array<Bucket, kRingBuckets> ring_{};
+  std::vector<Entry> far_;  // A heap of the keys beyond the ring.
+
+  std::vector<Spare<Slab, 64>> slabs_;
+  std::size_t used_of_slab_ = 0;
+  Chunk* free_ = nullptr;  // Last freed is first reused, while it is still in the processor's cache.
+  Chunk* lent_ = nullptr;
+};
+
+}  // namespace overland

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+namespace overland {
+
+// Costs inside the search are integers, so that sums are exact and the order of adding them does not matter.
+using Cost = std::uint32_t;
+
+// No node is expanded at or past this key: the search reports an overflow instead.
+constexpr Cost kCostLimit = Cost{1} << 30;
+
+// The key of a node not yet reached, and the cost of a blocked edge. A key under the limit plus any passable
+// edge stays below it, and plus a blocked edge passes it without wrapping, so relaxing needs no special case.
+constexpr Cost kNever = 3 * kCostLimit;
+
+// Converts between a metric's unit and the search's.
+class CostScale {
+ public:
+  // A typical step becomes 2^14 to 2^15 units, halved `halvings` times. The factor is a power of two, so that
+  // multiplying by it is exact.
+  CostScale(double typical_step_cost, int halvings)
+      : units_(std::ldexp(1.0F, std::clamp(kStepBits - halvings - std::ilogb(typical_step_cost), -120, 120))),
+        step_bits_(kStepBits - halvings) {}
+
+  // Rounds up, to at least 1.
+  Cost of_step(float cost) const {
+    const auto units =
+        static_cast<Cost>(static_cast<std::int32_t>(std::ceil(std::min(cost * units_, 0x1p30F))));
+    return std::isinf(cost) ? kNever : std::max(units, Cost{1});
+  }
+
+  // Rounds down, with a little to spare for the rounding of the floats that made it.
+  Cost of_bound(float cost) const {
+    return static_cast<Cost>(
+        static_cast<std::int32_t>(std::clamp(cost * units_ * 0.99999F - 16, 0.0F, 0x1p29F)));
+  }
+
+  double to_metric(Cost cost) const { return cost / static_cast<double>(units_); }
+
+  // Keys that agree but for this many low bits share a bucket of the queue.
+  int bucket_bits() const { return std::max(0, step_bits_ - 2); }
+
+ private:
+  static constexpr int kStepBits = 14;
+
+  float units_;
+  int step_bits_;
+};
+
+}  // namespace overland

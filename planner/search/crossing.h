@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "planner/request.h"
+#include "planner/result.h"
+#include "planner/search/effort.h"
+#include "planner/search/end.h"
+
+namespace overland {
+
+// From one place to the next.
+struct Crossing {
+  End start;
+  Place goal;
+  double goal_radius_m = 0;
+  std::string start_name;  // "the start", "via point 2"
+  std::string goal_name;
+  std::optional<PlanePoint> asked_start;  // Set if `start` was moved from there, and may be moved again.
+  PlanePoint start_heading;               // Zero if there is none.
+};
+
+// A route, or why there is none; with a partial route, both.
+struct Answer {
+  Outcome outcome = Outcome::kFound;
+  PartialReason partial_reason = PartialReason::kNone;
+  std::string detail;
+  PlanePoint where;
+  PricedRoute best;
+};
+
+Answer budget_spent(const SearchOptions& options, PlanePoint where);
+std::string off_terrain(const Place& place, const std::string& name);
+
+// The end that a place stands for: itself or, if it is blocked, the nearest open ground.
+tl::expected<End, Answer> locate(Ground& ground, const Place& place, Role role, const std::string& name,
+                                 double snap_radius_m, const Control& control);
+
+// Finds the route. An end that proves to be walled in gets two more chances: one that was moved is moved
+// again, and if `finer` is given, it is led out across that finer ground.
+Answer find_route(Ground& ground, const std::function<Ground&()>& finer, Crossing crossing,
+                  const SearchOptions& options, Effort& effort);
+
+}  // namespace overland

@@ -1,0 +1,131 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <optional>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "planner/control.h"
+#include "planner/ground/ground.h"
+#include "planner/search/bucket_queue.h"
+#include "planner/search/lattice_rules.h"
+#include "planner/search/tile_edges.h"
+
+namespace overland {
+
+struct Arc {
+  NodeIndex to = 0;
+  Cost cost = kNever;             // Reduced: see LatticeRules.
+  const Feature* line = nullptr;  // Null off road.
+  float grade = 0;                // Of the line, in the direction of travel.
+  std::int8_t direction = -1;     // Of a grid edge.
+};
+
+// The graph that plans are made on: grid nodes and the posts of preferred lines, with a key for each.
+// It has no bounds. A tile is made when one of its nodes is first expanded, as a pure function of the ground
+// and the rules. Node numbers depend on the order of that, and nothing else does.
+class Lattice {
+ public:
+  // The ground and the control must outlive this.
+  Lattice(Ground& ground, const LatticeRules& rules, const Control& control);
+  Lattice(const Lattice&) = delete;
+  Lattice& operator=(const Lattice&) = delete;
+  ~Lattice();
+
+  Ground& ground() const { return ground_; }
+  const LatticeRules& rules() const { return rules_; }
+
+  NodeIndex node(GridIndex index);
+  NodeIndex node(const Post& post);
+  std::size_t node_limit() const { return keys_->size(); }  // Above every node's number.
+
+  Post post(NodeIndex node) const;  // A grid node's has no key.
+  PlanePoint position(NodeIndex node) const;
+
+  // kNever until the node is reached. The reference lasts until the next node is made.
+  Cost& key(NodeIndex node) { return (*keys_)[node]; }
+
+  // See BestFirst.
+  std::size_t expand(std::span<Entry> entries, BucketQueue& queue);
+
+  // Replaces `arcs` with those out of a node, blocked ones too, in an order that depends on the node alone.
+  void arcs_from(NodeIndex node, std::vector<Arc>& arcs);
+
+  // The arc by which a node was best reached, with `to` the neighbour that it leaves. Ties go to the first in
+  // arcs_from's order. Empty if no arc explains the node's key, as at a seed.
+  std::optional<Arc> best_arc_into(NodeIndex node);
+
+  // Calls `visit(inside, outside)` for each arc from an expanded node to one that was never reached.
+  void for_each_rim_arc(const std::function<void(NodeIndex, const Arc&)>& visit);
+
+  std::uint64_t nodes_created() const { return tiles_built_ * kTileNodes + posts_.size(); }
+  std::size_t memory_bytes() const;
+
+ private:
+  // Nodes are numbered in pages. A page is a tile's grid nodes, or posts in the order that they were met.
+  // This is the part of one that expanding reads.
+  struct Page {
+    const TileEdges* edges = nullptr;           // Null for posts, and until the tile is priced.
+    const std::uint32_t* first_link = nullptr;  // By node, with an end. Null if the tile has no links.
+    const Arc* links = nullptr;
+    // What to add to a node's number for each neighbour's, for the tile's inside, sides and corners.
+    std::array<std::array<NodeIndex, kDirections>, 9> offsets;
+
+    std::span<const Arc> links_of(int place) const {
+      return first_link == nullptr ? std::span<const Arc>()
+                                   : std::span(links + first_link[place], links + first_link[place + 1]);
+    }
+  };
+
+  struct Tile {
+    TileIndex index;
+    std::optional<std::size_t> first_post;  // Set for a page of posts.
+    bool linked = false;
+    std::vector<std::uint32_t> first_link;
+    std::vector<Arc> links;
+  };
+
+  struct PostNode {
+    Post post;
+    std::span<const Arc> links;
+    bool linked = false;
+  };
+
+  struct PricedTile {
+    std::uint32_t page;
+    Spare<TileEdges, 1024> edges;
+  };
+
+  std::uint32_t add_page(Tile tile);
+  std::uint32_t page_of(TileIndex tile);
+  const PostNode* post_node(NodeIndex node) const;
+  bool is_linked(NodeIndex node) const;
+  void price(std::uint32_t page);
+  void find_neighbours(std::uint32_t page);
+  void link(std::uint32_t page);
+  std::span<const Arc> links_from(NodeIndex node);
+  void relax(Cost key, std::span<const Arc> arcs, BucketQueue& queue);
+
+  Ground& ground_;
+  const LatticeRules rules_;
+  const Control& control_;
+  TileEdgePricer pricer_;
+
+  Spare<std::vector<Cost>, 4> keys_;
+  std::vector<Page> pages_;
+  std::vector<Tile> tiles_;  // By page.
+  std::unordered_map<std::uint64_t, std::uint32_t> page_of_tile_;
+  std::vector<PostNode> posts_;
+  std::unordered_map<std::uint64_t, NodeIndex> node_of_post_;
+  std::uint32_t post_page_ = 0;
+  std::deque<PricedTile> priced_;  // Oldest first.
+  std::uint64_t tiles_built_ = 0;
+  std::size_t link_bytes_ = 0;
+  std::vector<Arc> neighbours_;
+};
+
+}  // namespace overland

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "planner/control.h"
+#include "planner/search/end.h"
+
+namespace overland {
+
+// The nearest usable end to a blocked point that `accept` agrees to: within the radius, and not across any
+// impassable feature but those that the point lies in. A move that keeps to lines goes to the nearest line
+// however far it is, and the radius then limits how much further it may go for one that is accepted.
+std::optional<End> nearest_end(Ground& ground, PlanePoint at, Role role, double radius_m,
+                               const Control& control, const std::function<bool(const End&)>& accept);
+
+// Why the entity cannot start or stop at a point, to follow "the start": `lies in water "Long Lake"`.
+std::string why_blocked(Ground& ground, PlanePoint at);
+
+// "slopes over 30%", or whatever else can refuse a step that meets no obstacle.
+std::string describe_refusals(const Ground& ground);
+
+}  // namespace overland

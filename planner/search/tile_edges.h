@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <unordered_map>
+
+#include "planner/control.h"
+#include "planner/ground/ground.h"
+#include "planner/search/lattice_rules.h"
+
+namespace overland {
+
+// The reduced cost of each node's eight edges, side by side, so that expanding a node reads one line of
+// cache.
+struct alignas(64) TileEdges {
+  std::array<std::array<Cost, kDirections>, kTileNodes> of_node;
+};
+
+// Prices the grid edges of a tile, a direction at a time, in loops over whole rows.
+class TileEdgePricer {
+ public:
+  template <class T>
+  using Padded = std::array<T, kPaddedNodes>;
+
+  // The references must outlive this.
+  TileEdgePricer(Ground& ground, const LatticeRules& rules) : ground_(ground), rules_(rules) {}
+
+  void price(TileIndex tile, TileEdges& edges, const Control& control);
+
+  // Of the last tile priced, by padded node.
+  bool is_open(int node) const { return scratch_->open_factor[node] < kRefused; }
+  Cost bound(int node) const { return scratch_->bound[node]; }
+
+ private:
+  struct alignas(64) Scratch {
+    Padded<float> height_m;
+    Padded<float> open_factor;  // A node's cost factor; kRefused where the entity may not stand.
+    Padded<float> pace, time_factor;
+    Padded<std::uint16_t> type;
+    Padded<std::uint8_t> way;
+    Padded<std::uint8_t> blocked;  // A bit for each direction.
+    Padded<Cost> bound;
+    StepBatch::Array<float> sum;
+    std::array<StepBatch::Array<Cost>, kDirections> by_direction;
+  };
+
+  void survey_nodes(const Block& block);
+  void bound_nodes();
+  void block_edges(const Block& block);
+  void price_direction(const Block& block, int direction, int steps);
+  void describe_surface(const Block& block, int direction);
+  void measure_step(int direction, int step, int steps);
+  void place_step(int direction, int step, int steps);
+  const float* heights_at(GridIndex offset, int steps);
+
+  Ground& ground_;
+  const LatticeRules& rules_;
+  Spare<Scratch> scratch_;
+  TileIndex tile_;
+  bool all_open_ = true;
+  // Heights between the nodes, where they are further apart than the elevation's cells, by offset.
+  std::unordered_map<int, Padded<float>> heights_between_;
+};
+
+}  // namespace overland
