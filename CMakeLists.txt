@@ -37,6 +37,8 @@ add_custom_target(overland_generated)
 
 add_subdirectory(terrain)
 add_subdirectory(planner)
+add_subdirectory(proto)
+add_subdirectory(server)
 
 if(OVERLAND_TESTS)
   enable_testing()

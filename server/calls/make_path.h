@@ -1,0 +1,15 @@
+#pragma once
+
+#include "overland/v1/plan.pb.h"
+#include "server/call.h"
+
+namespace overland {
+
+Reply<v1::MakePathResponse> make_path(const v1::MakePathRequest& request, Work& work);
+
+// Lists the plan for Interrupt while it still waits in the queue.
+void name_plan(const v1::MakePathRequest& request, Call& call);
+
+Reply<v1::InterruptResponse> interrupt(const v1::InterruptRequest& request, Work& work);
+
+}  // namespace overland

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "server/address.h"
+#include "server/client.h"
+#include "server/tls.h"
+
+namespace overland {
+
+struct GrpcClientOptions {
+  Address server;
+  std::optional<Tls> tls;  // With no authority, the system's.
+  std::string token;
+  std::optional<std::chrono::microseconds> timeout;  // Of each call, its retries included.
+  bool retries = true;                               // By the policy in docs/operating.md.
+};
+
+// Connects on the first call.
+std::unique_ptr<Client> make_grpc_client(const GrpcClientOptions& options);
+
+}  // namespace overland

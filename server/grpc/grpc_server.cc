@@ -1,0 +1,197 @@
+#include "server/grpc/grpc_server.h"
+
+#include <fmt/format.h>
+#include <grpc/support/log.h>
+#include <grpcpp/ext/proto_server_reflection_plugin.h>
+#include <grpcpp/health_check_service_interface.h>
+#include <grpcpp/impl/codegen/server_callback_handlers.h>
+#include <grpcpp/security/server_credentials.h>
+#include <grpcpp/server.h>
+#include <grpcpp/server_builder.h>
+#include <grpcpp/server_context.h>
+
+#include <list>
+
+#include "server/grpc/buffers.h"
+#include "server/log.h"
+#include "server/method.h"
+#include "server/service.h"
+
+namespace overland {
+namespace {
+
+using grpc::ByteBuffer;
+using Context = grpc::CallbackServerContext;
+
+constexpr auto kFlushTime = std::chrono::seconds(1);
+constexpr int kKeepaliveMs = 60'000;
+constexpr int kLeastPingIntervalMs = 10'000;
+
+Envelope envelope_of(const Context& context, bool verifies_clients) {
+  Envelope envelope{.peer = context.peer()};
+  if (const auto header = context.client_metadata().find("authorization"); header != context.client_metadata().end()) {
+    envelope.authorization.assign(header->second.data(), header->second.size());
+  }
+  if (verifies_clients) {
+    for (const grpc::string_ref pem : context.auth_context()->FindPropertyValues(GRPC_X509_PEM_CERT_PROPERTY_NAME)) {
+      envelope.certificate_name = subject_of({pem.data(), pem.size()});
+    }
+  }
+  if (context.deadline() != std::chrono::system_clock::time_point::max()) {
+    envelope.deadline = context.deadline();
+  }
+  return envelope;
+}
+
+grpc::Status to_grpc(const Status& status) { return {static_cast<grpc::StatusCode>(status.code()), status.message()}; }
+
+// gRPC holds back a reactor's callbacks until the handler has returned it, by when begin() has set `call_`.
+template <class Base>
+class Reactor : public Base, public Replier {
+ public:
+  Base* begin(Service& service, const Method& method, Envelope envelope, const ByteBuffer& request) {
+    if (const FlatBuffer flat(request); flat.ok()) {
+      call_ = service.start(method, flat.bytes(), std::move(envelope), *this);
+    } else {
+      this->Finish({grpc::StatusCode::INVALID_ARGUMENT, "the request could not be read"});
+    }
+    return this;
+  }
+
+ private:
+  void OnCancel() override {
+    // Cancelling can end the call, and with it this reactor.
+    if (const std::shared_ptr<Call> call = call_) {
+      call->cancel();
+    }
+  }
+  void OnDone() override { delete this; }
+
+  std::shared_ptr<Call> call_;
+};
+
+class UnaryReactor final : public Reactor<grpc::ServerUnaryReactor> {
+ public:
+  explicit UnaryReactor(ByteBuffer& response) : response_(response) {}
+
+ private:
+  void send(std::string /*message*/, bool /*more*/, std::function<void(bool)> done) override { done(false); }
+  void finish(const Status& status, std::string response) override {
+    response_ = to_buffer(response);
+    Finish(to_grpc(status));
+  }
+
+  ByteBuffer& response_;
+};
+
+class StreamReactor final : public Reactor<grpc::ServerWriteReactor<ByteBuffer>> {
+  void send(std::string message, bool more, std::function<void(bool)> done) override {
+    message_ = to_buffer(message);
+    done_ = std::move(done);
+    StartWrite(&message_, more ? grpc::WriteOptions().set_buffer_hint() : grpc::WriteOptions());
+  }
+  void OnWriteDone(bool ok) override { std::exchange(done_, nullptr)(ok); }
+  void finish(const Status& status, std::string /*response*/) override { Finish(to_grpc(status)); }
+
+  ByteBuffer message_;
+  std::function<void(bool)> done_;
+};
+
+// Registers each method of the table as generated code registers a raw callback method. The generic service
+// would be simpler, but reflection would not list it, and each unary call would cost two more steps.
+class TableService : public grpc::Service {
+ public:
+  TableService(overland::Service& service, bool verifies_clients) {
+    using grpc::internal::RpcMethod;
+    int index = 0;
+    for (const Method& method : methods()) {
+      const char* path = paths_.emplace_back(fmt::format("/{}/{}", kServiceName, method.name)).c_str();
+      const auto begin = [&service, &method, verifies_clients](auto* reactor, Context* context, const ByteBuffer* request) {
+        return reactor->begin(service, method, envelope_of(*context, verifies_clients), *request);
+      };
+      AddMethod(new grpc::internal::RpcServiceMethod(
+          path, method.streams ? RpcMethod::SERVER_STREAMING : RpcMethod::NORMAL_RPC, nullptr));
+      if (method.streams) {
+        MarkMethodRawCallback(index++, new grpc::internal::CallbackServerStreamingHandler<ByteBuffer, ByteBuffer>(
+                                           [begin](Context* context, const ByteBuffer* request) {
+                                             return begin(new StreamReactor(), context, request);
+                                           }));
+      } else {
+        MarkMethodRawCallback(index++, new grpc::internal::CallbackUnaryHandler<ByteBuffer, ByteBuffer>(
+                                           [begin](Context* context, const ByteBuffer* request, ByteBuffer* response) {
+                                             return begin(new UnaryReactor(*response), context, request);
+                                           }));
+      }
+    }
+  }
+
+ private:
+  std::list<std::string> paths_;
+};
+
+std::shared_ptr<grpc::ServerCredentials> credentials_of(const Tls& tls) {
+  if (tls.certificate.empty()) {
+    return grpc::InsecureServerCredentials();
+  }
+  grpc::SslServerCredentialsOptions options(tls.authority.empty()
+                                                ? GRPC_SSL_DONT_REQUEST_CLIENT_CERTIFICATE
+                                                : GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
+  options.pem_root_certs = tls.authority;
+  options.pem_key_cert_pairs.push_back({.private_key = tls.key, .cert_chain = tls.certificate});
+  return grpc::SslServerCredentials(options);
+}
+
+}  // namespace
+
+struct GrpcServer::Parts {
+  Parts(Service& service, bool verifies_clients) : table(service, verifies_clients) {}
+
+  TableService table;
+  std::unique_ptr<grpc::Server> server;
+};
+
+Expected<std::unique_ptr<GrpcServer>> GrpcServer::start(Service& service, const Address& address, const Tls& tls) {
+  const Expected<Address> wanted = resolve(address);
+  if (!wanted) {
+    return tl::unexpected(wanted.error());
+  }
+  grpc::EnableDefaultHealthCheckService(true);
+  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+  auto parts = std::make_unique<Parts>(service, !tls.authority.empty());
+  Address bound = *wanted;
+
+  grpc::ServerBuilder builder;
+  builder.AddListeningPort(wanted->text(), credentials_of(tls), &bound.port);
+  builder.RegisterService(&parts->table);
+  builder.SetMaxReceiveMessageSize(static_cast<int>(kMaxRequestBytes));
+  // By default a second server shares the port in silence, and takes half the connections.
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  // Pings find a client that vanished without closing, and so end its calls.
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, kKeepaliveMs);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, kLeastPingIntervalMs);
+  parts->server = builder.BuildAndStart();
+  if (!parts->server) {
+    return bad_input(fmt::format("cannot listen on {}: the port is taken or the address is not this machine's; "
+                                 "give another with --listen", address.text()));
+  }
+  parts->server->GetHealthCheckService()->SetServingStatus(std::string(kServiceName), true);
+  return std::unique_ptr<GrpcServer>(new GrpcServer(std::move(parts), std::move(bound)));
+}
+
+GrpcServer::GrpcServer(std::unique_ptr<Parts> parts, Address address)
+    : parts_(std::move(parts)), address_(std::move(address)) {}
+
+GrpcServer::~GrpcServer() { parts_->server->Shutdown(std::chrono::system_clock::now() + kFlushTime); }
+
+void GrpcServer::report_draining() { parts_->server->GetHealthCheckService()->Shutdown(); }
+
+void adopt_grpc_log() {
+  gpr_set_log_function([](gpr_log_func_args* entry) {
+    LogLine(entry->severity == GPR_LOG_SEVERITY_ERROR ? LogLevel::kWarning : LogLevel::kInfo, "grpc")
+        .with("message", entry->message)
+        .write();
+  });
+}
+
+}  // namespace overland

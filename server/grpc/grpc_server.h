@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+
+#include "server/address.h"
+#include "server/tls.h"
+#include "terrain/error.h"
+
+namespace overland {
+
+class Service;
+
+// Serves every method over gRPC, with the standard health and reflection services.
+class GrpcServer {
+ public:
+  // The service must outlive the server. It is an error if the port is taken.
+  static Expected<std::unique_ptr<GrpcServer>> start(Service& service, const Address& address, const Tls& tls = {});
+
+  // Lets replies already made reach their clients, and cancels what is still live a moment later.
+  ~GrpcServer();
+
+  const Address& address() const { return address_; }  // With the port that was chosen.
+
+  // Tells health checks that the server is going away.
+  void report_draining();
+
+ private:
+  struct Parts;
+  GrpcServer(std::unique_ptr<Parts> parts, Address address);
+
+  std::unique_ptr<Parts> parts_;
+  Address address_;
+};
+
+// Sends gRPC's own messages through LogLine. For the whole process.
+void adopt_grpc_log();
+
+}  // namespace overland

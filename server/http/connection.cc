@@ -1,0 +1,254 @@
+#include "server/http/connection.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <boost/asio/post.hpp>
+#include <boost/asio/ssl/stream.hpp>
+#include <boost/asio/steady_timer.hpp>
+
+#include "server/http/framing.h"
+#include "server/tls.h"
+
+namespace overland {
+namespace {
+
+namespace asio = boost::asio;
+using Socket = asio::ip::tcp::socket;
+using ErrorCode = boost::system::error_code;
+
+// For a client to send a request, or to take any of a reply.
+constexpr auto kPatience = std::chrono::seconds(60);
+// For a refused client to finish sending. Closing on unread bytes would destroy the refusal on its way.
+constexpr auto kLinger = std::chrono::seconds(2);
+constexpr std::size_t kReadBytes = std::size_t{16} * 1024;
+
+std::string certificate_name(SSL* session) {
+  const X509* certificate = SSL_get0_peer_certificate(session);
+  return certificate == nullptr ? "" : subject_of(*certificate);
+}
+
+// Always has a read pending, which is how it learns that a client has left in mid-call.
+class Session final : public Connection, public HttpResponder, public std::enable_shared_from_this<Session> {
+ public:
+  Session(Socket socket, Commons& commons)
+      : running_(asio::prefer(socket.get_executor(), asio::execution::outstanding_work.tracked)),
+        socket_(std::move(socket)), timer_(socket_.get_executor()), commons_(commons) {}
+
+  void start() {
+    commons_.open.insert(this);
+    ErrorCode ignored;
+    socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
+    socket_.set_option(asio::socket_base::keep_alive(true), ignored);
+    const auto peer = socket_.remote_endpoint(ignored);
+    peer_ = fmt::format("http:{}:{}", peer.address().to_string(), peer.port());
+    close_after(kPatience);
+    if (commons_.tls == nullptr) {
+      read();
+      return;
+    }
+    tls_.emplace(socket_, *commons_.tls);
+    tls_->async_handshake(asio::ssl::stream_base::server, [self = shared_from_this()](ErrorCode fault) {
+      self->certificate_name_ = certificate_name(self->tls_->native_handle());
+      fault ? self->close() : self->read();
+    });
+  }
+
+  bool is_idle() const override { return !answering_; }
+
+  void close() override {
+    const auto self = shared_from_this();
+    ErrorCode ignored;
+    socket_.close(ignored);
+    timer_.cancel();
+    commons_.open.erase(this);
+    commons_.body_budget_bytes += std::exchange(reserved_bytes_, 0);
+    if (cancel_) {
+      std::exchange(cancel_, nullptr)();
+    }
+  }
+
+  void respond(HttpResponse response) override {
+    on_own_thread([this, response = std::move(response)] {
+      keep_alive_ = keep_alive_ && !commons_.closing;
+      write(response_head(response, keep_alive_) + (head_only_ ? "" : response.body), [this](bool) { end_answer(); });
+    });
+  }
+
+  void send_line(std::string line, std::function<void(bool)> done) override {
+    on_own_thread([this, line = std::move(line), done = std::move(done)] { write(lines_.frame(line), done); });
+  }
+
+  void end_lines(std::string last) override {
+    on_own_thread([this, last = std::move(last)] { write(lines_.frame_last(last), [this](bool) { end_answer(); }); });
+  }
+
+  void on_close(std::function<void()> cancel) override { cancel_ = std::move(cancel); }
+
+ private:
+  void on_own_thread(std::function<void()> task) {
+    asio::post(socket_.get_executor(), [self = shared_from_this(), task = std::move(task)] { task(); });
+  }
+
+  void close_after(std::chrono::steady_clock::duration time) {
+    if (socket_.is_open()) {
+      timer_.expires_after(time);
+      timer_.async_wait([self = shared_from_this()](ErrorCode fault) {
+        if (!fault && self->timer_.expiry() <= std::chrono::steady_clock::now()) {
+          self->close();
+        }
+      });
+    }
+  }
+
+  void wait_for_the_service() { timer_.expires_at(std::chrono::steady_clock::time_point::max()); }
+
+  void read() {
+    const std::function<void(ErrorCode, std::size_t)> on_read = [self = shared_from_this()](ErrorCode fault, std::size_t size) {
+      if (fault || !self->socket_.is_open()) {
+        self->close();
+        return;
+      }
+      self->take({self->incoming_.data(), size});
+      self->read();
+    };
+    tls_ ? tls_->async_read_some(asio::buffer(incoming_), on_read) : socket_.async_read_some(asio::buffer(incoming_), on_read);
+  }
+
+  void take(std::string_view bytes) {
+    if (refused_) {
+      return;
+    }
+    reader_.append(bytes);
+    if (!answering_) {
+      parse();
+    } else if (reader_.unparsed_bytes() > kMaxPipelinedBytes) {
+      close();
+    }
+  }
+
+  void parse() try {
+    if (!screened_ && reader_.read_head()) {
+      screened_ = true;
+      screen();
+    }
+    if (screened_ && !answering_ && reader_.read_body()) {
+      begin_answer();
+      commons_.router.route(std::move(reader_.request()), shared_from_this());
+    }
+  } catch (const Refused& refused) {
+    refuse(error_response(refused.status()));
+  }
+
+  void screen() {
+    HttpRequest& request = reader_.request();
+    request.peer = peer_;
+    request.certificate_name = certificate_name_;
+    if (auto refusal = commons_.router.screen(request)) {
+      refuse(*std::move(refusal));
+      return;
+    }
+    // Small bodies are not counted, so that Interrupt gets through whatever else is being sent.
+    if (const std::size_t bytes = reader_.most_body_bytes(); bytes > kReadBytes) {
+      if (bytes > commons_.body_budget_bytes) {
+        throw Refused(Code::kResourceExhausted, "too many large requests are being sent; try again shortly");
+      }
+      commons_.body_budget_bytes -= reserved_bytes_ = bytes;
+    }
+    if (reader_.awaits_continue()) {
+      answering_ = true;
+      write("HTTP/1.1 100 Continue\r\n\r\n", [this](bool) { await_request(); });
+    }
+  }
+
+  void refuse(HttpResponse response) {
+    begin_answer();
+    refused_ = true;
+    keep_alive_ = false;
+    respond(std::move(response));
+  }
+
+  void begin_answer() {
+    answering_ = true;
+    keep_alive_ = reader_.keeps_alive();
+    head_only_ = reader_.request().method == "HEAD";
+    lines_ = LineFraming(keep_alive_);
+    commons_.body_budget_bytes += std::exchange(reserved_bytes_, 0);
+    wait_for_the_service();
+  }
+
+  void end_answer() {
+    cancel_ = nullptr;
+    if (commons_.closing) {
+      close();
+    } else if (keep_alive_) {
+      screened_ = false;
+      reader_.next();
+      await_request();
+    } else {
+      refused_ = true;
+      ErrorCode ignored;
+      socket_.shutdown(Socket::shutdown_send, ignored);
+      close_after(kLinger);
+    }
+  }
+
+  void await_request() {
+    answering_ = false;
+    if (socket_.is_open()) {
+      close_after(kPatience);
+      parse();
+    }
+  }
+
+  void write(std::string bytes, std::function<void(bool)> done) {
+    outgoing_ = std::move(bytes);
+    write_from(0, std::move(done));
+  }
+
+  void write_from(std::size_t offset, std::function<void(bool)> done) {
+    if (offset == outgoing_.size() || !socket_.is_open()) {
+      std::string().swap(outgoing_);
+      wait_for_the_service();
+      done(socket_.is_open());
+      return;
+    }
+    close_after(kPatience);
+    const std::function<void(ErrorCode, std::size_t)> on_written =
+        [self = shared_from_this(), offset, done = std::move(done)](ErrorCode fault, std::size_t size) {
+          if (fault) {
+            self->close();
+          }
+          self->write_from(offset + size, done);
+        };
+    const asio::const_buffer rest = asio::buffer(outgoing_) + offset;
+    tls_ ? tls_->async_write_some(rest, on_written) : socket_.async_write_some(rest, on_written);
+  }
+
+  asio::any_io_executor running_;  // Keeps the HTTP thread going for as long as a worker may still answer.
+  Socket socket_;
+  std::optional<asio::ssl::stream<Socket&>> tls_;
+  asio::steady_timer timer_;
+  Commons& commons_;
+  std::string peer_;
+  std::string certificate_name_;
+
+  std::array<char, kReadBytes> incoming_{};
+  RequestReader reader_;
+  std::size_t reserved_bytes_ = 0;
+  bool screened_ = false;
+  bool refused_ = false;  // Whatever else it sends is dropped.
+
+  bool answering_ = false;
+  bool keep_alive_ = false;
+  bool head_only_ = false;
+  LineFraming lines_{true};
+  std::string outgoing_;
+  std::function<void()> cancel_;
+};
+
+}  // namespace
+
+void Connection::serve(Socket socket, Commons& commons) { std::make_shared<Session>(std::move(socket), commons)->start(); }
+
+}  // namespace overland

@@ -1,0 +1,30 @@
+#include "server/http/pages.h"
+
+#include <vector>
+
+#include "server/monitor.h"
+#include "server/service.h"
+
+namespace overland {
+namespace {
+
+HttpResponse health(const PageContext& context) {
+  const bool draining = context.service.is_draining();
+  return {.status = draining ? 503 : 200, .content_type = "text/plain", .body = draining ? "draining\n" : "ok\n"};
+}
+
+HttpResponse metrics(const PageContext& context) {
+  return {.content_type = "text/plain; version=0.0.4; charset=utf-8", .body = context.monitor.report(context.service)};
+}
+
+}  // namespace
+
+std::span<const Page> pages() {
+  static const std::vector<Page> kPages = {
+      {.path = "/healthz", .handler = health, .guarded = false},
+      {.path = "/metrics", .handler = metrics},
+  };
+  return kPages;
+}
+
+}  // namespace overland

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "planner/control.h"
+#include "server/http/exchange.h"
+
+namespace overland {
+
+class Monitor;
+class Service;
+
+struct PageContext {
+  const HttpRequest& request;
+  Service& service;
+  const Monitor& monitor;
+  Control control;  // Stopped if the client leaves. On a worker, as Work's.
+};
+
+// Something to GET.
+struct Page {
+  std::string_view path;  // Ending in '*', every path that begins with the rest.
+  // May throw Failure or Refused.
+  HttpResponse (*handler)(const PageContext&) = nullptr;
+  // Otherwise anyone may have it, under any host name: it must tell nothing of the worlds or the calls.
+  bool guarded = true;
+  // Otherwise it runs on the one HTTP thread, even when every worker is busy, and must be quick.
+  bool needs_worker = false;
+};
+
+// The first that matches a path serves it.
+std::span<const Page> pages();
+
+}  // namespace overland

@@ -1,0 +1,176 @@
+#include "server/http/router.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "server/http/pages.h"
+#include "server/method.h"
+#include "server/service.h"
+#include "server/wire/codec.h"
+#include "terrain/text.h"
+
+namespace overland {
+namespace {
+
+constexpr std::string_view kCallPrefix = "/v1/";
+
+const Method* method_at(std::string_view path) {
+  return path.starts_with(kCallPrefix) ? find_method(path.substr(kCallPrefix.size())) : nullptr;
+}
+
+const Page* page_at(std::string_view path) {
+  const auto found = std::ranges::find_if(pages(), [path](const Page& page) {
+    return page.path.ends_with('*') ? path.starts_with(page.path.substr(0, page.path.size() - 1)) : path == page.path;
+  });
+  return found == pages().end() ? nullptr : &*found;
+}
+
+Envelope envelope_of(const HttpRequest& request) {
+  return {.encoding = Encoding::kJson,
+          .peer = request.peer,
+          .authorization = request.header("authorization"),
+          .certificate_name = request.certificate_name};
+}
+
+// Whether no stranger could have pointed this name at us through the public DNS.
+bool is_local_name(std::string_view host) {
+  return host.starts_with('[') || host.find('.') == std::string_view::npos || host.ends_with(".localhost") ||
+         host.find_first_not_of("0123456789.") == std::string_view::npos;
+}
+
+HttpResponse not_found(const HttpRequest& request) {
+  std::vector<std::string_view> names;
+  std::ranges::transform(methods(), std::back_inserter(names), &Method::name);
+  return error_response({Code::kNotFound, fmt::format("there is nothing at {}; calls are POSTed to /v1/ and one of {}",
+                                                      request.path, fmt::join(names, ", "))});
+}
+
+HttpResponse wrong_verb(const char* allowed) {
+  HttpResponse response = error_response({Code::kInvalidArgument, fmt::format("this path takes {}", allowed)});
+  response.status = 405;
+  response.headers.emplace_back("Allow", allowed);
+  return response;
+}
+
+// Owns itself from the start of a call to its end.
+class JsonReplier final : public Replier {
+ public:
+  JsonReplier(std::shared_ptr<HttpResponder> responder, bool streams)
+      : responder_(std::move(responder)), streams_(streams) {}
+
+  void send(std::string message, bool /*more*/, std::function<void(bool)> done) override {
+    has_sent_ = true;
+    responder_->send_line(std::move(message) + '\n', std::move(done));
+  }
+
+  void finish(const Status& status, std::string response) override {
+    if (!status.ok() && !has_sent_) {
+      responder_->respond(error_response(status));
+    } else if (streams_) {
+      responder_->end_lines(status.ok() ? "" : error_json(status) + '\n');
+    } else {
+      responder_->respond({.body = std::move(response) + '\n'});
+    }
+    delete this;
+  }
+
+ private:
+  std::shared_ptr<HttpResponder> responder_;
+  bool streams_;
+  bool has_sent_ = false;
+};
+
+HttpResponse render(const Page& page, const PageContext& context) {
+  try {
+    throw_if_stopped(context.control);
+    return page.handler(context);
+  } catch (const std::exception&) {
+    return error_response(status_of_exception());
+  }
+}
+
+}  // namespace
+
+Router::Router(Service& service, const Monitor& monitor, std::vector<std::string> hosts, bool has_tls)
+    : service_(service),
+      monitor_(monitor),
+      hosts_(std::move(hosts)),
+      checks_host_(!has_tls && service.options().tokens.empty()) {}
+
+// A browser lets any site's page send requests to loopback. It tells us so in Origin or Sec-Fetch-Site, unless
+// that site has pointed its own name at us, which shows in Host.
+void Router::check_site(const HttpRequest& request) const {
+  const std::string authority = folded(request.header("host"));
+  const std::string host = authority.substr(0, authority.rfind(':'));
+  const bool listed = std::ranges::any_of(hosts_, [&](const std::string& name) { return folded(name) == host; });
+  if (checks_host_ && !listed && !is_local_name(host)) {
+    throw Refused(Code::kPermissionDenied,
+                  fmt::format("this server does not answer to \"{}\"; name it with --http-host", request.header("host")));
+  }
+  const std::string origin = folded(request.header("origin"));
+  const std::string site = request.header("sec-fetch-site");
+  const bool foreign_origin = !origin.empty() && origin != "http://" + authority && origin != "https://" + authority;
+  if (site != "same-origin" && (foreign_origin || site == "cross-site" || site == "same-site")) {
+    throw Refused(Code::kPermissionDenied, "another site's page may not call this server");
+  }
+}
+
+std::optional<HttpResponse> Router::screen(const HttpRequest& request) const {
+  const Method* method = method_at(request.path);
+  const Page* page = method == nullptr ? page_at(request.path) : nullptr;
+  if (method == nullptr && page == nullptr) {
+    return not_found(request);
+  }
+  if (method != nullptr ? request.method != "POST" : request.method != "GET" && request.method != "HEAD") {
+    return wrong_verb(method != nullptr ? "POST" : "GET, HEAD");
+  }
+  try {
+    if (method != nullptr || page->guarded) {
+      check_site(request);
+      service_.options().tokens.identify(envelope_of(request));
+    }
+    return {};
+  } catch (const Refused& refused) {
+    if (const auto& record = service_.options().on_call_ended; record && method != nullptr) {
+      record({.method = method->name, .peer = request.peer, .status = refused.status()});
+    }
+    return error_response(refused.status());
+  }
+}
+
+void Router::route(HttpRequest request, const std::shared_ptr<HttpResponder>& responder) const {
+  if (const Method* method = method_at(request.path)) {
+    const std::string_view body = trimmed(request.body).empty() ? std::string_view("{}") : request.body;
+    const std::weak_ptr<Call> call =
+        service_.start(*method, body, envelope_of(request), *new JsonReplier(responder, method->streams));
+    responder->on_close([call] {
+      if (const auto live = call.lock()) {
+        live->cancel();
+      }
+    });
+  } else {
+    const Page& page = *page_at(request.path);
+    serve_page(page, std::move(request), responder);
+  }
+}
+
+void Router::serve_page(const Page& page, HttpRequest request, const std::shared_ptr<HttpResponder>& responder) const {
+  if (!page.needs_worker) {
+    responder->respond(render(page, {request, service_, monitor_, {}}));
+    return;
+  }
+  std::stop_source stop;
+  responder->on_close([stop]() mutable { stop.request_stop(); });
+  service_.scheduler().submit(
+      [&page, &service = service_, &monitor = monitor_, request = std::move(request), responder,
+       stop](const Scheduler::Checkpoint& checkpoint) {
+        const Control control{.stop = stop.get_token(),
+                              .on_progress = [&checkpoint](const Progress&) { checkpoint(); },
+                              .memory_limit_bytes = service.options().memory.plan_bytes};
+        responder->respond(render(page, {request, service, monitor, control}));
+      },
+      stop.get_token());
+}
+
+}  // namespace overland

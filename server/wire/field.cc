@@ -1,0 +1,70 @@
+#include "server/wire/field.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "server/limits.h"
+#include "terrain/error.h"
+
+namespace overland {
+
+std::string Field::path() const {
+  if (parent_ == nullptr) {
+    return {};
+  }
+  const std::string above = parent_->path();
+  if (name_.empty()) {
+    return fmt::format("{}[{}]", above, index_);
+  }
+  return fmt::format("{}{}{}", above, above.empty() ? "" : ".", name_);
+}
+
+void Field::fail(std::string_view problem) const {
+  throw Failure(ErrorKind::kBadInput, fmt::format("{}: {}", path(), problem));
+}
+
+void Field::fail_within(std::string_view message) const {
+  throw Failure(ErrorKind::kBadInput, (*this / message).path());
+}
+
+void Field::require(bool present, std::string_view mend) const {
+  if (!present) {
+    fail(fmt::format("missing; give {}", mend));
+  }
+}
+
+void Field::count_at_most(std::size_t count, std::size_t limit) const {
+  if (count > limit) {
+    fail(fmt::format("got {}, over the limit of {}", count, limit));
+  }
+}
+
+double Field::finite(double value) const {
+  if (!std::isfinite(value)) {
+    fail(fmt::format("got {}; give a finite number", value));
+  }
+  return value;
+}
+
+double Field::within(double value, double min, double max) const {
+  if (std::isnan(value) || value < min || value > max) {
+    fail(fmt::format("got {}; give {} to {}", value, min, max));
+  }
+  return value;
+}
+
+double Field::positive(double value, double max) const {
+  if (std::isnan(value) || value <= 0 || value > max) {
+    fail(fmt::format("got {}; give more than 0, up to {}", value, max));
+  }
+  return value;
+}
+
+void check_plan_id(std::string_view plan_id, const Field& request) {
+  if (plan_id.size() > kMaxPlanIdBytes) {
+    (request / "plan_id").fail(fmt::format("got {} bytes, over the limit of {}", plan_id.size(), kMaxPlanIdBytes));
+  }
+}
+
+}  // namespace overland

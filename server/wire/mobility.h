@@ -1,0 +1,18 @@
+#pragma once
+
+#include "overland/v1/mobility.pb.h"
+#include "planner/mobility/mobility.h"
+#include "planner/mobility/overrides.h"
+#include "planner/request.h"
+#include "server/wire/field.h"
+
+namespace overland {
+
+// Checks sizes and enums only: with_overrides() knows the ranges and the names.
+MobilityOverrides read_mobility(const v1::Mobility& mobility, const Field& at);
+
+MoveType read_move_type(v1::MoveType move_type, const Field& at);
+
+void write_mobility(const Mobility& mobility, v1::Mobility& message);
+
+}  // namespace overland

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "planner/metrics/registry.h"
+#include "planner/mobility/profiles.h"
+#include "terrain/error.h"
+#include "terrain/load.h"
+#include "terrain/world.h"
+
+namespace overland {
+
+// A world with all that requests may name in it. Immutable: a reload makes another.
+struct ServedWorld {
+  std::string name;
+  std::shared_ptr<const World> world;
+  std::string crs;  // For projected positions that name none. May be empty.
+  MetricRegistry metrics;
+  ProfileSet profiles;
+};
+
+// Where a server's worlds come from. With neither files nor sources, the built-in sample.
+struct WorldsOptions {
+  std::vector<std::filesystem::path> files;  // World files.
+  WorldSources sources;                      // One more world, named "default", if it has elevation.
+  // For every world, beside those that its file names.
+  std::vector<std::filesystem::path> profiles;
+  std::vector<std::filesystem::path> metric_plugins;
+  // All worlds share one cache. Unset: the most that a world file asks for, else the default below.
+  std::optional<std::size_t> elevation_cache_mb;
+  std::size_t default_elevation_cache_mb = kDefaultElevationCacheMb;
+  LoadProgress progress;
+};
+
+// The named worlds of a server. Thread-safe.
+class Worlds {
+ public:
+  using Pinned = std::shared_ptr<const ServedWorld>;
+
+  static Expected<std::unique_ptr<Worlds>> load(WorldsOptions options);
+
+  // An empty name means the first. Throws Failure, naming the field `world`, if there is no such world.
+  Pinned find(std::string_view name) const;
+  std::vector<Pinned> all() const;
+
+  // Reads every world's files again, one world after another. One that fails stays as it was, and its error
+  // is returned. Whoever has pinned an old version keeps it. For one thread at a time.
+  std::vector<Error> reload();
+
+  std::size_t elevation_cache_mb() const { return cache_mb_; }
+  std::size_t elevation_cache_bytes_held() const { return bytes_held(*cache_); }
+
+ private:
+  explicit Worlds(WorldsOptions options);
+  Pinned load_one(std::size_t index) const;
+  void publish(std::size_t index, Pinned world);
+
+  WorldsOptions options_;
+  std::size_t cache_mb_;
+  std::shared_ptr<PageCache> cache_;
+  mutable std::mutex mutex_;
+  std::vector<Pinned> worlds_;
+};
+
+}  // namespace overland
