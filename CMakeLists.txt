@@ -39,6 +39,7 @@ add_subdirectory(terrain)
 add_subdirectory(planner)
 add_subdirectory(proto)
 add_subdirectory(server)
+add_subdirectory(cli)
 
 if(OVERLAND_TESTS)
   enable_testing()

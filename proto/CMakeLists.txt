@@ -3,7 +3,7 @@ find_package(gRPC CONFIG REQUIRED GLOBAL)
 find_file(HEALTH_PROTO health.proto PATHS /usr/share/grpc-proto/grpc/health/v1 REQUIRED)
 
 # Adds a library of what protoc makes of `protos`, which lie under `root`. `ending` is pb or grpc.pb.
-function(add_proto_library name kind root ending protos)
+function(add_proto_library name root ending protos)
   set(sources)
   foreach(proto IN LISTS protos)
     file(RELATIVE_PATH stem ${root} ${proto})
@@ -19,20 +19,19 @@ function(add_proto_library name kind root ending protos)
   add_custom_target(${name}_sources DEPENDS ${sources})
   add_dependencies(overland_generated ${name}_sources)
 
-  add_library(${name} ${kind} ${sources})
+  add_library(${name} STATIC ${sources})
   add_dependencies(${name} ${name}_sources)
   target_include_directories(${name} SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(${name} PUBLIC protobuf::libprotobuf)
 endfunction()
 
-# An object library, so that reflection finds even the descriptors that no code names.
 cmake_path(SET health_root NORMALIZE ${HEALTH_PROTO}/../../../..)
-add_proto_library(overland_health OBJECT ${health_root} pb ${HEALTH_PROTO})
+add_proto_library(overland_health ${health_root} pb ${HEALTH_PROTO})
 
 file(GLOB protos CONFIGURE_DEPENDS overland/v1/*.proto)
-add_proto_library(overland_messages STATIC ${CMAKE_CURRENT_SOURCE_DIR} pb "${protos}")
+add_proto_library(overland_messages ${CMAKE_CURRENT_SOURCE_DIR} pb "${protos}")
 
 # For clients. The server finds its calls in a table, and needs no stubs.
-add_proto_library(overland_stubs STATIC ${CMAKE_CURRENT_SOURCE_DIR} grpc.pb
+add_proto_library(overland_stubs ${CMAKE_CURRENT_SOURCE_DIR} grpc.pb
                   ${CMAKE_CURRENT_SOURCE_DIR}/overland/v1/service.proto)
 target_link_libraries(overland_stubs PUBLIC overland_messages gRPC::grpc++)

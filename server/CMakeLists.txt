@@ -15,9 +15,7 @@ target_link_libraries(overland_service PUBLIC overland_planner overland_messages
                       PRIVATE nlohmann_json::nlohmann_json OpenSSL::Crypto PkgConfig::Prometheus spdlog::spdlog)
 
 add_library(overland_grpc STATIC ${grpc_sources})
-target_link_libraries(overland_grpc PUBLIC overland_service PRIVATE gRPC::grpc++ gRPC::grpc++_reflection
-                      INTERFACE $<TARGET_OBJECTS:overland_health>)
-add_dependencies(overland_grpc overland_health)
+target_link_libraries(overland_grpc PUBLIC overland_service PRIVATE overland_health gRPC::grpc++ gRPC::grpc++_reflection)
 
 find_package(Boost CONFIG REQUIRED)
 add_library(overland_http STATIC ${http_sources})

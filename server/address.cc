@@ -20,20 +20,23 @@ Expected<Address> Address::parse(std::string_view text) {
   }
   std::uint16_t port = 0;
   const auto [end, fault] = std::from_chars(digits.begin(), digits.end(), port);
-  if (fault != std::errc() || end != digits.end() || host.find_first_of(bracketed ? "/ " : "/ :") != std::string_view::npos) {
+  if (fault != std::errc() || end != digits.end() ||
+      host.find_first_of(bracketed ? "/ " : "/ :") != std::string_view::npos) {
     return bad_input(fmt::format("got \"{}\"; give HOST:PORT, such as 127.0.0.1:50051 or [::1]:50051", text));
   }
   return Address{.host = std::string(host.empty() ? "127.0.0.1" : host), .port = port};
 }
 
 std::string Address::text() const {
-  return host.find(':') == std::string::npos ? fmt::format("{}:{}", host, port) : fmt::format("[{}]:{}", host, port);
+  return host.find(':') == std::string::npos ? fmt::format("{}:{}", host, port)
+                                             : fmt::format("[{}]:{}", host, port);
 }
 
 bool Address::is_loopback() const {
   in_addr v4{};
   return host == "localhost" || host == "::1" ||
-         (inet_pton(AF_INET, host.c_str(), &v4) == 1 && ntohl(v4.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET);
+         (inet_pton(AF_INET, host.c_str(), &v4) == 1 &&
+          ntohl(v4.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET);
 }
 
 Expected<Address> resolve(const Address& address) {

@@ -103,9 +103,9 @@ void Call::begin() {
 void Call::submit(std::size_t index) {
   const auto named = named_items_.find(index);
   const std::stop_token stop = (named == named_items_.end() ? stop_ : named->second.stop).get_token();
-  service_.scheduler().submit(
-      [self = shared_from_this(), index, stop](const auto& checkpoint) { self->run(index, stop, checkpoint); },
-      stop);
+  service_.scheduler().submit([self = shared_from_this(), index,
+                               stop](const auto& checkpoint) { self->run(index, stop, checkpoint); },
+                              stop);
 }
 
 void Call::run(std::size_t index, std::stop_token stop, const Scheduler::Checkpoint& checkpoint) {

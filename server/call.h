@@ -30,7 +30,8 @@ struct Method;
 struct Work {
   Service& service;
   Call& call;
-  // Its `on_progress` is the scheduler's checkpoint, so whatever takes long must call it, on that type's terms.
+  // Its `on_progress` is the scheduler's checkpoint, so whatever takes long must call it, on that type's
+  // terms.
   Control control;
 };
 

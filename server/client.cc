@@ -57,7 +57,8 @@ class LocalClient : public Client {
       return {Code::kUnimplemented, "there is no call named " + std::string(name)};
     }
     Mailbox mailbox;
-    const auto call = service_.start(*method, request, {.peer = "local", .authorization = authorization_}, mailbox);
+    const auto call =
+        service_.start(*method, request, {.peer = "local", .authorization = authorization_}, mailbox);
     const std::stop_callback on_stop(stop, [&call] { call->cancel(); });
     Status received;
     while (true) {

@@ -23,17 +23,18 @@ class Client {
   template <class Response>
   Reply<Response> call(std::string_view method, const Message& request, std::stop_token stop = {}) {
     Response response;
-    const Status status = stream<Response>(method, request, [&](Response& one) { response = std::move(one); }, stop);
+    const Status status =
+        stream<Response>(method, request, [&](Response& one) { response = std::move(one); }, stop);
     return status.ok() ? Reply<Response>(std::move(response)) : tl::unexpected(status);
   }
 
   // Calls `on_response` on this thread, for each response as it comes. Stopping cancels the call.
   template <class Response>
-  Status stream(std::string_view method, const Message& request, const std::function<void(Response&)>& on_response,
-                std::stop_token stop = {}) {
+  Status stream(std::string_view method, const Message& request,
+                const std::function<void(Response&)>& on_response, std::stop_token stop = {}) {
     return exchange(method, encode(request, Encoding::kBinary), stop, [&](std::string_view bytes) {
       Response response;
-      value_of(decode(bytes, Encoding::kBinary, response));
+      or_throw(decode(bytes, Encoding::kBinary, response));
       on_response(response);
     });
   }

@@ -22,10 +22,10 @@ std::size_t page_bytes() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)
 Expected<MemoryShares> share_memory(std::size_t budget_mb, std::size_t taken_mb, int workers) {
   const std::size_t fixed_mb = taken_mb + workers * kShortPlanMb;
   if (budget_mb < fixed_mb + kLeastSharedMb) {
-    return bad_input(
-        fmt::format("a memory budget of {} MB is too small for these worlds and {} threads; give --memory-mb {} "
-                    "or more, fewer --threads or a smaller --elevation-cache-mb",
-                    budget_mb, workers, fixed_mb + kLeastSharedMb));
+    return bad_input(fmt::format(
+        "a memory budget of {} MB is too small for these worlds and {} threads; give --memory-mb {} "
+        "or more, fewer --threads or a smaller --elevation-cache-mb",
+        budget_mb, workers, fixed_mb + kLeastSharedMb));
   }
   const std::size_t shared_mb = budget_mb - fixed_mb;
   const std::size_t requests_mb = shared_mb / 8;

@@ -78,7 +78,8 @@ void configure_log(LogLevel least, LogFormat format) {
 
 LogLine::LogLine(LogLevel level, std::string_view event)
     : level_(level),
-      fields_(the_log().format == LogFormat::kJson ? fmt::format(R"("event":"{}")", event) : std::string(event)) {}
+      fields_(the_log().format == LogFormat::kJson ? fmt::format(R"("event":"{}")", event)
+                                                   : std::string(event)) {}
 
 void LogLine::add_key(std::string_view key) {
   const bool json = the_log().format == LogFormat::kJson;

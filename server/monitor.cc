@@ -18,7 +18,9 @@ using prometheus::Counter;
 using prometheus::Family;
 using prometheus::Histogram;
 
-double to_seconds(std::chrono::steady_clock::duration time) { return std::chrono::duration<double>(time).count(); }
+double to_seconds(std::chrono::steady_clock::duration time) {
+  return std::chrono::duration<double>(time).count();
+}
 
 // Read at the moment of asking, so nothing need keep them up to date.
 std::vector<prometheus::MetricFamily> collect_gauges(Service& service) {
@@ -34,7 +36,8 @@ std::vector<prometheus::MetricFamily> collect_gauges(Service& service) {
   gauge("overland_jobs_running", "Jobs that hold a worker.", load.running);
   gauge("overland_jobs_waiting", "Jobs queued or paused.", load.waiting);
   gauge("overland_calls_live", "Calls that have arrived and not ended.", service.live_calls());
-  gauge("overland_elevation_cache_bytes", "Elevation held in memory.", service.worlds().elevation_cache_bytes_held());
+  gauge("overland_elevation_cache_bytes", "Elevation held in memory.",
+        service.worlds().elevation_cache_bytes_held());
   gauge("process_resident_memory_bytes", "Memory that the process holds.", resident_memory_bytes());
   auto& worlds = family("overland_world_info", "The version of each world being served.");
   for (const Worlds::Pinned& served : service.worlds().all()) {
@@ -70,7 +73,8 @@ struct Monitor::Families {
 };
 
 Monitor::Monitor() : families_(std::make_unique<Families>()) {
-  const Histogram::BucketBoundaries seconds = {0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30};
+  const Histogram::BucketBoundaries seconds = {0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03,
+                                               0.1,    0.3,    1,     3,     10,   30};
   for (const Method& method : methods()) {
     const std::string name(method.name);
     families_->by_method.emplace(
@@ -91,7 +95,9 @@ void Monitor::count_call(const CallRecord& call) {
   if (call.status.ok()) {
     series.succeeded.Increment();
   } else {
-    families_->calls.Add({{"method", std::string(call.method)}, {"code", std::string(name_of(call.status.code()))}}).Increment();
+    families_->calls
+        .Add({{"method", std::string(call.method)}, {"code", std::string(name_of(call.status.code()))}})
+        .Increment();
   }
   if (!call.outcome.empty()) {
     families_->outcomes.Add({{"outcome", call.outcome}}).Increment();

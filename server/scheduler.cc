@@ -144,7 +144,8 @@ class Scheduler::State {
 
   void charge_new_jobs(Clock::duration time) {
     if (!long_.empty()) {
-      new_jobs_credit_ = std::max(new_jobs_credit_ - time, -kPromotionCharge * options_.workers * options_.slice);
+      new_jobs_credit_ =
+          std::max(new_jobs_credit_ - time, -kPromotionCharge * options_.workers * options_.slice);
     }
   }
 
@@ -203,7 +204,8 @@ class Scheduler::State {
   int running_ = 0;
   int long_jobs_ = 0;
   std::size_t unfinished_ = 0;
-  // Long jobs earn it by running and new ones spend it. While both kinds wait, new ones go first if they have any.
+  // Long jobs earn it by running and new ones spend it. While both kinds wait, new ones go first if they have
+  // any.
   Clock::duration new_jobs_credit_ = options_.slice;
 
   boost::asio::thread_pool pool_;  // A paused job keeps its thread, so there are more threads than workers.

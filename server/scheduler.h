@@ -11,7 +11,8 @@ namespace overland {
 struct SchedulerOptions {
   int workers = 1;    // How many jobs run at once.
   int long_jobs = 2;  // How many long jobs may be under way, running or paused. Each holds its memory.
-  std::chrono::steady_clock::duration slice = std::chrono::milliseconds(20);  // A job that outlasts it is long.
+  std::chrono::steady_clock::duration slice =
+      std::chrono::milliseconds(20);  // A job that outlasts it is long.
 };
 
 struct SchedulerLoad {
@@ -19,7 +20,8 @@ struct SchedulerLoad {
   std::size_t waiting = 0;  // Not yet started, or paused.
 };
 
-// Runs jobs on a Boost.Asio pool so that long ones cannot starve short ones, nor short ones long. Thread-safe.
+// Runs jobs on a Boost.Asio pool so that long ones cannot starve short ones, nor short ones long.
+// Thread-safe.
 //
 // Jobs start in order. One that outlasts its slice is long: at its checkpoints it takes turns with the other
 // long jobs, and shares the workers with new ones. If too many are under way already, it is unwound instead,

@@ -61,14 +61,14 @@ void Service::receive(Call& call, std::string_view request) {
   const auto& type = *method.request_prototype->GetDescriptor();
   std::string converted;
   if (call.envelope_.encoding == Encoding::kJson) {
-    converted = value_of(json_to_binary(request, type));
+    converted = or_throw(json_to_binary(request, type));
     request = converted;
   }
   if (method.needs_worker) {
     admit(call, parsed_size_bytes(request, type));
   }
   call.request_.reset(method.request_prototype->New());
-  value_of(decode(request, Encoding::kBinary, *call.request_));
+  or_throw(decode(request, Encoding::kBinary, *call.request_));
   if (method.on_arrival) {
     method.on_arrival(*call.request_, call);
   }
@@ -77,10 +77,11 @@ void Service::receive(Call& call, std::string_view request) {
 void Service::admit(Call& call, std::size_t bytes) {
   const std::size_t budget = options_.memory.requests_bytes;
   if (bytes > budget) {
-    throw Refused(Code::kResourceExhausted,
-                  fmt::format("the request would take {} MB, over the limit of {} MB that the server's memory "
-                              "budget sets; split it",
-                              bytes / kBytesPerMb + 1, budget / kBytesPerMb));
+    throw Refused(
+        Code::kResourceExhausted,
+        fmt::format("the request would take {} MB, over the limit of {} MB that the server's memory "
+                    "budget sets; split it",
+                    bytes / kBytesPerMb + 1, budget / kBytesPerMb));
   }
   const std::lock_guard lock(mutex_);
   if (admitted_ >= options_.queue + options_.workers || admitted_bytes_ + bytes > budget) {

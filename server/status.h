@@ -72,7 +72,7 @@ class Refused : public std::runtime_error {
 
 // The value, or else throws its error as a Failure.
 template <class T>
-T value_of(Expected<T> result) {
+T or_throw(Expected<T> result) {
   if (!result) {
     throw Failure(result.error().kind, result.error().message);
   }

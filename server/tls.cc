@@ -33,7 +33,8 @@ Owned<X509> parse_certificate(const std::string& pem, const std::filesystem::pat
 Owned<EVP_PKEY> parse_key(const std::string& pem, const std::filesystem::path& file) {
   // OpenSSL would otherwise ask for a passphrase at the terminal.
   const auto no_passphrase = [](char*, int, int, void*) { return -1; };
-  Owned<EVP_PKEY> key(PEM_read_bio_PrivateKey(reader_of(pem).get(), nullptr, no_passphrase, nullptr), EVP_PKEY_free);
+  Owned<EVP_PKEY> key(PEM_read_bio_PrivateKey(reader_of(pem).get(), nullptr, no_passphrase, nullptr),
+                      EVP_PKEY_free);
   if (!key) {
     refuse(file, "no private key; give a PEM file with no passphrase");
   }
@@ -65,7 +66,8 @@ Expected<Tls> Tls::read(const TlsFiles& files) try {
 }
 
 std::string subject_of(const std::string& certificate) {
-  const Owned<X509> parsed(PEM_read_bio_X509(reader_of(certificate).get(), nullptr, nullptr, nullptr), X509_free);
+  const Owned<X509> parsed(PEM_read_bio_X509(reader_of(certificate).get(), nullptr, nullptr, nullptr),
+                           X509_free);
   return parsed ? subject_of(*parsed) : "";
 }
 

@@ -39,7 +39,8 @@ Expected<Tokens> Tokens::read(const std::filesystem::path& file) try {
     };
     std::istringstream words{std::string(line)};
     Entry entry;
-    if (std::string rest; !(words >> entry.holder >> entry.token) || (words >> rest && !rest.starts_with('#'))) {
+    if (std::string rest;
+        !(words >> entry.holder >> entry.token) || (words >> rest && !rest.starts_with('#'))) {
       return fault("give a name of one word, a space and a token");
     }
     if (entry.token.size() < kShortestToken || !fits_a_header(entry.token)) {

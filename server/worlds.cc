@@ -21,7 +21,7 @@ std::size_t choose_cache_mb(const WorldsOptions& options) {
   }
   std::optional<std::size_t> most;
   for (const auto& file : options.files) {
-    most = std::max(most, value_of(read_world_file(file)).elevation_cache_mb);
+    most = std::max(most, or_throw(read_world_file(file)).elevation_cache_mb);
   }
   return most.value_or(options.default_elevation_cache_mb);
 }
@@ -48,6 +48,7 @@ Expected<std::unique_ptr<Worlds>> Worlds::load(WorldsOptions options) try {
   for (std::size_t index = 0; index < worlds->worlds_.size(); ++index) {
     worlds->publish(index, worlds->load_one(index));
   }
+  worlds->options_.progress = nullptr;
   return worlds;
 } catch (const Failure& failure) {
   return tl::unexpected(failure.error());
@@ -55,21 +56,21 @@ Expected<std::unique_ptr<Worlds>> Worlds::load(WorldsOptions options) try {
 
 Worlds::Pinned Worlds::load_one(std::size_t index) const {
   const bool is_sample = options_.files.empty() && options_.sources.elevation.empty();
-  const WorldFile file = index < options_.files.size()
-                             ? value_of(read_world_file(options_.files[index]))
-                             : WorldFile{.name = is_sample ? "sample" : "default",
-                                         .sources = options_.sources,
-                                         .crs = is_sample ? kSampleCrs : ""};
+  const WorldFile file = index < options_.files.size() ? or_throw(read_world_file(options_.files[index]))
+                                                       : WorldFile{.name = is_sample ? "sample" : "default",
+                                                                   .sources = options_.sources,
+                                                                   .crs = is_sample ? kSampleCrs : ""};
   auto served = std::make_shared<ServedWorld>();
   served->name = file.name;
   served->crs = file.crs;
+  served->metrics = options_.metrics;
   for (const auto& library : joined(file.metric_plugins, options_.metric_plugins)) {
-    value_of(load_metric_plugin(library, served->metrics));
+    or_throw(load_metric_plugin(library, served->metrics));
   }
   const LoadOptions loading{.cache = cache_, .progress = options_.progress};
-  served->world = value_of(is_sample ? load_sample(loading) : load_world(file.sources, loading));
+  served->world = or_throw(is_sample ? load_sample(loading) : load_world(file.sources, loading));
   served->profiles =
-      value_of(ProfileSet::load(joined(file.profiles, options_.profiles), *served->world, served->metrics));
+      or_throw(ProfileSet::load(joined(file.profiles, options_.profiles), *served->world, served->metrics));
   return served;
 }
 
@@ -78,8 +79,9 @@ void Worlds::publish(std::size_t index, Pinned world) {
   const std::lock_guard lock(mutex_);
   for (std::size_t other = 0; other < worlds_.size(); ++other) {
     if (other != index && worlds_[other] && worlds_[other]->name == world->name) {
-      throw Failure(ErrorKind::kBadInput,
-                    fmt::format("two worlds are named \"{}\"; give one another `name` in its file", world->name));
+      throw Failure(
+          ErrorKind::kBadInput,
+          fmt::format("two worlds are named \"{}\"; give one another `name` in its file", world->name));
     }
   }
   worlds_[index].swap(world);

@@ -32,10 +32,11 @@ struct WorldsOptions {
   // For every world, beside those that its file names.
   std::vector<std::filesystem::path> profiles;
   std::vector<std::filesystem::path> metric_plugins;
+  MetricRegistry metrics;  // What each world offers before its plug-ins.
   // All worlds share one cache. Unset: the most that a world file asks for, else the default below.
   std::optional<std::size_t> elevation_cache_mb;
   std::size_t default_elevation_cache_mb = kDefaultElevationCacheMb;
-  LoadProgress progress;
+  LoadProgress progress;  // Of the first load only.
 };
 
 // The named worlds of a server. Thread-safe.

@@ -28,7 +28,7 @@ PlanResult plan(const v1::MakePathRequest& message, const ServedWorld& served, c
     return {.outcome = Outcome::kInterrupted, .detail = "The plan was interrupted before it began."};
   }
   const PlanRequest request = read_plan_request(message, served);
-  PlanResult result = value_of(plan_route(*served.world, served.metrics, request, control));
+  PlanResult result = or_throw(plan_route(*served.world, served.metrics, request, control));
   if (result.outcome == Outcome::kOffTerrain) {
     hint_if_swapped(request, *served.world, result);
   }

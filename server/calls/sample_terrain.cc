@@ -37,7 +37,8 @@ bool holds(const Piece& area, const Frame& frame, PlanePoint point) {
   return inside;
 }
 
-void write_types(const Features& features, const Frame& frame, Geocentric surface, v1::TerrainSample& sample) {
+void write_types(const Features& features, const Frame& frame, Geocentric surface,
+                 v1::TerrainSample& sample) {
   std::vector<Piece> pieces;
   features.pieces_near(surface, 1, false, pieces);
   std::set<std::string_view> types;

@@ -5,7 +5,9 @@
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/security/credentials.h>
 
+#include "grpc/health/v1/health.pb.h"
 #include "server/grpc/buffers.h"
+#include "server/limits.h"
 #include "server/method.h"
 
 namespace overland {
@@ -23,6 +25,7 @@ std::shared_ptr<grpc::Channel> open_channel(const GrpcClientOptions& options) {
   arguments.SetMaxReceiveMessageSize(-1);
   if (options.retries) {
     arguments.SetServiceConfigJSON(kRetryPolicy);
+    arguments.SetInt(GRPC_ARG_PER_RPC_RETRY_BUFFER_SIZE, static_cast<int>(kMaxRequestBytes));
   }
   if (options.server.is_loopback()) {
     arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
@@ -37,8 +40,9 @@ std::shared_ptr<grpc::Channel> open_channel(const GrpcClientOptions& options) {
 // One call, taken a step at a time. On the wire, a unary call is a stream of one message each way.
 class Exchange {
  public:
-  Exchange(grpc::GenericStub& stub, grpc::ClientContext& context, std::string_view method, const std::string& request)
-      : call_(stub.PrepareCall(&context, fmt::format("/{}/{}", kServiceName, method), &queue_)) {
+  Exchange(grpc::GenericStub& stub, grpc::ClientContext& context, const std::string& path,
+           const std::string& request)
+      : call_(stub.PrepareCall(&context, path, &queue_)) {
     call_->StartCall(this);
     if (wait()) {
       call_->WriteLast(to_buffer(request), {}, this);
@@ -73,7 +77,8 @@ class Exchange {
 
 class GrpcClient : public Client {
  public:
-  explicit GrpcClient(const GrpcClientOptions& options) : options_(options), stub_(open_channel(options)) {}
+  GrpcClient(const GrpcClientOptions& options, std::string_view service)
+      : options_(options), service_(service), stub_(open_channel(options)) {}
 
  private:
   Status exchange(std::string_view method, const std::string& request, std::stop_token stop,
@@ -86,7 +91,7 @@ class GrpcClient : public Client {
       context.set_deadline(std::chrono::system_clock::now() + *options_.timeout);
     }
     const std::stop_callback on_stop(stop, [&context] { context.TryCancel(); });
-    Exchange call(stub_, context, method, request);
+    Exchange call(stub_, context, fmt::format("/{}/{}", service_, method), request);
     Status received;
     for (grpc::ByteBuffer message; call.read(message);) {
       try {
@@ -111,13 +116,26 @@ class GrpcClient : public Client {
   }
 
   GrpcClientOptions options_;
+  std::string_view service_;
   grpc::GenericStub stub_;
 };
 
 }  // namespace
 
 std::unique_ptr<Client> make_grpc_client(const GrpcClientOptions& options) {
-  return std::make_unique<GrpcClient>(options);
+  return std::make_unique<GrpcClient>(options, kServiceName);
+}
+
+Status check_health(const GrpcClientOptions& options) {
+  using grpc::health::v1::HealthCheckResponse;
+  const auto response = GrpcClient(options, "grpc.health.v1.Health")
+                            .call<HealthCheckResponse>("Check", grpc::health::v1::HealthCheckRequest());
+  if (!response) {
+    return response.error();
+  }
+  return response->status() == HealthCheckResponse::SERVING
+             ? Status()
+             : Status(Code::kUnavailable, "the server is shutting down");
 }
 
 }  // namespace overland

@@ -22,4 +22,7 @@ struct GrpcClientOptions {
 // Connects on the first call.
 std::unique_ptr<Client> make_grpc_client(const GrpcClientOptions& options);
 
+// Asks the standard health service. OK if the server is serving.
+Status check_health(const GrpcClientOptions& options);
+
 }  // namespace overland

@@ -5,6 +5,7 @@
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/impl/codegen/server_callback_handlers.h>
+#include <grpcpp/impl/service_type.h>
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
@@ -29,11 +30,13 @@ constexpr int kLeastPingIntervalMs = 10'000;
 
 Envelope envelope_of(const Context& context, bool verifies_clients) {
   Envelope envelope{.peer = context.peer()};
-  if (const auto header = context.client_metadata().find("authorization"); header != context.client_metadata().end()) {
+  if (const auto header = context.client_metadata().find("authorization");
+      header != context.client_metadata().end()) {
     envelope.authorization.assign(header->second.data(), header->second.size());
   }
   if (verifies_clients) {
-    for (const grpc::string_ref pem : context.auth_context()->FindPropertyValues(GRPC_X509_PEM_CERT_PROPERTY_NAME)) {
+    for (const grpc::string_ref& pem :
+         context.auth_context()->FindPropertyValues(GRPC_X509_PEM_CERT_PROPERTY_NAME)) {
       envelope.certificate_name = subject_of({pem.data(), pem.size()});
     }
   }
@@ -43,7 +46,9 @@ Envelope envelope_of(const Context& context, bool verifies_clients) {
   return envelope;
 }
 
-grpc::Status to_grpc(const Status& status) { return {static_cast<grpc::StatusCode>(status.code()), status.message()}; }
+grpc::Status to_grpc(const Status& status) {
+  return {static_cast<grpc::StatusCode>(status.code()), status.message()};
+}
 
 // gRPC holds back a reactor's callbacks until the handler has returned it, by when begin() has set `call_`.
 template <class Base>
@@ -106,21 +111,24 @@ class TableService : public grpc::Service {
     int index = 0;
     for (const Method& method : methods()) {
       const char* path = paths_.emplace_back(fmt::format("/{}/{}", kServiceName, method.name)).c_str();
-      const auto begin = [&service, &method, verifies_clients](auto* reactor, Context* context, const ByteBuffer* request) {
+      const auto begin = [&service, &method, verifies_clients](auto* reactor, Context* context,
+                                                               const ByteBuffer* request) {
         return reactor->begin(service, method, envelope_of(*context, verifies_clients), *request);
       };
       AddMethod(new grpc::internal::RpcServiceMethod(
           path, method.streams ? RpcMethod::SERVER_STREAMING : RpcMethod::NORMAL_RPC, nullptr));
       if (method.streams) {
-        MarkMethodRawCallback(index++, new grpc::internal::CallbackServerStreamingHandler<ByteBuffer, ByteBuffer>(
-                                           [begin](Context* context, const ByteBuffer* request) {
-                                             return begin(new StreamReactor(), context, request);
-                                           }));
+        MarkMethodRawCallback(index++,
+                              new grpc::internal::CallbackServerStreamingHandler<ByteBuffer, ByteBuffer>(
+                                  [begin](Context* context, const ByteBuffer* request) {
+                                    return begin(new StreamReactor(), context, request);
+                                  }));
       } else {
-        MarkMethodRawCallback(index++, new grpc::internal::CallbackUnaryHandler<ByteBuffer, ByteBuffer>(
-                                           [begin](Context* context, const ByteBuffer* request, ByteBuffer* response) {
-                                             return begin(new UnaryReactor(*response), context, request);
-                                           }));
+        MarkMethodRawCallback(index++,
+                              new grpc::internal::CallbackUnaryHandler<ByteBuffer, ByteBuffer>(
+                                  [begin](Context* context, const ByteBuffer* request, ByteBuffer* response) {
+                                    return begin(new UnaryReactor(*response), context, request);
+                                  }));
       }
     }
   }
@@ -150,7 +158,8 @@ struct GrpcServer::Parts {
   std::unique_ptr<grpc::Server> server;
 };
 
-Expected<std::unique_ptr<GrpcServer>> GrpcServer::start(Service& service, const Address& address, const Tls& tls) {
+Expected<std::unique_ptr<GrpcServer>> GrpcServer::start(Service& service, const Address& address,
+                                                        const Tls& tls) {
   const Expected<Address> wanted = resolve(address);
   if (!wanted) {
     return tl::unexpected(wanted.error());
@@ -172,8 +181,10 @@ Expected<std::unique_ptr<GrpcServer>> GrpcServer::start(Service& service, const 
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, kLeastPingIntervalMs);
   parts->server = builder.BuildAndStart();
   if (!parts->server) {
-    return bad_input(fmt::format("cannot listen on {}: the port is taken or the address is not this machine's; "
-                                 "give another with --listen", address.text()));
+    return bad_input(
+        fmt::format("cannot listen on {}: the port is taken or the address is not this machine's; "
+                    "give another with --listen",
+                    address.text()));
   }
   parts->server->GetHealthCheckService()->SetServingStatus(std::string(kServiceName), true);
   return std::unique_ptr<GrpcServer>(new GrpcServer(std::move(parts), std::move(bound)));

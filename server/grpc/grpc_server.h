@@ -14,7 +14,8 @@ class Service;
 class GrpcServer {
  public:
   // The service must outlive the server. It is an error if the port is taken.
-  static Expected<std::unique_ptr<GrpcServer>> start(Service& service, const Address& address, const Tls& tls = {});
+  static Expected<std::unique_ptr<GrpcServer>> start(Service& service, const Address& address,
+                                                     const Tls& tls = {});
 
   // Lets replies already made reach their clients, and cancels what is still live a moment later.
   ~GrpcServer();

@@ -33,7 +33,9 @@ class Session final : public Connection, public HttpResponder, public std::enabl
  public:
   Session(Socket socket, Commons& commons)
       : running_(asio::prefer(socket.get_executor(), asio::execution::outstanding_work.tracked)),
-        socket_(std::move(socket)), timer_(socket_.get_executor()), commons_(commons) {}
+        socket_(std::move(socket)),
+        timer_(socket_.get_executor()),
+        commons_(commons) {}
 
   void start() {
     commons_.open.insert(this);
@@ -71,16 +73,19 @@ class Session final : public Connection, public HttpResponder, public std::enabl
   void respond(HttpResponse response) override {
     on_own_thread([this, response = std::move(response)] {
       keep_alive_ = keep_alive_ && !commons_.closing;
-      write(response_head(response, keep_alive_) + (head_only_ ? "" : response.body), [this](bool) { end_answer(); });
+      write(response_head(response, keep_alive_) + (head_only_ ? "" : response.body),
+            [this](bool) { end_answer(); });
     });
   }
 
   void send_line(std::string line, std::function<void(bool)> done) override {
-    on_own_thread([this, line = std::move(line), done = std::move(done)] { write(lines_.frame(line), done); });
+    on_own_thread(
+        [this, line = std::move(line), done = std::move(done)] { write(lines_.frame(line), done); });
   }
 
   void end_lines(std::string last) override {
-    on_own_thread([this, last = std::move(last)] { write(lines_.frame_last(last), [this](bool) { end_answer(); }); });
+    on_own_thread(
+        [this, last = std::move(last)] { write(lines_.frame_last(last), [this](bool) { end_answer(); }); });
   }
 
   void on_close(std::function<void()> cancel) override { cancel_ = std::move(cancel); }
@@ -104,7 +109,8 @@ class Session final : public Connection, public HttpResponder, public std::enabl
   void wait_for_the_service() { timer_.expires_at(std::chrono::steady_clock::time_point::max()); }
 
   void read() {
-    const std::function<void(ErrorCode, std::size_t)> on_read = [self = shared_from_this()](ErrorCode fault, std::size_t size) {
+    const std::function<void(ErrorCode, std::size_t)> on_read = [self = shared_from_this()](
+                                                                    ErrorCode fault, std::size_t size) {
       if (fault || !self->socket_.is_open()) {
         self->close();
         return;
@@ -112,7 +118,8 @@ class Session final : public Connection, public HttpResponder, public std::enabl
       self->take({self->incoming_.data(), size});
       self->read();
     };
-    tls_ ? tls_->async_read_some(asio::buffer(incoming_), on_read) : socket_.async_read_some(asio::buffer(incoming_), on_read);
+    tls_ ? tls_->async_read_some(asio::buffer(incoming_), on_read)
+         : socket_.async_read_some(asio::buffer(incoming_), on_read);
   }
 
   void take(std::string_view bytes) {
@@ -249,6 +256,8 @@ class Session final : public Connection, public HttpResponder, public std::enabl
 
 }  // namespace
 
-void Connection::serve(Socket socket, Commons& commons) { std::make_shared<Session>(std::move(socket), commons)->start(); }
+void Connection::serve(Socket socket, Commons& commons) {
+  std::make_shared<Session>(std::move(socket), commons)->start();
+}
 
 }  // namespace overland

@@ -14,8 +14,8 @@ namespace overland {
 
 struct HttpRequest {
   std::string method;
-  std::string path;   // As sent, without the query.
-  std::string query;  // As sent, without the question mark.
+  std::string path;                            // As sent, without the query.
+  std::string query;                           // As sent, without the question mark.
   std::map<std::string, std::string> headers;  // By their names in lower case.
   std::string body;
   std::string peer;

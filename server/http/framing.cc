@@ -22,9 +22,10 @@ constexpr std::uint32_t kMaxHeadBytes = 16 * 1024;
 std::string to_string(boost::beast::string_view text) { return {text.data(), text.size()}; }
 
 std::string head_of(const HttpResponse& response, bool keep_alive, std::string_view framing) {
-  std::string head = fmt::format("HTTP/1.1 {} {}\r\nContent-Type: {}\r\nX-Content-Type-Options: nosniff\r\n{}{}", response.status,
-                                 to_string(http::obsolete_reason(http::int_to_status(response.status))), response.content_type,
-                                 keep_alive ? "" : "Connection: close\r\n", framing);
+  std::string head =
+      fmt::format("HTTP/1.1 {} {}\r\nContent-Type: {}\r\nX-Content-Type-Options: nosniff\r\n{}{}",
+                  response.status, to_string(http::obsolete_reason(http::int_to_status(response.status))),
+                  response.content_type, keep_alive ? "" : "Connection: close\r\n", framing);
   for (const auto& [name, value] : response.headers) {
     head += fmt::format("{}: {}\r\n", name, value);
   }
@@ -74,7 +75,8 @@ bool RequestReader::read_head() {
   request_.query = mark == std::string::npos ? "" : target.substr(mark + 1);
   for (const auto& field : head) {
     std::string name = to_string(field.name_string());
-    std::ranges::transform(name, name.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+    std::ranges::transform(name, name.begin(),
+                           [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
     request_.headers[name] = to_string(field.value());
   }
   keeps_alive_ = head.version() == 11 && head.keep_alive();
@@ -99,7 +101,9 @@ std::size_t RequestReader::most_body_bytes() const {
   return parser_->chunked() ? kMaxRequestBytes : parser_->content_length().value_or(0);
 }
 
-bool RequestReader::awaits_continue() const { return boost::beast::iequals(request_.header("expect"), "100-continue"); }
+bool RequestReader::awaits_continue() const {
+  return boost::beast::iequals(request_.header("expect"), "100-continue");
+}
 
 std::string response_head(const HttpResponse& response, bool keep_alive) {
   return head_of(response, keep_alive, fmt::format("Content-Length: {}\r\n", response.body.size()));
@@ -108,11 +112,15 @@ std::string response_head(const HttpResponse& response, bool keep_alive) {
 std::string LineFraming::frame(std::string_view lines) {
   std::string bytes;
   if (!std::exchange(head_sent_, true)) {
-    bytes = head_of({.content_type = "application/x-ndjson"}, keep_alive_, keep_alive_ ? "Transfer-Encoding: chunked\r\n" : "");
+    bytes = head_of({.content_type = "application/x-ndjson"}, keep_alive_,
+                    keep_alive_ ? "Transfer-Encoding: chunked\r\n" : "");
   }
-  return keep_alive_ && !lines.empty() ? fmt::format("{}{:x}\r\n{}\r\n", bytes, lines.size(), lines) : bytes.append(lines);
+  return keep_alive_ && !lines.empty() ? fmt::format("{}{:x}\r\n{}\r\n", bytes, lines.size(), lines)
+                                       : bytes.append(lines);
 }
 
-std::string LineFraming::frame_last(std::string_view lines) { return frame(lines) + (keep_alive_ ? "0\r\n\r\n" : ""); }
+std::string LineFraming::frame_last(std::string_view lines) {
+  return frame(lines) + (keep_alive_ ? "0\r\n\r\n" : "");
+}
 
 }  // namespace overland

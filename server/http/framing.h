@@ -14,8 +14,8 @@ namespace overland {
 // How much of its next requests a client may send while one is being answered.
 constexpr std::size_t kMaxPipelinedBytes = std::size_t{256} * 1024;
 
-// Parses the requests of one connection, each in two steps, so that one can be refused before its body is read.
-// Both steps return false while they need more bytes, and throw Refused at bad or oversized input.
+// Parses the requests of one connection, each in two steps, so that one can be refused before its body is
+// read. Both steps return false while they need more bytes, and throw Refused at bad or oversized input.
 class RequestReader {
  public:
   RequestReader();

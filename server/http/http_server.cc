@@ -48,9 +48,10 @@ class HttpServer::Listener {
  public:
   Listener(Service& service, const Monitor& monitor, const HttpOptions& options, const Address& address)
       : tls_(make_tls_context(options.tls)),
-        commons_{.router = Router(service, monitor, options.hosts, tls_ != nullptr),
-                 .tls = tls_.get(),
-                 .body_budget_bytes = std::max(service.options().memory.requests_bytes / 4, kMaxRequestBytes)},
+        commons_{
+            .router = Router(service, monitor, options.hosts, tls_ != nullptr),
+            .tls = tls_.get(),
+            .body_budget_bytes = std::max(service.options().memory.requests_bytes / 4, kMaxRequestBytes)},
         acceptor_(io_, {asio::ip::make_address(address.host), static_cast<std::uint16_t>(address.port)}),
         port_(acceptor_.local_endpoint().port()) {
     accept();
@@ -114,8 +115,8 @@ Expected<std::unique_ptr<HttpServer>> HttpServer::start(Service& service, const 
   address->port = listener->port();
   return std::unique_ptr<HttpServer>(new HttpServer(std::move(listener), *address));
 } catch (const boost::system::system_error& fault) {
-  return bad_input(fmt::format("cannot listen on {}: {}; give another address with --http", options.address.text(),
-                               fault.code().message()));
+  return bad_input(fmt::format("cannot listen on {}: {}; give another address with --http",
+                               options.address.text(), fault.code().message()));
 }
 
 HttpServer::HttpServer(std::unique_ptr<Listener> listener, Address address)

@@ -23,7 +23,8 @@ struct HttpOptions {
 class HttpServer {
  public:
   // The service and the monitor must outlive the server. It is an error if the port is taken.
-  static Expected<std::unique_ptr<HttpServer>> start(Service& service, const Monitor& monitor, const HttpOptions& options);
+  static Expected<std::unique_ptr<HttpServer>> start(Service& service, const Monitor& monitor,
+                                                     const HttpOptions& options);
 
   // Lets replies already made reach their clients, and cancels what is still live a moment later.
   ~HttpServer();

@@ -10,11 +10,13 @@ namespace {
 
 HttpResponse health(const PageContext& context) {
   const bool draining = context.service.is_draining();
-  return {.status = draining ? 503 : 200, .content_type = "text/plain", .body = draining ? "draining\n" : "ok\n"};
+  return {
+      .status = draining ? 503 : 200, .content_type = "text/plain", .body = draining ? "draining\n" : "ok\n"};
 }
 
 HttpResponse metrics(const PageContext& context) {
-  return {.content_type = "text/plain; version=0.0.4; charset=utf-8", .body = context.monitor.report(context.service)};
+  return {.content_type = "text/plain; version=0.0.4; charset=utf-8",
+          .body = context.monitor.report(context.service)};
 }
 
 }  // namespace

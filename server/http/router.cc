@@ -21,7 +21,8 @@ const Method* method_at(std::string_view path) {
 
 const Page* page_at(std::string_view path) {
   const auto found = std::ranges::find_if(pages(), [path](const Page& page) {
-    return page.path.ends_with('*') ? path.starts_with(page.path.substr(0, page.path.size() - 1)) : path == page.path;
+    return page.path.ends_with('*') ? path.starts_with(page.path.substr(0, page.path.size() - 1))
+                                    : path == page.path;
   });
   return found == pages().end() ? nullptr : &*found;
 }
@@ -42,12 +43,14 @@ bool is_local_name(std::string_view host) {
 HttpResponse not_found(const HttpRequest& request) {
   std::vector<std::string_view> names;
   std::ranges::transform(methods(), std::back_inserter(names), &Method::name);
-  return error_response({Code::kNotFound, fmt::format("there is nothing at {}; calls are POSTed to /v1/ and one of {}",
-                                                      request.path, fmt::join(names, ", "))});
+  return error_response(
+      {Code::kNotFound, fmt::format("there is nothing at {}; calls are POSTed to /v1/ and one of {}",
+                                    request.path, fmt::join(names, ", "))});
 }
 
 HttpResponse wrong_verb(const char* allowed) {
-  HttpResponse response = error_response({Code::kInvalidArgument, fmt::format("this path takes {}", allowed)});
+  HttpResponse response =
+      error_response({Code::kInvalidArgument, fmt::format("this path takes {}", allowed)});
   response.status = 405;
   response.headers.emplace_back("Allow", allowed);
   return response;
@@ -98,19 +101,22 @@ Router::Router(Service& service, const Monitor& monitor, std::vector<std::string
       hosts_(std::move(hosts)),
       checks_host_(!has_tls && service.options().tokens.empty()) {}
 
-// A browser lets any site's page send requests to loopback. It tells us so in Origin or Sec-Fetch-Site, unless
-// that site has pointed its own name at us, which shows in Host.
+// A browser lets any site's page send requests to loopback. It tells us so in Origin or Sec-Fetch-Site,
+// unless that site has pointed its own name at us, which shows in Host.
 void Router::check_site(const HttpRequest& request) const {
   const std::string authority = folded(request.header("host"));
   const std::string host = authority.substr(0, authority.rfind(':'));
-  const bool listed = std::ranges::any_of(hosts_, [&](const std::string& name) { return folded(name) == host; });
+  const bool listed =
+      std::ranges::any_of(hosts_, [&](const std::string& name) { return folded(name) == host; });
   if (checks_host_ && !listed && !is_local_name(host)) {
     throw Refused(Code::kPermissionDenied,
-                  fmt::format("this server does not answer to \"{}\"; name it with --http-host", request.header("host")));
+                  fmt::format("this server does not answer to \"{}\"; name it with --http-host",
+                              request.header("host")));
   }
   const std::string origin = folded(request.header("origin"));
   const std::string site = request.header("sec-fetch-site");
-  const bool foreign_origin = !origin.empty() && origin != "http://" + authority && origin != "https://" + authority;
+  const bool foreign_origin =
+      !origin.empty() && origin != "http://" + authority && origin != "https://" + authority;
   if (site != "same-origin" && (foreign_origin || site == "cross-site" || site == "same-site")) {
     throw Refused(Code::kPermissionDenied, "another site's page may not call this server");
   }
@@ -155,7 +161,8 @@ void Router::route(HttpRequest request, const std::shared_ptr<HttpResponder>& re
   }
 }
 
-void Router::serve_page(const Page& page, HttpRequest request, const std::shared_ptr<HttpResponder>& responder) const {
+void Router::serve_page(const Page& page, HttpRequest request,
+                        const std::shared_ptr<HttpResponder>& responder) const {
   if (!page.needs_worker) {
     responder->respond(render(page, {request, service_, monitor_, {}}));
     return;

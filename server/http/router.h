@@ -28,7 +28,8 @@ class Router {
 
  private:
   void check_site(const HttpRequest& request) const;
-  void serve_page(const Page& page, HttpRequest request, const std::shared_ptr<HttpResponder>& responder) const;
+  void serve_page(const Page& page, HttpRequest request,
+                  const std::shared_ptr<HttpResponder>& responder) const;
 
   Service& service_;
   const Monitor& monitor_;

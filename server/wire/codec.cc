@@ -77,11 +77,14 @@ Expected<std::string> json_to_binary(std::string_view json, const protobuf::Desc
   if (!trimmed(json).starts_with('{')) {
     return bad_input(fmt::format("not a JSON object; give a {} in braces", type.name()));
   }
+  if (std::optional<std::string> fault = find_json_fault(json, type)) {
+    return bad_input(*std::move(fault));
+  }
   std::string binary;
   const auto status = protobuf::util::JsonToBinaryString(kResolver.get(), "types/" + type.full_name(),
                                                          {json.data(), json.size()}, &binary);
   if (!status.ok()) {
-    return bad_input(find_json_fault(json, type).value_or(std::string(trimmed(status.message().ToString()))));
+    return bad_input(std::string(trimmed(status.message().ToString())));
   }
   return binary;
 }

@@ -63,7 +63,8 @@ double Field::positive(double value, double max) const {
 
 void check_plan_id(std::string_view plan_id, const Field& request) {
   if (plan_id.size() > kMaxPlanIdBytes) {
-    (request / "plan_id").fail(fmt::format("got {} bytes, over the limit of {}", plan_id.size(), kMaxPlanIdBytes));
+    (request / "plan_id")
+        .fail(fmt::format("got {} bytes, over the limit of {}", plan_id.size(), kMaxPlanIdBytes));
   }
 }
 

@@ -7,9 +7,9 @@
 
 namespace overland {
 
-// A place in a request, such as "overlay.zones[2].circle", and the checks made there. A check that fails throws
-// a Failure that begins with the place. Costs nothing until then, since it only points to its parent, which
-// must outlive it.
+// A place in a request, such as "overlay.zones[2].circle", and the checks made there. A check that fails
+// throws a Failure that begins with the place. Costs nothing until then, since it only points to its parent,
+// which must outlive it.
 class Field {
  public:
   Field() = default;  // The request itself.

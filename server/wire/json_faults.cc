@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <google/protobuf/descriptor.h>
 
+#include <cmath>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <vector>
@@ -39,8 +40,15 @@ Fault in_enum(const Json& value, const google::protobuf::EnumDescriptor& type, c
   return mismatch(value, path, fmt::format("one of {}", fmt::join(names, ", ")));
 }
 
+// The standard mapping allows a number in quotes.
+std::optional<double> number_in(const Json& value) {
+  if (value.is_string()) {
+    return parse_number(value.get<std::string>());
+  }
+  return value.is_number() ? std::optional(value.get<double>()) : std::nullopt;
+}
+
 Fault in_value(const Json& value, const FieldDescriptor& field, const std::string& path) {
-  const bool is_number = value.is_number() || (value.is_string() && parse_number(value.get<std::string>()));
   switch (field.cpp_type()) {
     case FieldDescriptor::CPPTYPE_MESSAGE:
       return in_message(value, *field.message_type(), path);
@@ -52,11 +60,13 @@ Fault in_value(const Json& value, const FieldDescriptor& field, const std::strin
       return value.is_boolean() ? Fault() : mismatch(value, path, "true or false");
     case FieldDescriptor::CPPTYPE_UINT32:
     case FieldDescriptor::CPPTYPE_UINT64:
-      return value.is_number_unsigned() || (is_number && value.is_string())
+      return number_in(value) >= 0 && std::floor(*number_in(value)) == number_in(value)
                  ? Fault()
                  : mismatch(value, path, "a whole number, 0 or more");
     default:
-      return is_number ? Fault() : mismatch(value, path, "a number");
+      return number_in(value) || value == "NaN" || value == "Infinity" || value == "-Infinity"
+                 ? Fault()
+                 : mismatch(value, path, "a number");
   }
 }
 
@@ -87,7 +97,9 @@ std::string_view nearest_key(std::string_view key, const Descriptor& type) {
 
 Fault in_message(const Json& value, const Descriptor& type, const std::string& path) {
   if (!value.is_object()) {
-    return mismatch(value, path, fmt::format("a {} in braces, with keys such as \"{}\"", type.name(), nearest_key("", type)));
+    return mismatch(
+        value, path,
+        fmt::format("a {} in braces, with keys such as \"{}\"", type.name(), nearest_key("", type)));
   }
   std::map<const void*, std::string> chosen;
   for (const auto& item : value.items()) {
@@ -100,7 +112,8 @@ Fault in_message(const Json& value, const Descriptor& type, const std::string& p
     if (item.value().is_null()) {
       continue;
     }
-    if (const auto* choice = field->real_containing_oneof(); choice && !chosen.emplace(choice, place).second) {
+    if (const auto* choice = field->real_containing_oneof();
+        choice && !chosen.emplace(choice, place).second) {
       return fmt::format("{}: cannot be given with {}; give one", place, chosen[choice]);
     }
     if (Fault fault = in_field(item.value(), *field, place)) {
@@ -122,8 +135,9 @@ std::optional<std::string> find_json_fault(std::string_view json, const Descript
     const std::string_view what = fault.what();
     const std::size_t column = what.find("column");
     const bool one_line = trimmed(json).find('\n') == std::string_view::npos;
-    return fmt::format("not valid JSON: {}",
-                       what.substr(one_line && column != std::string_view::npos ? column : what.find(' ') + 1));
+    return fmt::format(
+        "not valid JSON: {}",
+        what.substr(one_line && column != std::string_view::npos ? column : what.find(' ') + 1));
   }
 }
 

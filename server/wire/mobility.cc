@@ -41,7 +41,8 @@ std::map<std::string, double> read_table(const Numbers& table, const Field& at) 
 RasterRule read_raster_rule(const v1::RasterRule& message, const Field& at) {
   (at / "ranges").count_at_most(message.ranges_size(), kMaxMobilityEntries);
   if (!v1::RasterValues_IsValid(message.values_are())) {
-    (at / "values_are").fail(fmt::format("got {}, which is no RasterValues", static_cast<int>(message.values_are())));
+    (at / "values_are")
+        .fail(fmt::format("got {}, which is no RasterValues", static_cast<int>(message.values_are())));
   }
   RasterRule rule{.raster = message.raster(), .values_are = kRasterValues.at(message.values_are())};
   for (const v1::RasterRange& range : message.ranges()) {
@@ -67,8 +68,8 @@ void write_table(const Table& table, Numbers& numbers) {
 
 void write_raster_rule(const RasterRule& rule, v1::RasterRule& message) {
   message.set_raster(rule.raster);
-  message.set_values_are(
-      static_cast<v1::RasterValues>(std::ranges::find(kRasterValues, rule.values_are) - kRasterValues.begin()));
+  message.set_values_are(static_cast<v1::RasterValues>(std::ranges::find(kRasterValues, rule.values_are) -
+                                                       kRasterValues.begin()));
   for (const RasterRange& range : rule.ranges) {
     v1::RasterRange& out = *message.add_ranges();
     const auto write = [&out](std::optional<double> value, void (v1::RasterRange::*set)(double)) {
@@ -92,10 +93,14 @@ MobilityOverrides read_mobility(const v1::Mobility& mobility, const Field& at) {
       .max_grade_percent = given(mobility.has_max_grade_percent(), mobility.max_grade_percent()),
       .swims = given(mobility.has_swims(), mobility.swims()),
       .ignore_traffic_rules = given(mobility.has_ignore_traffic_rules(), mobility.ignore_traffic_rules()),
-      .preferred_types = read_types(mobility.has_preferred_types(), mobility.preferred_types(), at / "preferred_types"),
-      .forbidden_types = read_types(mobility.has_forbidden_types(), mobility.forbidden_types(), at / "forbidden_types"),
-      .impassable_types = read_types(mobility.has_impassable_types(), mobility.impassable_types(), at / "impassable_types"),
-      .passable_types = read_types(mobility.has_passable_types(), mobility.passable_types(), at / "passable_types"),
+      .preferred_types =
+          read_types(mobility.has_preferred_types(), mobility.preferred_types(), at / "preferred_types"),
+      .forbidden_types =
+          read_types(mobility.has_forbidden_types(), mobility.forbidden_types(), at / "forbidden_types"),
+      .impassable_types =
+          read_types(mobility.has_impassable_types(), mobility.impassable_types(), at / "impassable_types"),
+      .passable_types =
+          read_types(mobility.has_passable_types(), mobility.passable_types(), at / "passable_types"),
       .speed_by_type_kmh = read_table(mobility.speed_by_type_kmh(), at / "speed_by_type_kmh"),
       .speed_by_surface_kmh = read_table(mobility.speed_by_surface_kmh(), at / "speed_by_surface_kmh"),
       .time_factor_by_type = read_table(mobility.time_factor_by_type(), at / "time_factor_by_type")};

@@ -87,15 +87,18 @@ Zone read_zone(const v1::Zone& message, const ServedWorld& world, const Field& a
 }
 
 AddedRoad read_road(const v1::AddedRoad& message, const ServedWorld& world, const Field& at) {
-  AddedRoad road{.points = read_points(message.points(), false, world, at / "points"), .bridge = message.bridge()};
+  AddedRoad road{.points = read_points(message.points(), false, world, at / "points"),
+                 .bridge = message.bridge()};
   if (!message.type().empty()) {
     road.type = message.type();
   }
   const auto types = world.world->features().type_names();
   if (road.type != "road" && std::ranges::find(types, road.type) == types.end()) {
     std::vector<std::string_view> roads = {"road"};
-    std::ranges::copy_if(types, std::back_inserter(roads), [](auto& type) { return type.starts_with("road."); });
-    (at / "type").fail(fmt::format("the world has no \"{}\"; give one of {}", road.type, fmt::join(roads, ", ")));
+    std::ranges::copy_if(types, std::back_inserter(roads),
+                         [](auto& type) { return type.starts_with("road."); });
+    (at / "type")
+        .fail(fmt::format("the world has no \"{}\"; give one of {}", road.type, fmt::join(roads, ", ")));
   }
   return road;
 }

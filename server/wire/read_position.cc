@@ -42,7 +42,8 @@ Place read_geodetic(const v1::Geodetic& point, const Field& at) {
   if (const double latitude = std::abs(point.latitude_deg());
       latitude > 90 && latitude <= 180 && std::abs(longitude) <= 90) {
     (at / "latitude_deg")
-        .fail(fmt::format("got {}; give -90 to 90. Are latitude and longitude swapped?", point.latitude_deg()));
+        .fail(
+            fmt::format("got {}; give -90 to 90. Are latitude and longitude swapped?", point.latitude_deg()));
   }
   return {(at / "latitude_deg").within(point.latitude_deg(), -90, 90),
           longitude > 180 ? longitude - 360 : longitude,

@@ -46,10 +46,18 @@ Mover make_mover(const MoverChoice& choice, MoveType move_type, const ServedWorl
 
 SearchOptions read_search_options(const v1::SearchOptions& options, const Field& at) {
   SearchOptions search{
-      .node_spacing_m = (at / "node_spacing_m").within(given(options.has_node_spacing_m(), options.node_spacing_m()), 0.25, 1000),
-      .segment_node_spacing_m = (at / "segment_node_spacing_m").within(given(options.has_segment_node_spacing_m(), options.segment_node_spacing_m()), 0.25, 10'000),
-      .area_extra_length_m = (at / "area_extra_length_m").within(given(options.has_area_extra_length_m(), options.area_extra_length_m()), 0, kMaxAreaM),
-      .grid_bearing_deg = read_angle(options.has_grid_bearing_deg(), options.grid_bearing_deg(), at / "grid_bearing_deg"),
+      .node_spacing_m =
+          (at / "node_spacing_m")
+              .within(given(options.has_node_spacing_m(), options.node_spacing_m()), 0.25, 1000),
+      .segment_node_spacing_m =
+          (at / "segment_node_spacing_m")
+              .within(given(options.has_segment_node_spacing_m(), options.segment_node_spacing_m()), 0.25,
+                      10'000),
+      .area_extra_length_m =
+          (at / "area_extra_length_m")
+              .within(given(options.has_area_extra_length_m(), options.area_extra_length_m()), 0, kMaxAreaM),
+      .grid_bearing_deg =
+          read_angle(options.has_grid_bearing_deg(), options.grid_bearing_deg(), at / "grid_bearing_deg"),
       .partial_if_unreachable = options.partial_if_unreachable(),
       .partial_if_exhausted = options.partial_if_exhausted()};
   if (options.has_area_width_m()) {
@@ -69,7 +77,9 @@ PathOptions read_path_options(const v1::PathOptions& options, const Field& at) {
   if (options.has_point_spacing_m() && options.control_points_only()) {
     (at / "point_spacing_m").fail("cannot be given with control_points_only; give one");
   }
-  return {.point_spacing_m = (at / "point_spacing_m").within(given(options.has_point_spacing_m(), options.point_spacing_m()), 0.1, 100'000),
+  return {.point_spacing_m =
+              (at / "point_spacing_m")
+                  .within(given(options.has_point_spacing_m(), options.point_spacing_m()), 0.1, 100'000),
           .control_points_only = options.control_points_only(),
           .height_offset_m = (at / "height_offset_m").within(options.height_offset_m(), -1000, 10'000)};
 }
@@ -77,15 +87,16 @@ PathOptions read_path_options(const v1::PathOptions& options, const Field& at) {
 PlanRequest read_plan_request(const v1::MakePathRequest& request, const ServedWorld& world, const Field& at) {
   check_plan_id(request.plan_id(), at);
   (at / "via").count_at_most(request.via_size(), kMaxViaPoints);
-  PlanRequest plan{
-      .start = read_position(request.start(), world, at / "start"),
-      .goal = read_position(request.goal(), world, at / "goal"),
-      .start_heading_deg = read_angle(request.has_start_heading_deg(), request.start_heading_deg(), at / "start_heading_deg"),
-      .goal_heading_deg = read_angle(request.has_goal_heading_deg(), request.goal_heading_deg(), at / "goal_heading_deg"),
-      .goal_radius_m = (at / "goal_radius_m").within(request.goal_radius_m(), 0, kMaxRadiusM),
-      .mover = read_mover(request, world, at),
-      .search = read_search_options(request.search(), at / "search"),
-      .path = read_path_options(request.path(), at / "path")};
+  PlanRequest plan{.start = read_position(request.start(), world, at / "start"),
+                   .goal = read_position(request.goal(), world, at / "goal"),
+                   .start_heading_deg = read_angle(request.has_start_heading_deg(),
+                                                   request.start_heading_deg(), at / "start_heading_deg"),
+                   .goal_heading_deg = read_angle(request.has_goal_heading_deg(), request.goal_heading_deg(),
+                                                  at / "goal_heading_deg"),
+                   .goal_radius_m = (at / "goal_radius_m").within(request.goal_radius_m(), 0, kMaxRadiusM),
+                   .mover = read_mover(request, world, at),
+                   .search = read_search_options(request.search(), at / "search"),
+                   .path = read_path_options(request.path(), at / "path")};
   for (int i = 0; i < request.via_size(); ++i) {
     plan.via.push_back(read_position(request.via(i), world, (at / "via")[i]));
   }

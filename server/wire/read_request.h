@@ -23,7 +23,8 @@ Mover read_mover(const Message& message, const ServedWorld& world, const Field& 
       .profile = message.profile(),
       .metric = message.metric(),
       .metric_parameters = {message.metric_parameters().begin(), message.metric_parameters().end()},
-      .mobility = message.has_mobility() ? read_mobility(message.mobility(), at / "mobility") : MobilityOverrides()};
+      .mobility =
+          message.has_mobility() ? read_mobility(message.mobility(), at / "mobility") : MobilityOverrides()};
   Mover mover = make_mover(choice, read_move_type(message.move_type(), at / "move_type"), world, at);
   mover.overlay = read_overlay(message.overlay(), world, at / "overlay");
   return mover;
@@ -31,6 +32,7 @@ Mover read_mover(const Message& message, const ServedWorld& world, const Field& 
 
 SearchOptions read_search_options(const v1::SearchOptions& options, const Field& at);
 PathOptions read_path_options(const v1::PathOptions& options, const Field& at);
-PlanRequest read_plan_request(const v1::MakePathRequest& request, const ServedWorld& world, const Field& at = {});
+PlanRequest read_plan_request(const v1::MakePathRequest& request, const ServedWorld& world,
+                              const Field& at = {});
 
 }  // namespace overland

@@ -11,7 +11,8 @@ constexpr bool same(Ours ours, int theirs) {
   return static_cast<int>(ours) == theirs;
 }
 static_assert(same(Way::kOffRoad, v1::WAY_OFF_ROAD) && same(Way::kOtherPreferred, v1::WAY_OTHER_PREFERRED));
-static_assert(same(Outcome::kFound, v1::OUTCOME_FOUND) && same(Outcome::kInterrupted, v1::OUTCOME_INTERRUPTED));
+static_assert(same(Outcome::kFound, v1::OUTCOME_FOUND) &&
+              same(Outcome::kInterrupted, v1::OUTCOME_INTERRUPTED));
 static_assert(same(PartialReason::kNearestReachable, v1::PARTIAL_REASON_NEAREST_REACHABLE));
 
 void write_point(const PathPoint& point, v1::PathPoint& message) {

@@ -1,0 +1,66 @@
+#include "cli/route_summary.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "cli/output.h"
+#include "terrain/text.h"
+
+namespace overland {
+namespace {
+
+// "WAY_OFF_ROAD" gives "off road".
+std::string words_of(const std::string& value_name) {
+  std::string words = folded(value_name.substr(value_name.find('_') + 1));
+  std::ranges::replace(words, '_', ' ');
+  return words;
+}
+
+std::string length_text(double length_m) {
+  return length_m < 1000 ? fmt::format("{:.0f} m", length_m) : fmt::format("{:.2f} km", length_m / 1000);
+}
+
+std::string duration_text(double duration_s) {
+  const long seconds = std::lround(duration_s);
+  return seconds < 3600 ? fmt::format("{} min {} s", seconds / 60, seconds % 60)
+                        : fmt::format("{} h {} min", seconds / 3600, seconds / 60 % 60);
+}
+
+}  // namespace
+
+std::string summarise(const v1::MakePathResponse& response) {
+  if (!response.has_path()) {
+    return fmt::format("No route ({}). {}\n", words_of(v1::Outcome_Name(response.outcome())),
+                       printable(response.detail()));
+  }
+  const v1::Path& path = response.path();
+  const bool whole = response.outcome() == v1::OUTCOME_FOUND;
+  std::string text = fmt::format("{}: {} in {}\n", whole ? "Route" : "Partial route",
+                                 length_text(path.length_m()), duration_text(path.duration_s()));
+  if (!response.detail().empty()) {
+    text += fmt::format("  {}\n", printable(response.detail()));
+  }
+  std::vector<std::string> ways;
+  for (const v1::WayLength& share : path.length_by_way()) {
+    ways.push_back(fmt::format("{} {}", words_of(v1::Way_Name(share.way())), length_text(share.length_m())));
+  }
+  if (!ways.empty()) {
+    text += fmt::format("  ways     {}\n", fmt::join(ways, ", "));
+  }
+  text += fmt::format("  climb    {:.0f} m up, {:.0f} m down, steepest {:.0f}%\n", path.ascent_m(),
+                      path.descent_m(), path.steepest_grade_percent());
+  if (response.start_offset_m() > 0 || response.goal_offset_m() > 0) {
+    text += fmt::format("  moved    start {:.1f} m, goal {:.1f} m\n", response.start_offset_m(),
+                        response.goal_offset_m());
+  }
+  const v1::Statistics& statistics = response.statistics();
+  return text +
+         fmt::format("  points   {}, {} of them tight turns\n  search   {} nodes {} m apart, in {:.1f} ms\n",
+                     path.points_size(), std::ranges::count_if(path.points(), &v1::PathPoint::tight_turn),
+                     statistics.nodes_expanded(), statistics.node_spacing_m(), statistics.planning_time_ms());
+}
+
+}  // namespace overland

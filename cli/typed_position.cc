@@ -1,0 +1,33 @@
+#include "cli/typed_position.h"
+
+#include "server/status.h"
+#include "terrain/positions.h"
+#include "terrain/sample.h"
+#include "terrain/text.h"
+
+namespace overland {
+namespace {
+
+Geodetic place_from(std::string_view text) {
+  const Expected<Geodetic> parsed = parse_position(text);
+  if (!parsed) {
+    for (const auto& place : sample_places()) {
+      if (place.name == folded(text)) {
+        return place.position;
+      }
+    }
+  }
+  return or_throw(parsed);
+}
+
+}  // namespace
+
+v1::Position position_from(std::string_view text) {
+  const Geodetic place = place_from(text);
+  v1::Position position;
+  position.mutable_geodetic()->set_latitude_deg(place.latitude_deg);
+  position.mutable_geodetic()->set_longitude_deg(place.longitude_deg);
+  return position;
+}
+
+}  // namespace overland

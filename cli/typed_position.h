@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+
+#include "overland/v1/position.pb.h"
+
+namespace overland {
+
+// Whatever parse_position() takes, or the name of a place in the built-in sample. Throws Failure.
+v1::Position position_from(std::string_view text);
+
+}  // namespace overland
