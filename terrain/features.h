@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "terrain/box_index.h"
 #include "terrain/coordinates.h"
 #include "terrain/feature.h"
 
@@ -23,16 +24,58 @@ struct Piece {
   std::span<const std::uint32_t> run_ends;
 };
 
+// Pieces, packed one after another.
+class PieceStore {
+ public:
+  void start(FeatureIndex feature, bool is_area);
+  void add_run(std::span<const Geocentric> vertices);  // To the piece last started.
+
+  std::size_t size() const { return entries_.size(); }
+  Piece operator[](std::size_t index) const;  // Good until the store next changes.
+
+ private:
+  struct Entry {
+    FeatureIndex feature = 0;
+    bool is_area = false;
+    std::uint32_t first_run = 0;
+    std::uint32_t runs = 0;
+    std::size_t first_vertex = 0;
+  };
+
+  std::vector<Entry> entries_;
+  std::vector<Geocentric> vertices_;
+  std::vector<std::uint32_t> run_ends_;
+};
+
 // A world's vector data. Immutable and thread-safe.
 class Features {
  public:
-  std::span<const Feature> all() const;
-  std::span<const std::string> type_names() const;
+  Features() = default;
+  Features(std::vector<Feature> features, std::vector<std::string> type_names, PieceStore pieces);
+
+  std::span<const Feature> all() const { return features_; }
+  std::span<const std::string> type_names() const { return type_names_; }
+  // A bare number also finds the OSM way that has it.
   std::vector<FeatureIndex> with_id(std::string_view id) const;
 
   // Appends at least every piece within `radius_m` of a point of the ellipsoid, in an order that
   // depends only on the pieces. Roads have pieces only when `with_roads` is set.
   void pieces_near(Geocentric centre, double radius_m, bool with_roads, std::vector<Piece>& found) const;
+
+ private:
+  struct Shelf {
+    std::vector<std::uint32_t> pieces;
+    BoxIndex index;
+  };
+
+  Shelf shelve(bool roads) const;
+
+  std::vector<Feature> features_;
+  std::vector<std::string> type_names_{"ground"};
+  std::vector<FeatureIndex> by_id_;
+  PieceStore pieces_;
+  Shelf roads_;
+  Shelf others_;
 };
 
 }  // namespace overland

@@ -18,6 +18,8 @@ namespace overland {
 
 enum class VerticalDatum : std::uint8_t { kEgm96, kEllipsoid };
 
+constexpr int kMaxFillVoidsCells = 64;
+
 struct ElevationSource {
   std::filesystem::path path;                   // A file or a folder.
   std::string crs;                              // For a file that has none.
@@ -25,7 +27,7 @@ struct ElevationSource {
   std::filesystem::path geoid;                  // A grid of the geoid's heights, in place of any datum.
   std::optional<double> metres_per_unit;        // Unset: what the file declares, else 1.
   std::optional<double> nodata;                 // A stored value that means void, besides the file's own.
-  int fill_voids_cells = 0;                     // Voids up to this many cells across are filled. At most 64.
+  int fill_voids_cells = 0;                     // Voids up to this many cells across are filled.
 };
 
 // An attribute that has one of some values. "*" is any value, and "" is none.
@@ -63,7 +65,7 @@ struct WorldSources {
   std::vector<ElevationSource> elevation;
   std::vector<FeatureSource> features;
   std::vector<RasterSource> rasters;
-  double join_distance_m = 3;  // A dead end this near another line of its kind is joined to it.
+  double join_distance_m = 5;  // A dead end this near another line of its kind is joined to it. At most 10.
 };
 
 // Holds the pages of elevation and rasters last used, within a budget. Worlds may share one.

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "terrain/box_index.h"
 #include "terrain/coordinates.h"
 #include "terrain/feature.h"
 
@@ -28,14 +29,41 @@ struct Segment {
 // Immutable and thread-safe.
 class Network {
  public:
-  std::span<const Vertex> vertices() const;
-  std::span<const Segment> segments() const;
+  Network() = default;
+  // Drops the vertices that no segment uses.
+  Network(std::vector<Vertex> vertices, std::vector<Segment> segments, std::span<const Feature> features);
+
+  std::span<const Vertex> vertices() const { return vertices_; }
+  std::span<const Segment> segments() const { return segments_; }
+
+  // The segments that start or end at a vertex, in rising order.
+  std::span<const SegmentIndex> segments_at(VertexIndex vertex) const {
+    return std::span(links_).subspan(first_link_[vertex], first_link_[vertex + 1] - first_link_[vertex]);
+  }
+  VertexIndex other_end(SegmentIndex segment, VertexIndex vertex) const {
+    return segments_[segment].from == vertex ? segments_[segment].to : segments_[segment].from;
+  }
+  double length_m(SegmentIndex segment) const {
+    return distance(vertices_[segments_[segment].from].position, vertices_[segments_[segment].to].position);
+  }
 
   // Whether any segment belongs to a feature of this type.
-  bool has_type(TypeIndex type) const;
+  bool has_type(TypeIndex type) const { return type < has_type_.size() && has_type_[type]; }
 
   // Appends at least every segment within `radius_m` of a point of the ellipsoid, in rising order.
   void segments_near(Geocentric centre, double radius_m, std::vector<SegmentIndex>& found) const;
+
+ private:
+  void drop_unused_vertices();
+
+  std::vector<Vertex> vertices_;
+  std::vector<Segment> segments_;
+  std::vector<std::uint32_t> first_link_;
+  std::vector<SegmentIndex> links_;
+  std::vector<bool> has_type_;
+  BoxIndex index_;
 };
+
+BoxIndex index_segments(std::span<const Vertex> vertices, std::span<const Segment> segments);
 
 }  // namespace overland

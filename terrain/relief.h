@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -17,11 +18,15 @@ struct CellSize {
 // A world's elevation and rasters as seen from one plane, with no PROJ call or lock for each point.
 //
 // Heights are above the ellipsoid, within a centimetre of World::height_m, and NaN at a void or off the
-// terrain. Each answer is a pure function of world, frame and arguments. Serves one thread at a time, and
-// pins only a bounded number of elevation pages. Throws Failure if a file cannot be read.
+// terrain. Each answer is a pure function of world, frame and point, whichever call asks. Serves one thread
+// at a time, and pins only a bounded number of elevation pages. Throws Failure if a file cannot be read.
 class Relief {
  public:
+  // The world must outlive it.
   Relief(const World& world, const Frame& frame);
+  Relief(Relief&&) noexcept;
+  Relief& operator=(Relief&&) noexcept;
+  ~Relief();
 
   double height_m(PlanePoint point);
   void heights(std::span<const PlanePoint> points, std::span<float> heights_m);
@@ -45,6 +50,13 @@ class Relief {
 
   // The nearest cell of World::raster_names()[raster] at each point. NaN where it has no value.
   void raster_values(std::size_t raster, std::span<const PlanePoint> points, std::span<float> values);
+
+ private:
+  class Layers;
+
+  std::unique_ptr<Layers> ground_;
+  std::vector<std::unique_ptr<Layers>> rasters_;
+  std::vector<PlanePoint> grid_;
 };
 
 }  // namespace overland

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -21,9 +22,16 @@ struct SegmentHeights {
   float grade = 0;
 };
 
+struct WorldParts;
+
 // The ground that plans run on. Immutable and thread-safe.
 class World {
  public:
+  explicit World(std::shared_ptr<const WorldParts> parts);
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
+  ~World();
+
   // Changes whenever the content does.
   const std::string& version() const;
 
@@ -41,6 +49,14 @@ class World {
 
   // Worked out on first use, then remembered. Throws Failure if a file cannot be read.
   SegmentHeights heights(SegmentIndex segment) const;
+
+  const WorldParts& parts() const { return *parts_; }
+
+ private:
+  struct Memory;
+
+  std::shared_ptr<const WorldParts> parts_;
+  std::unique_ptr<Memory> memory_;
 };
 
 }  // namespace overland

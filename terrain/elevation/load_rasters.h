@@ -1,0 +1,17 @@
+#pragma once
+
+#include <memory>
+
+#include "terrain/elevation/mosaic.h"
+#include "terrain/load.h"
+#include "terrain/loading.h"
+
+namespace overland {
+
+// Both throw Failure.
+std::unique_ptr<const Mosaic> load_elevation(std::span<const ElevationSource> sources, Loading& loading);
+std::unique_ptr<const Mosaic> load_raster(const RasterSource& source, Loading& loading);
+
+ElevationSurvey survey_elevation(const Mosaic& mosaic);
+
+}  // namespace overland

@@ -1,0 +1,184 @@
+#include "terrain/elevation/sheet_view.h"
+
+#include <cmath>
+#include <cstring>
+
+#include "terrain/vectorised.h"
+
+namespace overland {
+namespace {
+
+// A line this long is straight among the cells, to about a millimetre.
+constexpr double kStraightM = 200;
+// Cells in degrees narrow to nothing at a pole, where the ground gains no detail by it.
+constexpr double kMaxCellAspect = 16;
+
+}  // namespace
+
+// Spots as arrays, for vector instructions.
+struct SheetView::Spots {
+  alignas(64) std::array<int, kBatch> column;
+  alignas(64) std::array<int, kBatch> row;
+  alignas(64) std::array<float, kBatch> across;
+  alignas(64) std::array<float, kBatch> down;
+
+  Spot get(std::size_t i) const { return {column[i], row[i], across[i], down[i]}; }
+  void set(std::size_t i, const Spot& spot) {
+    column[i] = spot.column;
+    row[i] = spot.row;
+    across[i] = spot.across;
+    down[i] = spot.down;
+  }
+};
+
+SheetView::SheetView(const Mosaic& mosaic, std::size_t layer, const Frame& frame)
+    : mosaic_(&mosaic), layer_(layer), frame_(&frame), map_(mosaic.layers()[layer].sheet, frame) {}
+
+void SheetView::load(PageKey key, Slot& slot) {
+  slot.page = mosaic_->page(layer_, key);
+  slot.key = key;
+  slot.values = slot.page->values.data();
+  has_met_apron_ = has_met_apron_ || !slot.page->weights.empty();
+}
+
+// Nearly always the first point's patch holds them all. Any that it does not are done again.
+void SheetView::locate(std::span<const PlanePoint> points, Spots& spots) {
+  const Patch& first = map_.patch_at(points.front());
+  std::size_t inside = 0;
+  vectorised([&] {
+    const Patch patch = first;
+    const PlanePoint* const point = points.data();
+    const std::size_t count = points.size();
+    Spots& out = spots;
+    std::size_t held = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      const PlanePoint p{point[i].x, point[i].y};
+      out.set(i, Spot::at(patch.cell(p)));
+      held += patch.contains(p) ? 1 : 0;
+    }
+    inside = held;
+  });
+  if (first.smooth && inside == points.size()) return;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (!first.smooth || !first.contains(points[i])) spots.set(i, Spot::at(map_.cell(points[i])));
+  }
+}
+
+bool SheetView::sample(std::span<const PlanePoint> points, std::span<float> heights_m,
+                       std::span<float> weights) {
+  const std::size_t count = points.size();
+  Spots spots;
+  locate(points, spots);
+  // Neighbouring cells are fetched in pairs, which halves the loads.
+  alignas(64) std::array<float, 2 * kBatch> upper;
+  alignas(64) std::array<float, 2 * kBatch> lower;
+  for (std::size_t i = 0; i < count; ++i) {
+    const Spot spot = spots.get(i);
+    const float* cell = slot(spot.page()).values + spot.offset();
+    std::memcpy(&upper[2 * i], cell, 2 * sizeof(float));
+    std::memcpy(&lower[2 * i], cell + kPageStride, 2 * sizeof(float));
+  }
+  int gaps = 0;
+  vectorised([&] {
+    float* const out = heights_m.data();
+    int found = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      out[i] = bilinear(upper[2 * i], upper[2 * i + 1], lower[2 * i], lower[2 * i + 1], spots.across[i],
+                        spots.down[i]);
+      found += std::isnan(out[i]) ? 1 : 0;
+    }
+    gaps = found;
+  });
+  if (gaps == 0 && !has_met_apron_) return true;
+  for (std::size_t i = 0; i < count; ++i) {
+    weights[i] = 1;
+    if (!has_met_apron_ && !std::isnan(heights_m[i])) continue;
+    const Sample careful = page(spots.get(i).page()).sample(spots.get(i));
+    heights_m[i] = careful.height_m;
+    weights[i] = careful.weight;
+  }
+  return false;
+}
+
+bool SheetView::reaches_into(const PlaneBox& box) {
+  windows_.clear();
+  map_.windows_under(box, windows_);
+  const Sheet& sheet = mosaic_->layers()[layer_].sheet;
+  return std::ranges::any_of(windows_, [&](const Window& window) { return sheet.touches(window); });
+}
+
+CellSize SheetView::cell_size(PlanePoint point) {
+  const Footprint& footprint = mosaic_->layers()[layer_].sheet.first_footprint();
+  double width_m = footprint.cell_width_m;
+  double height_m = footprint.cell_height_m;
+  if (const Patch& patch = map_.patch_at(point); patch.smooth) {
+    const auto [next_column, next_row] = patch.cell_sides(point);
+    width_m = length(next_column);
+    height_m = length(next_row);
+  }
+  const double long_m = std::max(width_m, height_m);
+  return {.short_m = std::max(std::min(width_m, height_m), long_m / kMaxCellAspect), .long_m = long_m};
+}
+
+void SheetView::creases(const PlaneSegment& line, std::vector<double>& fractions) {
+  const double length_m = distance(line.from, line.to);
+  CellPoint from = map_.cell(line.from);
+  for (double first = 0; first < 1;) {
+    // Small patches mean a map that bends fast.
+    const double half_m = map_.patch_at(lerp(line.from, line.to, first)).half_m;
+    if (half_m == 0) return;
+    const double last = std::min(1.0, first + std::min(kStraightM, half_m / 8) / length_m);
+    const CellPoint to = map_.cell(lerp(line.from, line.to, last));
+    if (!std::isnan(from.column + to.column))
+      creases_between(from, map_.beside(to, from), first, last, fractions);
+    from = to;
+    first = last;
+  }
+}
+
+// The surface creases at whole columns and rows, and ends at halves.
+void SheetView::creases_between(CellPoint from, CellPoint to, double first, double last,
+                                std::vector<double>& fractions) {
+  const Page* const nowhere = Page::nowhere().get();
+  for (const auto axis : {&CellPoint::column, &CellPoint::row}) {
+    const auto [low, high] = std::minmax(from.*axis, to.*axis);
+    const double per_cell = 1 / (to.*axis - from.*axis);
+    for (auto half = static_cast<std::int64_t>(std::floor(2 * low)) + 1;
+         static_cast<double>(half) <= 2 * high; ++half) {
+      const double t = (0.5 * static_cast<double>(half) - from.*axis) * per_cell;
+      const Spot spot =
+          Spot::at({from.column + t * (to.column - from.column), from.row + t * (to.row - from.row)});
+      const Page& here = page(spot.page());
+      const double fraction = first + t * (last - first);
+      if ((half % 2 == 0 ? &here != nowhere : here.is_at_edge(spot)) && fraction > 0 && fraction < 1) {
+        fractions.push_back(fraction);
+      }
+    }
+  }
+}
+
+void SheetView::outline(const PlaneBox& box, std::vector<PlaneSegment>& segments) {
+  const Mosaic::Layer& layer = mosaic_->layers()[layer_];
+  Window bounds = layer.sheet.bounds().grown(layer.apron_cells + kPageMargin);
+  if (const double turn = layer.sheet.columns_per_turn();
+      turn > 0 && layer.sheet.bounds().columns > turn / 2) {
+    bounds = bounds.with(bounds.moved(-bounds.columns, 0)).with(bounds.moved(bounds.columns, 0));
+  }
+  windows_.clear();
+  keys_.clear();
+  map_.windows_under(box, windows_);
+  for (const Window& window : windows_) {
+    const Window part = window.within(bounds);
+    if (!part.empty()) pages_of(part).for_each([&](int c, int r) { keys_.push_back({c, r}); });
+  }
+  std::ranges::sort(keys_);
+  keys_.erase(std::unique(keys_.begin(), keys_.end()), keys_.end());
+  for (const PageKey key : keys_) {
+    for (const OutlineSegment& edge : page(key).outline) {
+      const PlaneSegment segment{frame_->to_plane(edge.from), frame_->to_plane(edge.to)};
+      if (PlaneBox::around(segment.from, segment.to).overlaps(box)) segments.push_back(segment);
+    }
+  }
+}
+
+}  // namespace overland

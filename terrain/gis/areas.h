@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "terrain/plane.h"
+
+struct GEOSContextHandle_HS;
+
+namespace overland {
+
+// A ring repeats its first point at its end.
+using Ring = std::vector<PlanePoint>;
+// An outer ring, then its holes.
+using Rings = std::vector<Ring>;
+
+// Makes valid polygons that do not overlap. Serves one thread at a time.
+class AreaMaker {
+ public:
+  AreaMaker();
+
+  // Overlapping parts are united, crossed rings untangled, and parts with no area dropped.
+  std::vector<Rings> repaired(std::vector<Rings> polygons) const;
+
+  // The ground within half a width of a line.
+  std::vector<Rings> widened(std::span<const PlanePoint> line, double width_m, bool round_ends) const;
+
+ private:
+  std::shared_ptr<GEOSContextHandle_HS> context_;
+};
+
+}  // namespace overland

@@ -1,0 +1,133 @@
+#include "terrain/load.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "terrain/elevation/load_rasters.h"
+#include "terrain/loading.h"
+#include "terrain/vector/marks.h"
+#include "terrain/vector/noding.h"
+#include "terrain/vector/pieces.h"
+#include "terrain/vector/reading.h"
+#include "terrain/world_parts.h"
+
+namespace overland {
+namespace {
+
+void add_content(const Draft& draft, Digest& digest) {
+  for (const Feature& f : draft.features) {
+    for (const std::string* text : {&draft.type_names[f.type], &f.surface, &f.id, &f.name}) digest.add(*text);
+    const std::array numbers{static_cast<float>(f.level), static_cast<float>(f.oneway),
+                             f.ford ? 1.0F : 0.0F,        f.width_m.value_or(-1),
+                             f.depth_m.value_or(-1),      f.max_speed_mps.value_or(-1),
+                             f.max_weight_t.value_or(-1)};
+    digest.add_bytes(std::as_bytes(std::span(numbers)));
+  }
+  for (const Line& line : draft.lines) {
+    digest.add(line.feature);
+    digest.add(line.storey);
+    digest.add_bytes(std::as_bytes(std::span(line.points)));
+  }
+  for (std::size_t i = 0; i < draft.pieces.size(); ++i) {
+    digest.add(draft.pieces[i].feature);
+    digest.add_bytes(std::as_bytes(draft.pieces[i].vertices));
+  }
+}
+
+void load_features(const WorldSources& sources, Loading& loading, WorldParts& parts) {
+  Draft draft = read_features(sources.features, loading);
+  loading.progress("joining lines", 0);
+  for (Line& line : draft.lines) line.points = densified(line.points);
+  apply_marks(draft);
+  add_content(draft, loading.content);
+  loading.content.add(sources.join_distance_m);
+  parts.network = make_network(draft, sources.join_distance_m, loading.report.roads);
+
+  loading.progress("indexing features", 0);
+  const PieceCutter cutter(loading.terrain);
+  for (const Line& line : draft.lines) {
+    cutter.add_line(line.feature, draft.features[line.feature], line.points, draft.pieces);
+  }
+  draft.lines = {};
+  parts.features = Features(std::move(draft.features), std::move(draft.type_names), std::move(draft.pieces));
+  for (const auto& [key, count] : draft.left_out)
+    loading.report.left_out.push_back({key.first, key.second, count});
+}
+
+std::vector<TypeReport> count_types(const Features& features, const Network& network) {
+  std::vector<TypeReport> types;
+  for (const std::string& name : features.type_names()) types.push_back({.type = name});
+  for (const Feature& feature : features.all()) ++types[feature.type].count;
+  for (SegmentIndex i = 0; i < network.segments().size(); ++i) {
+    types[features.all()[network.segments()[i].feature].type].length_m += network.length_m(i);
+  }
+  types.erase(types.begin());  // Open ground.
+  std::ranges::sort(types, {}, &TypeReport::type);
+  return types;
+}
+
+double component_length_m(const Network& network, VertexIndex start, std::vector<bool>& seen) {
+  double length_m = 0;
+  std::vector<VertexIndex> waiting{start};
+  seen[start] = true;
+  while (!waiting.empty()) {
+    const VertexIndex vertex = waiting.back();
+    waiting.pop_back();
+    for (const SegmentIndex segment : network.segments_at(vertex)) {
+      length_m += network.length_m(segment) / 2;
+      const VertexIndex other = network.other_end(segment, vertex);
+      if (!seen[other]) waiting.push_back(other);
+      seen[other] = true;
+    }
+  }
+  return length_m;
+}
+
+void describe_roads(const Features& features, const Network& network, RoadReport& roads) {
+  for (const Feature& feature : features.all()) {
+    if (feature.kind != Kind::kRoad) continue;
+    roads.bridges += feature.level == Level::kBridge ? 1 : 0;
+    roads.tunnels += feature.level == Level::kTunnel ? 1 : 0;
+  }
+  std::vector<bool> seen(network.vertices().size(), false);
+  double largest_m = 0;
+  for (const Segment& segment : network.segments()) {
+    if (seen[segment.from] || features.all()[segment.feature].kind != Kind::kRoad) continue;
+    const double length_m = component_length_m(network, segment.from, seen);
+    ++roads.components;
+    roads.length_m += length_m;
+    largest_m = std::max(largest_m, length_m);
+  }
+  if (roads.components > 0) roads.largest_component_share = largest_m / roads.length_m;
+}
+
+std::shared_ptr<const World> load(const WorldSources& sources, Loading& loading) {
+  const auto parts = std::make_shared<WorldParts>();
+  parts->elevation = load_elevation(sources.elevation, loading);
+  for (const RasterSource& raster : sources.rasters) {
+    parts->rasters.push_back(load_raster(raster, loading));
+    parts->raster_names.push_back(raster.name);
+  }
+  load_features(sources, loading, *parts);
+  loading.report.types = count_types(parts->features, parts->network);
+  describe_roads(parts->features, parts->network, loading.report.roads);
+  parts->report = std::move(loading.report);
+  parts->version = fmt::format("{:016x}", loading.content.value());
+  return std::make_shared<const World>(parts);
+}
+
+}  // namespace
+
+Expected<std::shared_ptr<const World>> load_world(const WorldSources& sources, const LoadOptions& options) {
+  Loading loading{.cache = options.cache ? options.cache : make_page_cache(),
+                  .progress = options.progress ? options.progress : [](std::string_view, double) {}};
+  try {
+    return load(sources, loading);
+  } catch (const Failure& failure) {
+    return tl::unexpected(failure.error());
+  }
+}
+
+}  // namespace overland

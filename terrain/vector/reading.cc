@@ -1,0 +1,267 @@
+#include "terrain/vector/reading.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <unordered_map>
+
+#include "terrain/text.h"
+#include "terrain/vector/meaning.h"
+#include "terrain/vector/pieces.h"
+
+namespace overland {
+namespace {
+
+// A road may leave the elevation and come back.
+constexpr double kKeptBeyondTerrainM = 1000;
+
+struct LayerTally {
+  std::string id_prefix;
+  std::uint64_t records = 0;
+  std::uint64_t unknown = 0;
+  std::uint64_t on_terrain = 0;
+  std::uint64_t elsewhere = 0;
+  std::optional<Geodetic> stray;  // One of those elsewhere, if any is on the Earth.
+};
+
+Box box_of(const Shape& shape) {
+  std::vector<Geocentric> corners = shape.points;
+  const auto add = [&](const Polyline& line) {
+    const Box box = Box::around(line);
+    if (!line.empty()) corners.insert(corners.end(), {box.min, box.max});
+  };
+  std::ranges::for_each(shape.lines, add);
+  for (const auto& rings : shape.polygons) std::ranges::for_each(rings, add);
+  return Box::around(corners);
+}
+
+Geocentric first_point(const Shape& shape) {
+  if (!shape.points.empty()) return shape.points.front();
+  return shape.lines.empty() ? box_of(shape).centre() : shape.lines.front().front();
+}
+
+// Empty if the record does not say which OSM object it is.
+std::string osm_id_of(const Record& record) {
+  const Tags& tags = record.tags;
+  for (const std::string_view id : {tags.text("@id"), tags.text("id")}) {
+    if (id.starts_with("way/") || id.starts_with("node/") || id.starts_with("relation/"))
+      return std::string(id);
+  }
+  if (!tags.text("osm_way_id").empty()) return fmt::format("way/{}", tags.text("osm_way_id"));
+  if (tags.text("osm_id").empty()) return {};
+  // In a converted file, an area's number could be a way's or a relation's.
+  const bool is_relation = record.layer.starts_with("multi") || record.layer == "other_relations";
+  if (record.dimension == 2 && !is_relation) return {};
+  return fmt::format("{}/{}", is_relation ? "relation" : (record.dimension == 0 ? "node" : "way"),
+                     tags.text("osm_id"));
+}
+
+// A road round a square, or a fence round a field, is its outline.
+bool is_outline(Kind kind, const Record& record, bool has_other_types) {
+  if (kind == Kind::kRoad || kind == Kind::kGate) return true;
+  if (kind == Kind::kWater) return record.tags.word("natural") == "coastline";
+  const bool by_osm_custom = record.is_osm || has_other_types;
+  return kind == Kind::kBarrier && by_osm_custom && (has_other_types || !record.tags.is_set("area"));
+}
+
+std::vector<Polyline> lines_of(const Shape& shape, bool with_outlines) {
+  std::vector<Polyline> lines = shape.lines;
+  for (const auto& rings : shape.polygons) {
+    if (with_outlines) lines.insert(lines.end(), rings.begin(), rings.end());
+  }
+  for (Polyline& line : lines) line.erase(std::unique(line.begin(), line.end()), line.end());
+  std::erase_if(lines, [](const Polyline& line) { return line.size() < 2; });
+  return lines;
+}
+
+class Reader {
+ public:
+  explicit Reader(Loading& loading) : loading_(&loading), cutter_(loading.terrain) {}
+
+  void read(const FeatureSource& source) {
+    source_ = &source;
+    tallies_.clear();
+    for (const DataFile& file : find_data_files(source.path, DataKind::kVector)) {
+      file_ = file.name;
+      ++file_count_;
+      const std::string step = "reading " + file.name;
+      read_vector_file(file, source.crs, loading_->systems, [&](Record& record) {
+        LayerTally& tally = tally_of(record.layer);
+        if (tally.records++ % 1024 == 0) loading_->progress(step, record.progress);
+        is_osm_ = is_osm_ || record.is_osm;
+        take(record, tally);
+      });
+    }
+    judge(source);
+    is_osm_ = false;
+  }
+
+  Draft finish() { return std::move(draft_); }
+
+ private:
+  LayerTally& tally_of(std::string_view layer) {
+    const auto [found, is_new] = tallies_.try_emplace({file_, std::string(layer)});
+    for (int copy = 1; is_new && found->second.id_prefix.empty(); ++copy) {
+      const std::string prefix = copy == 1 ? fmt::format("{}/", layer) : fmt::format("{}~{}/", layer, copy);
+      if (id_prefixes_.insert(prefix).second) found->second.id_prefix = prefix;
+    }
+    return found->second;
+  }
+
+  void leave_out(const std::string& reason) { ++draft_.left_out[{file_, reason}]; }
+
+  std::string id_of(const Record& record, const LayerTally& tally) const {
+    const bool named =
+        std::ranges::any_of(source_->attributes, [](const auto& pair) { return pair.first == "id"; });
+    if (named && !record.tags.text("id").empty())
+      return tally.id_prefix + std::string(record.tags.text("id"));
+    if (std::string id = osm_id_of(record); !id.empty()) return id;
+    const std::string_view number = record.tags.text("osm_id");
+    return tally.id_prefix + (number.empty() ? std::to_string(record.number) : std::string(number));
+  }
+
+  void take(Record& record, LayerTally& tally) {
+    const Meaning meaning = meaning_of(record, *source_);
+    const bool is_mark = record.dimension == 0 && (meaning.is_unknown || !meaning.types.empty()) &&
+                         (gate_width_m(record) || is_ford(record) || !record.tags.text("maxweight").empty());
+    if (meaning.types.empty() && !is_mark) {
+      tally.unknown += meaning.is_unknown ? 1 : 0;
+      return leave_out(meaning.why_none);
+    }
+    if (record.dimension < 0) return leave_out("no geometry, or one that cannot be read");
+    const Shape shape = record.shape();
+    if (!is_near_terrain(shape, tally)) return;
+    const std::string id = id_of(record, tally);
+    if (is_repeat(id, shape)) return leave_out("already read from another file");
+    if (is_mark) return add_marks(record, shape, id);
+    for (const std::string& type : meaning.types) add(record, shape, type, id, meaning.types.size() > 1);
+  }
+
+  bool is_near_terrain(const Shape& shape, LayerTally& tally) {
+    if (shape.off_earth) {
+      ++tally.elsewhere;
+      leave_out("coordinates that are no place in the file's coordinate system");
+      return false;
+    }
+    const Box box = box_of(shape).with_bulge();
+    if (loading_->terrain.overlaps(box)) {
+      ++tally.on_terrain;
+      return true;
+    }
+    ++tally.elsewhere;
+    if (!tally.stray) tally.stray = to_geodetic(first_point(shape));
+    const bool near = loading_->terrain.overlaps(box.grown(kKeptBeyondTerrainM));
+    if (!near) leave_out("away from the elevation");
+    return near;
+  }
+
+  // Neighbouring extracts both hold the ways that cross their border.
+  bool is_repeat(const std::string& id, const Shape& shape) {
+    if (!id.starts_with("way/") && !id.starts_with("node/") && !id.starts_with("relation/")) return false;
+    Digest digest;
+    digest.add(id);
+    const Box box = box_of(shape);
+    digest.add_bytes(std::as_bytes(std::span(&box, 1)));
+    return first_file_.try_emplace(digest.value(), file_count_).first->second != file_count_;
+  }
+
+  void add_marks(const Record& record, const Shape& shape, const std::string& id) {
+    Feature feature = feature_of(Kind::kRoad, record.tags);
+    feature.ford = is_ford(record);
+    feature.id = id;
+    for (const Geocentric& point : shape.points) {
+      if (const auto width_m = gate_width_m(record)) draft_.marks.push_back({point, width_m, feature, file_});
+      if (feature.ford || feature.max_weight_t) draft_.marks.push_back({point, std::nullopt, feature, file_});
+    }
+  }
+
+  void add(const Record& record, const Shape& shape, const std::string& type, const std::string& id,
+           bool has_other_types) {
+    const Kind kind = kind_of(type);
+    if (record.dimension == 0) return leave_out("a point, which has no extent");
+    if (kind == Kind::kBarrier && record.dimension == 1 && gate_width_m(record)) {
+      return leave_out("a gate drawn as a line, left as a gap");
+    }
+    if (box_of(shape).radius_m() > kMaxFeatureRadiusM) return leave_out("over 4,000 km across; clip it");
+    Feature feature = feature_of(kind, record.tags);
+    feature.id = id;
+    const auto index = static_cast<FeatureIndex>(draft_.features.size());
+    const bool outline = is_outline(kind, record, has_other_types);
+    const bool in_culvert = kind == Kind::kRiver && feature.level == Level::kTunnel;
+    const bool has_area = !outline && !shape.polygons.empty() &&
+                          (in_culvert || cutter_.add_area(index, shape.polygons, draft_.pieces));
+    std::vector<Polyline> lines = lines_of(shape, outline);
+    if (!has_area && lines.empty()) return leave_out("a shape with no length or area");
+    const auto storey =
+        static_cast<int>(std::clamp(parse_number(record.tags.text("layer")).value_or(0), -9.0, 9.0));
+    for (Polyline& line : lines) draft_.lines.push_back({index, storey, std::move(line)});
+    draft_.add(std::move(feature), type);
+  }
+
+  std::string why_elsewhere(const LayerTally& tally) const {
+    if (!tally.stray) {
+      return "its coordinates are no places in its coordinate system: x and y may be swapped, or the system "
+             "may be the wrong one";
+    }
+    const auto [latitude_deg, longitude_deg, height_m] = *tally.stray;
+    const Extent& extent = loading_->report.extent;
+    const bool swapped = extent.contains(longitude_deg, latitude_deg);
+    return fmt::format(
+        "it lies around {:.4f},{:.4f} and the elevation from {:.4f},{:.4f} to {:.4f},{:.4f}; {}",
+        latitude_deg, longitude_deg, extent.south_deg, extent.west_deg, extent.north_deg, extent.east_deg,
+        swapped ? "its latitudes and longitudes look swapped"
+                : "one of them has the wrong coordinate system, or they are of different places");
+  }
+
+  // What is only odd for one layer among others is a mistake if it is true of all.
+  void judge(const FeatureSource& source) {
+    const auto all = [&](const auto& test) {
+      return std::ranges::all_of(tallies_, [&](const auto& entry) { return test(entry.second); });
+    };
+    const auto is_unknown = [](const LayerTally& tally) { return tally.unknown == tally.records; };
+    const bool none_known = all(is_unknown);
+    const bool none_on_terrain = all([](const LayerTally& tally) { return tally.on_terrain == 0; });
+    if (tallies_.empty()) loading_->warn(source.path.string(), "holds no features");
+    for (const auto& [key, tally] : tallies_) {
+      std::string problem;
+      bool fatal = false;
+      if (is_unknown(tally) && (none_known || !is_osm_)) {
+        problem =
+            "is not named roads, rivers, water, buildings, barriers or landcover, and has no OSM tags; say "
+            "what it holds with --roads, --rivers, --water or --barriers, or in a world file";
+        fatal = none_known;
+      } else if (tally.on_terrain == 0 && tally.elsewhere > 0) {
+        problem = "misses the elevation altogether: " + why_elsewhere(tally);
+        fatal = none_on_terrain;
+      }
+      if (problem.empty()) continue;
+      problem = fmt::format("layer \"{}\" {}", key.second, problem);
+      if (fatal) throw Failure(ErrorKind::kBadInput, key.first + ": " + problem);
+      loading_->warn(key.first, problem);
+    }
+  }
+
+  Loading* loading_;
+  PieceCutter cutter_;
+  Draft draft_;
+  std::set<std::string> id_prefixes_{"way/", "node/", "relation/"};
+  std::unordered_map<std::uint64_t, int> first_file_;
+  int file_count_ = 0;
+
+  const FeatureSource* source_ = nullptr;
+  std::string file_;
+  bool is_osm_ = false;
+  std::map<std::pair<std::string, std::string>, LayerTally> tallies_;  // By file and layer.
+};
+
+}  // namespace
+
+Draft read_features(std::span<const FeatureSource> sources, Loading& loading) {
+  Reader reader(loading);
+  for (const FeatureSource& source : sources) reader.read(source);
+  return reader.finish();
+}
+
+}  // namespace overland

@@ -1,0 +1,45 @@
+#include "terrain/world.h"
+
+#include <cmath>
+#include <mutex>
+
+#include "terrain/elevation/load_rasters.h"
+#include "terrain/network_heights.h"
+#include "terrain/world_parts.h"
+
+namespace overland {
+
+// What is worked out on first use.
+struct World::Memory {
+  explicit Memory(const World& world) : heights(world) {}
+
+  NetworkHeights heights;
+  std::mutex surveying;
+  std::optional<ElevationSurvey> survey;
+};
+
+World::World(std::shared_ptr<const WorldParts> parts)
+    : parts_(std::move(parts)), memory_(std::make_unique<Memory>(*this)) {}
+
+World::~World() = default;
+
+const std::string& World::version() const { return parts_->version; }
+const Features& World::features() const { return parts_->features; }
+const Network& World::network() const { return parts_->network; }
+std::span<const std::string> World::raster_names() const { return parts_->raster_names; }
+const WorldReport& World::report() const { return parts_->report; }
+
+const ElevationSurvey& World::survey() const {
+  const std::scoped_lock lock(memory_->surveying);
+  if (!memory_->survey) memory_->survey = survey_elevation(*parts_->elevation);
+  return *memory_->survey;
+}
+
+std::optional<double> World::height_m(Geodetic point) const {
+  const float height = parts_->elevation->heights({&point, 1}).front();
+  return std::isnan(height) ? std::nullopt : std::optional<double>(height);
+}
+
+SegmentHeights World::heights(SegmentIndex segment) const { return memory_->heights.of(segment); }
+
+}  // namespace overland
