@@ -25,7 +25,7 @@ void add_content(const Draft& draft, Digest& digest) {
                              f.max_weight_t.value_or(-1)};
     digest.add_bytes(std::as_bytes(std::span(numbers)));
   }
-  for (const Line& line : draft.lines) {
+  for (const DraftLine& line : draft.lines) {
     digest.add(line.feature);
     digest.add(line.storey);
     digest.add_bytes(std::as_bytes(std::span(line.points)));
@@ -39,7 +39,7 @@ void add_content(const Draft& draft, Digest& digest) {
 void load_features(const WorldSources& sources, Loading& loading, WorldParts& parts) {
   Draft draft = read_features(sources.features, loading);
   loading.progress("joining lines", 0);
-  for (Line& line : draft.lines) line.points = densified(line.points);
+  for (DraftLine& line : draft.lines) line.points = densified(line.points);
   apply_marks(draft);
   add_content(draft, loading.content);
   loading.content.add(sources.join_distance_m);
@@ -47,7 +47,7 @@ void load_features(const WorldSources& sources, Loading& loading, WorldParts& pa
 
   loading.progress("indexing features", 0);
   const PieceCutter cutter(loading.terrain);
-  for (const Line& line : draft.lines) {
+  for (const DraftLine& line : draft.lines) {
     cutter.add_line(line.feature, draft.features[line.feature], line.points, draft.pieces);
   }
   draft.lines = {};

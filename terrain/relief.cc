@@ -42,11 +42,11 @@ class Relief::Layers {
   float height_m(PlanePoint point, std::size_t first) {
     for (std::size_t layer = first; layer < size(); ++layer) {
       if (!layers_[layer].reach.contains(point)) continue;
-      const Sample sample = view(layer).sample(point);
+      const SheetSample sample = view(layer).sample(point);
       if (sample.weight == 1) return sample.height_m;
       if (sample.weight > 0) return sample.over(height_m(point, layer + 1));
     }
-    return kVoid;
+    return kVoidCell;
   }
 
   // Up to kBatch points.
@@ -62,13 +62,13 @@ class Relief::Layers {
     if (view(layer).sample(points, heights_m, weights)) return;
     for (std::size_t i = 0; i < points.size(); ++i) {
       if (weights[i] < 1)
-        heights_m[i] = Sample{heights_m[i], weights[i]}.over(height_m(points[i], layer + 1));
+        heights_m[i] = SheetSample{heights_m[i], weights[i]}.over(height_m(points[i], layer + 1));
     }
   }
 
-  // The finest layer's that has one. Else kVoid if any layer has the cell, and kAbsent if none does.
+  // The finest layer's that has one. Else kVoidCell if any layer has the cell, and kAbsentCell if none does.
   float nearest(PlanePoint point) {
-    float result = kAbsent;
+    float result = kAbsentCell;
     for (std::size_t layer = 0; layer < size() && std::isnan(result); ++layer) {
       if (!layers_[layer].reach.contains(point)) continue;
       if (const float value = view(layer).nearest(point); !is_absent(value)) result = value;

@@ -268,7 +268,7 @@ Expected<WorldSources> write_files(const std::filesystem::path& folder) {
 
 }  // namespace
 
-std::vector<Place> sample_places() {
+std::vector<SamplePlace> sample_places() {
   const std::array<std::pair<const char*, PlanePoint>, 7> drawn{
       {{"village", kVillage},
        {"farm", kFarm},
@@ -277,7 +277,7 @@ std::vector<Place> sample_places() {
        {"north_bridge", river_at(kNorthBridgeY, -50)},
        {"south_bridge", river_at(kSouthBridgeY, -50)},
        {"forest", kForest}}};
-  std::vector<Place> places;
+  std::vector<SamplePlace> places;
   places.reserve(drawn.size());
   for (const auto& [name, p] : drawn) {
     places.push_back({name, from_projected(kCorner.x + p.x, kCorner.y + p.y, kSampleCrs).value()});

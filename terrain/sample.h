@@ -17,14 +17,14 @@ namespace overland {
 // The CRS of the sample's files.
 inline constexpr const char* kSampleCrs = "EPSG:32632";
 
-struct Place {
+struct SamplePlace {
   std::string name;
   Geodetic position;  // Its height is zero.
 };
 
 // Places on the sample's roads. The first two, "village" and "farm", are on opposite sides of both the river
 // and the ridge. Then come "pass", "lake", "north_bridge", "south_bridge" and "forest".
-std::vector<Place> sample_places();
+std::vector<SamplePlace> sample_places();
 
 // Writes dem.tif and features.gpkg into a folder, which is made if need be.
 Expected<WorldSources> write_sample(const std::filesystem::path& folder);

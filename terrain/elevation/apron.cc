@@ -67,7 +67,7 @@ class Means {
 
 // How far the finer ground is above the coarser, along the finer's rim.
 Cells<float> rim_steps(const Cells<float>& cells, const Cells<float>& away, const Cells<float>& below) {
-  Cells<float> steps(cells.window, kVoid);
+  Cells<float> steps(cells.window, kVoidCell);
   cells.window.grown(-1).for_each([&](int c, int r) {
     if (!is_on_rim(away, c, r)) return;
     float coarse_m = below.at(c, r);
@@ -97,7 +97,7 @@ Cells<float> add_apron(Cells<float>& cells, const Window& part, int width_cells,
       wanted.push_back({1.0 * c, 1.0 * r});
     }
   });
-  Cells<float> below(cells.window, kVoid);
+  Cells<float> below(cells.window, kVoidCell);
   const std::vector<float> heights = coarser(wanted);
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     below.at(static_cast<int>(wanted[i].column), static_cast<int>(wanted[i].row)) = heights[i];

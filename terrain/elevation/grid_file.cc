@@ -117,7 +117,7 @@ Footprint Footprint::of(const RasterFile& file) {
 Cells<float> GridFile::read(const Window& window) const {
   const Cells<double> stored = file->read(window);
   const RasterHeader& header = file->header();
-  Cells<float> cells(window, kVoid);
+  Cells<float> cells(window, kVoidCell);
   for (std::size_t i = 0; i < stored.values.size(); ++i) {
     const double raw = stored.values[i];
     if (std::isnan(raw) || (nodata && static_cast<float>(raw) == static_cast<float>(*nodata))) continue;

@@ -54,7 +54,7 @@ Mosaic::~Mosaic() {
   for (const Layer& layer : layers_) cache_->forget(&layer);
 }
 
-std::shared_ptr<const Page> Mosaic::page(std::size_t layer, PageKey key) const {
+std::shared_ptr<const SheetPage> Mosaic::page(std::size_t layer, PageKey key) const {
   auto page = cache_->find(&layers_[layer], key);
   if (!page) {
     page = make_page(layer, key);
@@ -63,13 +63,13 @@ std::shared_ptr<const Page> Mosaic::page(std::size_t layer, PageKey key) const {
   return page;
 }
 
-std::shared_ptr<const Page> Mosaic::make_page(std::size_t layer, PageKey key) const {
+std::shared_ptr<const SheetPage> Mosaic::make_page(std::size_t layer, PageKey key) const {
   const Sheet& sheet = layers_[layer].sheet;
   const int apron_cells = layers_[layer].apron_cells;
   const Window window = key.own_cells().grown(kPageMargin);
-  if (!sheet.touches(window.grown(apron_cells))) return Page::nowhere();
+  if (!sheet.touches(window.grown(apron_cells))) return SheetPage::nowhere();
 
-  Page page;
+  SheetPage page;
   Cells<float> cells = sheet.read(window);
   if (apron_cells > 0 && has_nan(cells)) {
     cells = sheet.read(window.grown(apron_cells + 1));
@@ -84,15 +84,15 @@ std::shared_ptr<const Page> Mosaic::make_page(std::size_t layer, PageKey key) co
     if (sheet.members().front().grid->holds_heights) page.outline = trace_outline(cells, sheet);
   }
   page.values = std::move(cells.values);
-  return std::make_shared<const Page>(std::move(page));
+  return std::make_shared<const SheetPage>(std::move(page));
 }
 
 std::vector<float> Mosaic::heights(std::span<const Geodetic> places, std::size_t first_layer) const {
-  std::vector<float> result(places.size(), kVoid);
+  std::vector<float> result(places.size(), kVoidCell);
   std::vector<Geocentric> points(places.size());
   std::ranges::transform(places, points.begin(), to_surface);
   // Each layer's samples are laid over those of the layers after it, so they are found first and used last.
-  std::vector<std::pair<std::size_t, Sample>> samples;
+  std::vector<std::pair<std::size_t, SheetSample>> samples;
   std::vector<bool> settled(places.size(), false);
   for (std::size_t layer = first_layer; layer < layers_.size(); ++layer) {
     const Sphere& reach = layers_[layer].reach;
@@ -106,7 +106,7 @@ std::vector<float> Mosaic::heights(std::span<const Geodetic> places, std::size_t
     }
     std::vector<CellPoint> cells(asked.size());
     layers_[layer].sheet.locate(asked_places, cells);
-    std::shared_ptr<const Page> held;
+    std::shared_ptr<const SheetPage> held;
     for (std::size_t i = 0; i < asked.size(); ++i) {
       const Spot spot = Spot::at(cells[i]);
       if (i == 0 || spot.page() != Spot::at(cells[i - 1]).page()) held = page(layer, spot.page());

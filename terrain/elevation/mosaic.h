@@ -26,13 +26,13 @@ class Mosaic {
   };
   std::span<const Layer> layers() const { return layers_; }
 
-  std::shared_ptr<const Page> page(std::size_t layer, PageKey key) const;
+  std::shared_ptr<const SheetPage> page(std::size_t layer, PageKey key) const;
 
   // By exact transformations, from this layer and coarser ones. NaN where they have no ground.
   std::vector<float> heights(std::span<const Geodetic> places, std::size_t first_layer = 0) const;
 
  private:
-  std::shared_ptr<const Page> make_page(std::size_t layer, PageKey key) const;
+  std::shared_ptr<const SheetPage> make_page(std::size_t layer, PageKey key) const;
 
   std::vector<Layer> layers_;
   std::shared_ptr<PageCache> cache_;

@@ -54,13 +54,13 @@ bool is_ground(const float* cell, int step_across, int step_down) {
                is_absent(cell[step_down]) ? -step_down : step_down);
 }
 
-const std::shared_ptr<const Page>& Page::nowhere() {
-  static const auto page = std::make_shared<const Page>(
-      Page{.values = std::vector<float>(std::size_t{kPageStride} * kPageStride, kAbsent)});
+const std::shared_ptr<const SheetPage>& SheetPage::nowhere() {
+  static const auto page = std::make_shared<const SheetPage>(
+      SheetPage{.values = std::vector<float>(std::size_t{kPageStride} * kPageStride, kAbsentCell)});
   return page;
 }
 
-Sample Page::sample(const Spot& spot) const {
+SheetSample SheetPage::sample(const Spot& spot) const {
   const float* cell = values.data() + spot.offset();
   float height_m = interpolate(cell, spot);
   if (std::isnan(height_m)) {
@@ -72,19 +72,19 @@ Sample Page::sample(const Spot& spot) const {
   return {height_m, std::clamp(interpolate(weights.data() + spot.offset(), spot), 1e-9F, 1.0F)};
 }
 
-float Page::nearest(const Spot& spot) const {
+float SheetPage::nearest(const Spot& spot) const {
   return values[spot.offset() + (spot.down < 0.5F ? 0 : kPageStride) + (spot.across < 0.5F ? 0 : 1)];
 }
 
-bool Page::is_at_edge(const Spot& spot) const {
+bool SheetPage::is_at_edge(const Spot& spot) const {
   if (!has_absent) return false;
   const auto absent =
       std::ranges::count_if(kCorners, [&](int i) { return is_absent(values[spot.offset() + i]); });
   return absent > 0 && absent < 4;
 }
 
-std::size_t Page::bytes() const {
-  return sizeof(Page) + (values.capacity() + weights.capacity()) * sizeof(float) +
+std::size_t SheetPage::bytes() const {
+  return sizeof(SheetPage) + (values.capacity() + weights.capacity()) * sizeof(float) +
          outline.capacity() * sizeof(OutlineSegment);
 }
 

@@ -14,9 +14,9 @@
 namespace overland {
 
 // Two kinds of NaN: a cell that a file has, with no value; and a cell that no file has.
-constexpr float kVoid = std::numeric_limits<float>::quiet_NaN();
+constexpr float kVoidCell = std::numeric_limits<float>::quiet_NaN();
 constexpr std::uint32_t kAbsentBits = 0x7FC0'0001;
-constexpr float kAbsent = std::bit_cast<float>(kAbsentBits);
+constexpr float kAbsentCell = std::bit_cast<float>(kAbsentBits);
 inline bool is_absent(float cell) { return std::bit_cast<std::uint32_t>(cell) == kAbsentBits; }
 inline bool is_void(float cell) { return std::isnan(cell) && !is_absent(cell); }
 
@@ -77,8 +77,8 @@ inline float bilinear(float first, float right, float below, float diagonal, flo
 }
 
 // A sheet's height at a spot, and its share of the mosaic's. Coarser sheets give the rest.
-struct Sample {
-  float height_m = kVoid;
+struct SheetSample {
+  float height_m = kVoidCell;
   float weight = 0;
 
   float over(float coarser_m) const {
@@ -93,16 +93,16 @@ struct OutlineSegment {
 };
 
 // A square of one sheet, ready to sample. Heights are above the ellipsoid.
-struct Page {
+struct SheetPage {
   std::vector<float> values;            // kPageStride rows of kPageStride cells.
   std::vector<float> weights;           // The same. Empty where all are 1.
   std::vector<OutlineSegment> outline;  // Between this sheet's ground and none.
   bool has_absent = false;
 
   // The one page that stands for every place that a sheet does not reach.
-  static const std::shared_ptr<const Page>& nowhere();
+  static const std::shared_ptr<const SheetPage>& nowhere();
 
-  Sample sample(const Spot& spot) const;
+  SheetSample sample(const Spot& spot) const;
   float nearest(const Spot& spot) const;
   // Whether the outer edge of the sheet passes among the spot's four cells.
   bool is_at_edge(const Spot& spot) const;

@@ -11,7 +11,7 @@ std::uintptr_t address_of(const void* owner) { return reinterpret_cast<std::uint
 
 }  // namespace
 
-std::shared_ptr<const Page> PageCache::find(const void* owner, PageKey key) {
+std::shared_ptr<const SheetPage> PageCache::find(const void* owner, PageKey key) {
   const std::scoped_lock lock(mutex_);
   const auto found = by_key_.find({address_of(owner), key});
   if (found == by_key_.end()) return nullptr;
@@ -19,8 +19,8 @@ std::shared_ptr<const Page> PageCache::find(const void* owner, PageKey key) {
   return found->second->page;
 }
 
-void PageCache::keep(const void* owner, PageKey key, std::shared_ptr<const Page> page) {
-  const std::size_t bytes = kEntryBytes + (page == Page::nowhere() ? 0 : page->bytes());
+void PageCache::keep(const void* owner, PageKey key, std::shared_ptr<const SheetPage> page) {
+  const std::size_t bytes = kEntryBytes + (page == SheetPage::nowhere() ? 0 : page->bytes());
   const std::scoped_lock lock(mutex_);
   const auto [place, is_new] = by_key_.try_emplace({address_of(owner), key});
   if (!is_new) return;  // Another thread made the same page meanwhile.

@@ -18,8 +18,8 @@ class PageCache {
   explicit PageCache(std::size_t budget_bytes) : budget_bytes_(budget_bytes) {}
 
   // `owner` tells sheets apart. It must call forget() before its address can be used again.
-  std::shared_ptr<const Page> find(const void* owner, PageKey key);
-  void keep(const void* owner, PageKey key, std::shared_ptr<const Page> page);
+  std::shared_ptr<const SheetPage> find(const void* owner, PageKey key);
+  void keep(const void* owner, PageKey key, std::shared_ptr<const SheetPage> page);
   void forget(const void* owner);
 
   std::size_t bytes_held() const;
@@ -28,7 +28,7 @@ class PageCache {
   using Key = std::pair<std::uintptr_t, PageKey>;
   struct Entry {
     Key key;
-    std::shared_ptr<const Page> page;
+    std::shared_ptr<const SheetPage> page;
     std::size_t bytes = 0;
   };
 

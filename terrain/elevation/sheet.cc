@@ -106,7 +106,7 @@ std::vector<Sheet::Member> Sheet::members_in(const Window& window) const {
 bool Sheet::touches(const Window& window) const { return !members_in(window).empty(); }
 
 Cells<float> Sheet::read_unfilled(const Window& window) const {
-  Cells<float> cells(window, kAbsent);
+  Cells<float> cells(window, kAbsentCell);
   for (const Member& member : members_in(window)) {
     const Window part = member.window.within(window);
     Cells<float> read = member.grid->read(part.moved(-member.window.column, -member.window.row));

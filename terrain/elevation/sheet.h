@@ -42,7 +42,7 @@ class Sheet {
   void locate(std::span<const Geodetic> places, std::span<CellPoint> cells) const;
   std::vector<Geodetic> places(std::span<const CellPoint> cells) const;
 
-  // With the geoid added and small voids filled, and kAbsent outside the files. Throws Failure.
+  // With the geoid added and small voids filled, and kAbsentCell outside the files. Throws Failure.
   Cells<float> read(const Window& window) const;
 
  private:

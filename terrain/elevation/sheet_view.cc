@@ -93,7 +93,7 @@ bool SheetView::sample(std::span<const PlanePoint> points, std::span<float> heig
   for (std::size_t i = 0; i < count; ++i) {
     weights[i] = 1;
     if (!has_met_apron_ && !std::isnan(heights_m[i])) continue;
-    const Sample careful = page(spots.get(i).page()).sample(spots.get(i));
+    const SheetSample careful = page(spots.get(i).page()).sample(spots.get(i));
     heights_m[i] = careful.height_m;
     weights[i] = careful.weight;
   }
@@ -139,7 +139,7 @@ void SheetView::creases(const PlaneSegment& line, std::vector<double>& fractions
 // The surface creases at whole columns and rows, and ends at halves.
 void SheetView::creases_between(CellPoint from, CellPoint to, double first, double last,
                                 std::vector<double>& fractions) {
-  const Page* const nowhere = Page::nowhere().get();
+  const SheetPage* const nowhere = SheetPage::nowhere().get();
   for (const auto axis : {&CellPoint::column, &CellPoint::row}) {
     const auto [low, high] = std::minmax(from.*axis, to.*axis);
     const double per_cell = 1 / (to.*axis - from.*axis);
@@ -148,7 +148,7 @@ void SheetView::creases_between(CellPoint from, CellPoint to, double first, doub
       const double t = (0.5 * static_cast<double>(half) - from.*axis) * per_cell;
       const Spot spot =
           Spot::at({from.column + t * (to.column - from.column), from.row + t * (to.row - from.row)});
-      const Page& here = page(spot.page());
+      const SheetPage& here = page(spot.page());
       const double fraction = first + t * (last - first);
       if ((half % 2 == 0 ? &here != nowhere : here.is_at_edge(spot)) && fraction > 0 && fraction < 1) {
         fractions.push_back(fraction);

@@ -20,7 +20,7 @@ class SheetView {
 
   SheetView(const Mosaic& mosaic, std::size_t layer, const Frame& frame);
 
-  Sample sample(PlanePoint point) {
+  SheetSample sample(PlanePoint point) {
     const Spot spot = Spot::at(map_.cell(point));
     return page(spot.page()).sample(spot);
   }
@@ -44,7 +44,7 @@ class SheetView {
   struct Slot {
     PageKey key{std::numeric_limits<int>::min(), 0};
     const float* values = nullptr;
-    std::shared_ptr<const Page> page;
+    std::shared_ptr<const SheetPage> page;
   };
   struct Spots;
 
@@ -54,7 +54,7 @@ class SheetView {
       load(key, found);
     return found;
   }
-  const Page& page(PageKey key) { return *slot(key).page; }
+  const SheetPage& page(PageKey key) { return *slot(key).page; }
   [[gnu::noinline]] void load(PageKey key, Slot& slot);
   void locate(std::span<const PlanePoint> points, Spots& spots);
   void creases_between(CellPoint from, CellPoint to, double first, double last,

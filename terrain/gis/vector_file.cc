@@ -88,19 +88,19 @@ class ShapeReader {
  public:
   explicit ShapeReader(const Crs& crs) : crs_(&crs) {}
 
-  Shape read(const OGRGeometry& geometry) {
+  SourceShape read(const OGRGeometry& geometry) {
     if (geometry.hasCurveGeometry() != 0) {
       add(*OGRGeometryUniquePtr(geometry.getLinearGeometry(kCurveStepDeg)));
     } else {
       add(geometry);
     }
-    return shape_.off_earth ? Shape{.off_earth = true} : std::move(shape_);
+    return shape_.off_earth ? SourceShape{.off_earth = true} : std::move(shape_);
   }
 
  private:
-  Polyline placed(std::vector<double> x, std::vector<double> y) {
+  SurfaceLine placed(std::vector<double> x, std::vector<double> y) {
     crs_->to_lon_lat(x, y);
-    Polyline line(x.size());
+    SurfaceLine line(x.size());
     for (std::size_t i = 0; i < x.size(); ++i) {
       shape_.off_earth |= std::isnan(x[i]);
       line[i] = to_surface({.latitude_deg = y[i], .longitude_deg = x[i]});
@@ -108,7 +108,7 @@ class ShapeReader {
     return line;
   }
 
-  Polyline placed(const OGRSimpleCurve& curve) {
+  SurfaceLine placed(const OGRSimpleCurve& curve) {
     std::vector<double> x(curve.getNumPoints());
     std::vector<double> y(x.size());
     curve.getPoints(x.data(), sizeof(double), y.data(), sizeof(double));
@@ -133,7 +133,7 @@ class ShapeReader {
   }
 
   const Crs* crs_;
-  Shape shape_;
+  SourceShape shape_;
 };
 
 // GDAL takes GeoJSON with no "crs" member to be in degrees, even where its numbers show otherwise.

@@ -14,14 +14,14 @@
 
 namespace overland {
 
-using Polyline = std::vector<Geocentric>;
+using SurfaceLine = std::vector<Geocentric>;
 
 // A feature's geometry on the ellipsoid, with curves made into lines and collections taken apart.
-struct Shape {
+struct SourceShape {
   std::vector<Geocentric> points;
-  std::vector<Polyline> lines;
-  std::vector<std::vector<Polyline>> polygons;  // Each is its outer ring, then its holes.
-  bool off_earth = false;                       // A vertex is no place in the layer's CRS. All else is empty.
+  std::vector<SurfaceLine> lines;
+  std::vector<std::vector<SurfaceLine>> polygons;  // Each is its outer ring, then its holes.
+  bool off_earth = false;  // A vertex is no place in the layer's CRS. All else is empty.
 };
 
 // One feature of a file, good only during the call that gets it.
@@ -31,8 +31,8 @@ struct Record {
   bool is_osm = false;      // From an OpenStreetMap file, where a closed line may come as a polygon.
   int dimension = -1;       // 0, 1 or 2. Negative if it has no geometry.
   Tags tags;
-  std::function<Shape()> shape;  // Throws Failure if the layer has no CRS.
-  double progress = 0;           // Through the file, from 0 to 1.
+  std::function<SourceShape()> shape;  // Throws Failure if the layer has no CRS.
+  double progress = 0;                 // Through the file, from 0 to 1.
 };
 
 // Visits every feature of every layer. `crs` is for layers that have none. Throws Failure.

@@ -12,10 +12,10 @@
 
 namespace overland {
 
-struct Line {
+struct DraftLine {
   FeatureIndex feature = 0;
   int storey = 0;  // OSM's `layer`: lines that cross on different ones do not meet.
-  Polyline points;
+  SurfaceLine points;
 };
 
 // A point that changes the lines through it: a gate in a barrier, or a ford or weight limit on a road.
@@ -30,7 +30,7 @@ struct Mark {
 struct Draft {
   std::vector<Feature> features;
   std::vector<std::string> type_names{"ground"};
-  std::vector<Line> lines;
+  std::vector<DraftLine> lines;
   std::vector<Mark> marks;
   PieceStore pieces;
   std::map<std::pair<std::string, std::string>, std::uint64_t> left_out;  // By file and reason.

@@ -24,7 +24,7 @@ struct Stretch {
 
 class MeasuredLine {
  public:
-  explicit MeasuredLine(const Polyline& points) : points_(&points), along_m_{0} {
+  explicit MeasuredLine(const SurfaceLine& points) : points_(&points), along_m_{0} {
     for (std::size_t i = 1; i < points.size(); ++i) {
       along_m_.push_back(along_m_.back() + distance(points[i - 1], points[i]));
     }
@@ -34,8 +34,8 @@ class MeasuredLine {
   double length_m() const { return along_m_.back(); }
 
   // The line's own vertices are kept exactly, since they are its junctions.
-  Polyline between(double from_m, double to_m) const {
-    Polyline part{at(from_m)};
+  SurfaceLine between(double from_m, double to_m) const {
+    SurfaceLine part{at(from_m)};
     for (std::size_t i = 0; i < along_m_.size(); ++i) {
       if (along_m_[i] > from_m && along_m_[i] < to_m) part.push_back((*points_)[i]);
     }
@@ -53,7 +53,7 @@ class MeasuredLine {
     return on_surface(lerp((*points_)[i - 1], (*points_)[i], t));
   }
 
-  const Polyline* points_;
+  const SurfaceLine* points_;
   std::vector<double> along_m_;
 };
 
@@ -66,7 +66,7 @@ class Marker {
   }
 
   void mark_all() {
-    for (Line& line : draft_->lines) {
+    for (DraftLine& line : draft_->lines) {
       const Feature& feature = draft_->features[line.feature];
       if (feature.kind == Kind::kBarrier || feature.kind == Kind::kRoad) mark(line);
       if (!line.points.empty()) lines_.push_back(std::move(line));
@@ -86,7 +86,7 @@ class Marker {
     return feature.kind == Kind::kRoad && (!mark.feature.ford || feature.level == Level::kGround);
   }
 
-  std::vector<Stretch> stretches_of(const Line& line, const MeasuredLine& measured,
+  std::vector<Stretch> stretches_of(const DraftLine& line, const MeasuredLine& measured,
                                     std::span<const std::uint32_t> near) const {
     std::vector<Stretch> stretches;
     for (const std::uint32_t index : near) {
@@ -111,7 +111,7 @@ class Marker {
   }
 
   // Leaves the line empty if its parts have taken its place.
-  void mark(Line& line) {
+  void mark(DraftLine& line) {
     std::vector<std::uint32_t> near;
     index_.find(Box::around(line.points).with_bulge(), near);
     if (near.empty()) return;
@@ -119,7 +119,7 @@ class Marker {
     const std::vector<Stretch> stretches = stretches_of(line, measured, near);
     if (stretches.empty()) return;
     const auto keep = [&](FeatureIndex feature, double from_m, double to_m) {
-      Polyline part = from_m < to_m ? measured.between(from_m, to_m) : Polyline();
+      SurfaceLine part = from_m < to_m ? measured.between(from_m, to_m) : SurfaceLine();
       if (part.size() > 1) lines_.push_back({feature, line.storey, std::move(part)});
     };
     double done_m = 0;
@@ -169,7 +169,7 @@ class Marker {
   Draft* draft_;
   BoxIndex index_;
   std::vector<bool> used_;
-  std::vector<Line> lines_;
+  std::vector<DraftLine> lines_;
 };
 
 }  // namespace

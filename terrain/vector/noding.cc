@@ -119,7 +119,7 @@ class Noder {
   std::vector<std::uint32_t> first_copies() const {
     using Key = std::tuple<std::int64_t, std::int64_t, std::int64_t, int, std::uint32_t>;
     std::vector<Key> keys;
-    for (const Line& line : draft_->lines) {
+    for (const DraftLine& line : draft_->lines) {
       for (const Geocentric& p : line.points) {
         keys.emplace_back(std::llround(p.x / kSameVertexM), std::llround(p.y / kSameVertexM),
                           std::llround(p.z / kSameVertexM), families_[draft_->features[line.feature].type],
@@ -143,7 +143,7 @@ class Noder {
   void add_lines() {
     std::vector<std::uint32_t> vertex_of = first_copies();
     std::size_t point = 0;
-    for (const Line& line : draft_->lines) {
+    for (const DraftLine& line : draft_->lines) {
       for (std::size_t i = 0; i < line.points.size(); ++i, ++point) {
         vertex_of[point] =
             vertex_of[point] == point ? add_vertex(line.points[i]) : vertex_of[vertex_of[point]];

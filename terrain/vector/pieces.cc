@@ -19,7 +19,7 @@ Frame frame_among(std::span<const Geocentric> points) {
   return {to_geodetic(Box::around(points).centre()), 0};
 }
 
-Ring in_plane(const Polyline& line, const Frame& frame) {
+Ring in_plane(const SurfaceLine& line, const Frame& frame) {
   Ring points;
   points.reserve(line.size());
   for (const Geocentric& point : line) points.push_back(frame.to_plane(point));
@@ -28,8 +28,8 @@ Ring in_plane(const Polyline& line, const Frame& frame) {
 
 }  // namespace
 
-Polyline densified(const Polyline& line) {
-  Polyline result;
+SurfaceLine densified(const SurfaceLine& line) {
+  SurfaceLine result;
   result.reserve(line.size());
   for (const Geocentric& to : line) {
     const Geocentric from = result.empty() ? to : result.back();
@@ -41,9 +41,9 @@ Polyline densified(const Polyline& line) {
   return result;
 }
 
-bool PieceCutter::add_area(FeatureIndex feature, std::span<const std::vector<Polyline>> polygons,
+bool PieceCutter::add_area(FeatureIndex feature, std::span<const std::vector<SurfaceLine>> polygons,
                            PieceStore& store) const {
-  Polyline outer;
+  SurfaceLine outer;
   for (const auto& rings : polygons) outer.insert(outer.end(), rings.front().begin(), rings.front().end());
   const Frame frame = frame_among(outer);
   // Near its origin a plane keeps lines straight, and added vertices would only make rings that touch cross.
@@ -51,7 +51,7 @@ bool PieceCutter::add_area(FeatureIndex feature, std::span<const std::vector<Pol
   std::vector<Rings> flat;
   for (const auto& rings : polygons) {
     flat.emplace_back();
-    for (const Polyline& ring : rings)
+    for (const SurfaceLine& ring : rings)
       flat.back().push_back(in_plane(is_large ? densified(ring) : ring, frame));
   }
   flat = areas_.repaired(std::move(flat));
@@ -59,7 +59,7 @@ bool PieceCutter::add_area(FeatureIndex feature, std::span<const std::vector<Pol
   return !flat.empty();
 }
 
-void PieceCutter::add_line(FeatureIndex index, const Feature& feature, const Polyline& line,
+void PieceCutter::add_line(FeatureIndex index, const Feature& feature, const SurfaceLine& line,
                            PieceStore& store) const {
   if (feature.kind == Kind::kRiver && feature.level == Level::kTunnel) return;
   if (feature.width_m && feature.kind != Kind::kRoad && feature.kind != Kind::kGate) {
@@ -103,7 +103,7 @@ void PieceCutter::cut(FeatureIndex feature, Rings rings, const Frame& frame, Pie
   }
   store.start(feature, true);
   for (const Ring& ring : rings) {
-    Polyline run;
+    SurfaceLine run;
     run.reserve(ring.size());
     for (const PlanePoint& point : ring) run.push_back(frame.to_surface(point));
     store.add_run(run);

@@ -15,7 +15,7 @@ namespace overland {
 constexpr double kMaxFeatureRadiusM = 2e6;
 
 // With vertices added so that no segment is long enough to be straight in one plane and bent in another.
-Polyline densified(const Polyline& line);
+SurfaceLine densified(const SurfaceLine& line);
 
 // Cuts shapes into pieces, and drops those that are far from the terrain.
 class PieceCutter {
@@ -23,10 +23,10 @@ class PieceCutter {
   explicit PieceCutter(const BoxIndex& terrain) : terrain_(&terrain) {}
 
   // Repairs it first. False if it has no area.
-  bool add_area(FeatureIndex feature, std::span<const std::vector<Polyline>> polygons,
+  bool add_area(FeatureIndex feature, std::span<const std::vector<SurfaceLine>> polygons,
                 PieceStore& store) const;
   // `line` is densified.
-  void add_line(FeatureIndex index, const Feature& feature, const Polyline& line, PieceStore& store) const;
+  void add_line(FeatureIndex index, const Feature& feature, const SurfaceLine& line, PieceStore& store) const;
 
  private:
   void cut(FeatureIndex feature, Rings rings, const Frame& frame, PieceStore& store) const;

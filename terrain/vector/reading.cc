@@ -26,9 +26,9 @@ struct LayerTally {
   std::optional<Geodetic> stray;  // One of those elsewhere, if any is on the Earth.
 };
 
-Box box_of(const Shape& shape) {
+Box box_of(const SourceShape& shape) {
   std::vector<Geocentric> corners = shape.points;
-  const auto add = [&](const Polyline& line) {
+  const auto add = [&](const SurfaceLine& line) {
     const Box box = Box::around(line);
     if (!line.empty()) corners.insert(corners.end(), {box.min, box.max});
   };
@@ -37,7 +37,7 @@ Box box_of(const Shape& shape) {
   return Box::around(corners);
 }
 
-Geocentric first_point(const Shape& shape) {
+Geocentric first_point(const SourceShape& shape) {
   if (!shape.points.empty()) return shape.points.front();
   return shape.lines.empty() ? box_of(shape).centre() : shape.lines.front().front();
 }
@@ -66,13 +66,13 @@ bool is_outline(Kind kind, const Record& record, bool has_other_types) {
   return kind == Kind::kBarrier && by_osm_custom && (has_other_types || !record.tags.is_set("area"));
 }
 
-std::vector<Polyline> lines_of(const Shape& shape, bool with_outlines) {
-  std::vector<Polyline> lines = shape.lines;
+std::vector<SurfaceLine> lines_of(const SourceShape& shape, bool with_outlines) {
+  std::vector<SurfaceLine> lines = shape.lines;
   for (const auto& rings : shape.polygons) {
     if (with_outlines) lines.insert(lines.end(), rings.begin(), rings.end());
   }
-  for (Polyline& line : lines) line.erase(std::unique(line.begin(), line.end()), line.end());
-  std::erase_if(lines, [](const Polyline& line) { return line.size() < 2; });
+  for (SurfaceLine& line : lines) line.erase(std::unique(line.begin(), line.end()), line.end());
+  std::erase_if(lines, [](const SurfaceLine& line) { return line.size() < 2; });
   return lines;
 }
 
@@ -131,7 +131,7 @@ class Reader {
       return leave_out(meaning.why_none);
     }
     if (record.dimension < 0) return leave_out("no geometry, or one that cannot be read");
-    const Shape shape = record.shape();
+    const SourceShape shape = record.shape();
     if (!is_near_terrain(shape, tally)) return;
     const std::string id = id_of(record, tally);
     if (is_repeat(id, shape)) return leave_out("already read from another file");
@@ -139,7 +139,7 @@ class Reader {
     for (const std::string& type : meaning.types) add(record, shape, type, id, meaning.types.size() > 1);
   }
 
-  bool is_near_terrain(const Shape& shape, LayerTally& tally) {
+  bool is_near_terrain(const SourceShape& shape, LayerTally& tally) {
     if (shape.off_earth) {
       ++tally.elsewhere;
       leave_out("coordinates that are no place in the file's coordinate system");
@@ -158,7 +158,7 @@ class Reader {
   }
 
   // Neighbouring extracts both hold the ways that cross their border.
-  bool is_repeat(const std::string& id, const Shape& shape) {
+  bool is_repeat(const std::string& id, const SourceShape& shape) {
     if (!id.starts_with("way/") && !id.starts_with("node/") && !id.starts_with("relation/")) return false;
     Digest digest;
     digest.add(id);
@@ -167,7 +167,7 @@ class Reader {
     return first_file_.try_emplace(digest.value(), file_count_).first->second != file_count_;
   }
 
-  void add_marks(const Record& record, const Shape& shape, const std::string& id) {
+  void add_marks(const Record& record, const SourceShape& shape, const std::string& id) {
     Feature feature = feature_of(Kind::kRoad, record.tags);
     feature.ford = is_ford(record);
     feature.id = id;
@@ -177,7 +177,7 @@ class Reader {
     }
   }
 
-  void add(const Record& record, const Shape& shape, const std::string& type, const std::string& id,
+  void add(const Record& record, const SourceShape& shape, const std::string& type, const std::string& id,
            bool has_other_types) {
     const Kind kind = kind_of(type);
     if (record.dimension == 0) return leave_out("a point, which has no extent");
@@ -192,11 +192,11 @@ class Reader {
     const bool in_culvert = kind == Kind::kRiver && feature.level == Level::kTunnel;
     const bool has_area = !outline && !shape.polygons.empty() &&
                           (in_culvert || cutter_.add_area(index, shape.polygons, draft_.pieces));
-    std::vector<Polyline> lines = lines_of(shape, outline);
+    std::vector<SurfaceLine> lines = lines_of(shape, outline);
     if (!has_area && lines.empty()) return leave_out("a shape with no length or area");
     const auto storey =
         static_cast<int>(std::clamp(parse_number(record.tags.text("layer")).value_or(0), -9.0, 9.0));
-    for (Polyline& line : lines) draft_.lines.push_back({index, storey, std::move(line)});
+    for (SurfaceLine& line : lines) draft_.lines.push_back({index, storey, std::move(line)});
     draft_.add(std::move(feature), type);
   }
 
