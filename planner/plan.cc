@@ -15,9 +15,6 @@
 namespace overland {
 namespace {
 
-// A walled-in end is led out across nodes this many times closer.
-constexpr double kFinerBy = 4;
-
 // Where the finished route breaks a slope limit, the ground is read twice as finely, up to this.
 constexpr double kMostOversampling = 8;
 
@@ -82,20 +79,8 @@ class Planner {
                       .start_name = name_of(stop),
                       .goal_name = name_of(stop + 1)};
     const std::shared_ptr<Ground> ground = ground_towards(crossing.goal);
-    std::unique_ptr<Ground> finer;
-    std::function<Ground&()> get_finer;
-    if (!request_.search.node_spacing_m) {
-      get_finer = [&]() -> Ground& {
-        Resolution resolution = ground->resolution;
-        resolution.node_spacing_m /= kFinerBy;
-        finer = finer ? std::move(finer)
-                      : std::make_unique<Ground>(world_, metrics_, request_.mover, ground->frame, resolution,
-                                                 ground->region);
-        return *finer;
-      };
-    }
     const auto cross = [&](const Crossing& how) {
-      return find_route(*ground, get_finer, how, request_.search, effort_);
+      return find_route(*ground, how, request_.search, effort_);
     };
     const Answer answer =
         stop == 0 ? leave_start(*ground, crossing, cross) : leave_via_point(*ground, crossing, cross);

@@ -45,6 +45,8 @@ struct SearchOptions {
   std::optional<double> grid_bearing_deg;
   double snap_radius_m = kDefaultSnapRadiusM;  // 0 to 10,000.
   std::uint64_t max_expansions = kDefaultMaxExpansions;
+  bool fast = false;       // Search finely only near a coarse route. The result may cost a little more.
+  bool road_bound = true;  // Off, the search is slower and its cost the same. For tests and benchmarks.
   bool partial_if_unreachable = false;  // Go to the reachable point nearest the goal.
   bool partial_if_exhausted = false;    // Go as near as `max_expansions` got.
 };

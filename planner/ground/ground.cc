@@ -30,7 +30,13 @@ Ground::Ground(const World& on_world, const MetricRegistry& metrics, const Mover
       scenery(world, frame, grid, permissions, relief),
       lines(world, frame, permissions, relief, resolution.post_spacing_m),
       steps(world, permissions, *metric, relief),
-      legs(frame, grid, permissions.rules(), relief, scenery, steps, resolution.oversampling) {}
+      legs(frame, grid, permissions.rules(), relief, scenery, steps, resolution.oversampling),
+      metrics_(metrics),
+      mover_(mover) {}
+
+std::unique_ptr<Ground> Ground::at(const Resolution& other) const {
+  return std::make_unique<Ground>(world, metrics_, mover_, frame, other, region);
+}
 
 bool Ground::is_open(PlanePoint point) {
   return scenery.area_at(point) == nullptr && scenery.obstacle({point, point}) == nullptr &&

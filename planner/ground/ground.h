@@ -23,11 +23,15 @@ struct Resolution {
 // before.
 class Ground {
  public:
-  // The world and the mover must outlive this. Throws Failure for an unknown metric, parameter or feature id.
+  // The world, the metrics and the mover must outlive this. Throws Failure for an unknown metric, parameter
+  // or feature id.
   Ground(const World& on_world, const MetricRegistry& metrics, const Mover& mover, const Frame& in_frame,
          const Resolution& at_resolution, const Region& in_region = {});
   Ground(const Ground&) = delete;
   Ground& operator=(const Ground&) = delete;
+
+  // The same at another resolution.
+  std::unique_ptr<Ground> at(const Resolution& other) const;
 
   // Whether the entity may stand here, off road. Slopes apart.
   bool is_open(PlanePoint point);
@@ -53,6 +57,8 @@ class Ground {
   LegPricer legs;
 
  private:
+  const MetricRegistry& metrics_;
+  const Mover& mover_;
   std::optional<LegPrice> typical_step_;
 };
 

@@ -48,8 +48,12 @@ std::vector<LegPrice> LegPricer::price(std::span<const Leg> legs, const SlopeLim
   return prices;
 }
 
+double LegPricer::sample_m(const CellSize& cell) const {
+  return std::min(grid_.spacing_m(), std::min(grid_.spacing_m(), cell.short_m) / oversampling_);
+}
+
 int LegPricer::step_count(PlanePoint move, const CellSize& cell) const {
-  const double step_m = kStepSlack * std::min(grid_.spacing_m(), cell.short_m) / oversampling_;
+  const double step_m = kStepSlack * sample_m(cell);
   return 1 + static_cast<int>(std::max(std::abs(move.x), std::abs(move.y)) / step_m);
 }
 
@@ -94,8 +98,7 @@ void LegPricer::add_run(const Leg& leg, int first_step, int count, int step_coun
     std::fill_n(&batch.grade[filled_], count, off_road_ ? rise_m / length_m : leg.grade);
   }
   if (steps_.needs_side_slope(limits_)) {
-    const double across_m =
-        std::min(grid_.spacing_m(), scenery_.block(leg.from).cell.short_m) / oversampling_;
+    const double across_m = sample_m(scenery_.block(leg.from).cell);
     measure_side_slope((across_m / 2 / length_m) * to_the_right(step), count);
   }
   if (steps_.needs_position()) {

@@ -51,6 +51,7 @@ class LegPricer {
     int count;
   };
 
+  double sample_m(const CellSize& cell) const;
   void add(const Leg& leg, LegPrice& total);
   void add_run(const Leg& leg, int first_step, int count, int step_count);
   void describe_surface(const Leg& leg, int count);

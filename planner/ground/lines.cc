@@ -80,6 +80,31 @@ std::vector<Line> Lines::near(const PlaneBox& box) {
   return lines;
 }
 
+void Lines::for_each_within(PlanePoint centre, double radius_m,
+                            const std::function<void(const PlaneSegment&, const Feature&)>& visit) {
+  found_.clear();
+  world_.network().segments_near(frame_.to_surface(centre), kGroundPerPlaneMetre * radius_m, found_);
+  const auto vertices = world_.network().vertices();
+  const auto segments = world_.network().segments();
+  const Feature* feature = nullptr;
+  bool follows = false;
+  for (const SegmentIndex index : found_) {
+    const Segment& segment = segments[index];
+    if (const Feature* next = &world_.features().all()[segment.feature]; next != feature) {
+      feature = next;
+      follows = permissions_.rules().follows(*feature, true) || permissions_.rules().follows(*feature, false);
+    }
+    if (follows) {
+      visit(
+          {frame_.to_plane(vertices[segment.from].position), frame_.to_plane(vertices[segment.to].position)},
+          *feature);
+    }
+  }
+  for (const Line& line : added_) {
+    visit(line.segment(), *line.feature);
+  }
+}
+
 Post Lines::post(const Line& line, int interval) {
   const double fraction = static_cast<double>(interval) / line.intervals;
   Post post = interval == 0 ? line.from : line.to;

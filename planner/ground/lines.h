@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <vector>
 
 #include "planner/ground/permissions.h"
@@ -50,6 +51,10 @@ class Lines {
 
   // The lines whose bounds reach into a box, by rising index.
   std::vector<Line> near(const PlaneBox& box);
+
+  // Visits at least the lines within a radius, and perhaps some that are closed. Reads no heights.
+  void for_each_within(PlanePoint centre, double radius_m,
+                       const std::function<void(const PlaneSegment&, const Feature&)>& visit);
 
   // The post that begins an interval; past the last interval, the line's end.
   Post post(const Line& line, int interval);

@@ -60,17 +60,23 @@ void Bound::at(const BoundQuery& places, std::span<Cost> costs) const {
                         .roads = static_cast<std::uint8_t>(on_lines_)},
                        std::span(bounds).first(costs.size()));
   int unsound = 0;
-  vectorised([&bounds, &unsound, costs, scale = scale_, factor = penalty_factor_, lowered_by = lowered_by_] {
+  vectorised([&bounds, &unsound, costs, scale = scale_, factor = penalty_factor_] {
     int found = 0;
     for (std::size_t i = 0; i < costs.size(); ++i) {
       found |= static_cast<int>(!(bounds[i] >= 0));
-      costs[i] = std::max(scale.of_bound(bounds[i] >= 0 ? bounds[i] * factor : 0), lowered_by) - lowered_by;
+      costs[i] = scale.of_bound(bounds[i] >= 0 ? bounds[i] * factor : 0);
     }
     unsound = found;
   });
   if (unsound != 0) {
     throw Failure(ErrorKind::kBadMetric,
                   "metric: gave a lower bound that is negative or NaN; give zero or more");
+  }
+  if (roads_) {
+    roads_->raise(places.x_m, places.y_m, costs);
+  }
+  for (Cost& cost : costs.first(lowered_by_ > 0 ? costs.size() : 0)) {
+    cost -= std::min(cost, lowered_by_);
   }
 }
 

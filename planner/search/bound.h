@@ -5,6 +5,7 @@
 
 #include "planner/ground/ground.h"
 #include "planner/search/cost.h"
+#include "planner/search/road_bound.h"
 
 namespace overland {
 
@@ -26,6 +27,9 @@ class Bound {
 
   PlanePoint goal() const { return goal_; }
 
+  // Makes this the greater of itself and a bound to the same goal, which may be null.
+  void raise_to(std::shared_ptr<const RoadBound> roads) { roads_ = std::move(roads); }
+
   // Makes this a bound to the nearest of many goals, given its greatest value at any of them.
   void lower_by(Cost cost) { lowered_by_ = cost; }
 
@@ -44,6 +48,7 @@ class Bound {
   bool on_lines_ = false;
   float penalty_factor_ = 1;
   float spacing_m_ = 0;
+  std::shared_ptr<const RoadBound> roads_;
   Cost lowered_by_ = 0;
 };
 

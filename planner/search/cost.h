@@ -33,10 +33,12 @@ class CostScale {
   }
 
   // Rounds down, with a little to spare for the rounding of the floats that made it.
-  Cost of_bound(float cost) const {
+  static Cost with_margin(float units) {
     return static_cast<Cost>(
-        static_cast<std::int32_t>(std::clamp(cost * units_ * 0.99999F - 16, 0.0F, 0x1p29F)));
+        static_cast<std::int32_t>(std::min(std::max(units * 0.99999F - 16, 0.0F), 0x1p29F)));
   }
+  Cost of_bound(float cost) const { return with_margin(cost * units_); }
+  Cost rounded_down(double cost) const { return static_cast<Cost>(std::min(cost * units_ * 0.9999, 0x1p29)); }
 
   double to_metric(Cost cost) const { return cost / static_cast<double>(units_); }
 

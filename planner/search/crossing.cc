@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 
+#include "planner/search/fast.h"
 #include "planner/search/search.h"
 #include "planner/search/snap.h"
 
@@ -12,6 +13,9 @@ namespace overland {
 namespace {
 
 constexpr int kMostSearches = 5;
+
+// A walled-in end is led out across nodes this many times closer.
+constexpr double kFinerBy = 4;
 
 // An enclosure of more nodes than this is taken as real.
 constexpr std::uint64_t kLargestPocket = 40'000;
@@ -43,10 +47,9 @@ void stop_within(Route& route, PlanePoint centre, double radius_m) {
 
 class Crosser {
  public:
-  Crosser(Ground& ground, const std::function<Ground&()>& finer, Crossing crossing,
-          const SearchOptions& options, Effort& effort)
+  Crosser(Ground& ground, Crossing crossing, const SearchOptions& options, Effort& effort)
       : ground_(ground),
-        finer_(finer),
+
         crossing_(std::move(crossing)),
         options_(options),
         effort_(effort),
@@ -63,6 +66,13 @@ class Crosser {
       goal_.end = std::move(*goal);
     } else {
       return goal.error();
+    }
+    if (options_.fast) {
+      if (const auto route = search_fast(
+              ground_, {.start = start_.end, .goal = goal_.end, .start_heading = crossing_.start_heading},
+              effort_)) {
+        return found(*route);
+      }
     }
     SearchResult result = run_search(true);
     for (int searches = 1; searches < kMostSearches && free_enclosed_end(result); ++searches) {
@@ -106,7 +116,10 @@ class Crosser {
   }
 
   SearchResult run_search(bool with_flood) {
-    SearchTask task{.start = start_.end, .goal = goal_.end, .start_heading = crossing_.start_heading};
+    SearchTask task{.start = start_.end,
+                    .goal = goal_.end,
+                    .start_heading = crossing_.start_heading,
+                    .uses_road_bound = options_.road_bound};
     if (with_flood) {
       task.goal_flood = [this]() -> Flood& { return flood(goal_); };
     }
@@ -123,7 +136,7 @@ class Crosser {
   }
 
   bool try_to_free(Side& side, const Side& other) {
-    if ((!side.asked && !finer_) || !flood(side).runs_dry_within(kLargestPocket)) {
+    if ((!side.asked && options_.node_spacing_m) || !flood(side).runs_dry_within(kLargestPocket)) {
       return false;
     }
     Flood& pocket = flood(side);
@@ -139,7 +152,7 @@ class Crosser {
       }
     }
     side.asked.reset();
-    return finer_ && ground_.permissions.may_leave_lines() && lead_out(side, leads_out);
+    return !options_.node_spacing_m && ground_.permissions.may_leave_lines() && lead_out(side, leads_out);
   }
 
   bool lead_out(Side& side, const std::function<bool(const End&)>& leads_out) {
@@ -154,8 +167,13 @@ class Crosser {
       outside = end_at(ground_, post.at, std::nullopt, side.role);
       return outside.point.on_ground && leads_out(outside);
     };
-    const End inside = end_at(finer_(), side.end.point.at, side.end.point.height_m, side.role);
-    auto way_out = Flood(finer_(), side.role, effort_).route_to_first(inside, is_outside);
+    if (!finer_) {
+      Resolution finer = ground_.resolution;
+      finer.node_spacing_m /= kFinerBy;
+      finer_ = ground_.at(finer);
+    }
+    const End inside = end_at(*finer_, side.end.point.at, side.end.point.height_m, side.role);
+    auto way_out = Flood(*finer_, side.role, effort_).route_to_first(inside, is_outside);
     if (!way_out) {
       return false;
     }
@@ -225,7 +243,7 @@ class Crosser {
   }
 
   Ground& ground_;
-  const std::function<Ground&()>& finer_;
+  std::unique_ptr<Ground> finer_;
   Crossing crossing_;
   const SearchOptions& options_;
   Effort& effort_;
@@ -273,9 +291,8 @@ tl::expected<End, Answer> locate(Ground& ground, const Place& place, Role role, 
              .where = at});
 }
 
-Answer find_route(Ground& ground, const std::function<Ground&()>& finer, Crossing crossing,
-                  const SearchOptions& options, Effort& effort) {
-  return Crosser(ground, finer, std::move(crossing), options, effort).cross();
+Answer find_route(Ground& ground, Crossing crossing, const SearchOptions& options, Effort& effort) {
+  return Crosser(ground, std::move(crossing), options, effort).cross();
 }
 
 }  // namespace overland

@@ -40,8 +40,7 @@ tl::expected<End, Answer> locate(Ground& ground, const Place& place, Role role, 
                                  double snap_radius_m, const Control& control);
 
 // Finds the route. An end that proves to be walled in gets two more chances: one that was moved is moved
-// again, and if `finer` is given, it is led out across that finer ground.
-Answer find_route(Ground& ground, const std::function<Ground&()>& finer, Crossing crossing,
-                  const SearchOptions& options, Effort& effort);
+// again, and if the options leave the node spacing open, it is led out across finer ground.
+Answer find_route(Ground& ground, Crossing crossing, const SearchOptions& options, Effort& effort);
 
 }  // namespace overland

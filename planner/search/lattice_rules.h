@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "planner/search/bound.h"
+#include "planner/search/corridor.h"
 #include "planner/search/cost.h"
 
 namespace overland {
@@ -20,6 +21,7 @@ struct LatticeRules {
   CostScale scale;
   Sense sense = Sense::kForward;
   Bound bound;
+  const Corridor* corridor = nullptr;  // If set, no node outside it is entered.
 };
 
 }  // namespace overland

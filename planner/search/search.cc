@@ -23,9 +23,12 @@ std::vector<Post> posts_of(std::span<const Link> links) {
   return posts;
 }
 
-LatticeRules rules_for(Ground& ground, const SearchTask& task, int halvings) {
+LatticeRules rules_for(Ground& ground, const SearchTask& task, int halvings, const Control& control) {
   const CostScale scale(ground.typical_step().cost, halvings);
   Bound bound(ground, scale, task.goal.point.at, task.goal.point.height_m);
+  if (task.uses_road_bound && task.corridor == nullptr) {
+    bound.raise_to(RoadBound::make(ground, scale, task.start.point.at, task.goal.point.at, control));
+  }
   // The bound aims at one point. Where routes may stop short of it, it gives up what stopping short can save.
   const std::vector<Cost> bounds = bound.at(posts_of(task.goal.links));
   Cost excess = 0;
@@ -33,7 +36,7 @@ LatticeRules rules_for(Ground& ground, const SearchTask& task, int halvings) {
     excess = std::max(excess, bounds[i] - std::min(bounds[i], task.goal.links[i].scaled_cost(scale)));
   }
   bound.lower_by(excess);
-  return {.scale = scale, .bound = bound};
+  return {.scale = scale, .bound = bound, .corridor = task.corridor};
 }
 
 class Search {
@@ -41,7 +44,7 @@ class Search {
   Search(Ground& ground, const SearchTask& task, Effort& effort, int halvings)
       : task_(task),
         effort_(effort),
-        lattice_(ground, rules_for(ground, task, halvings), effort.control()),
+        lattice_(ground, rules_for(ground, task, halvings, effort.control()), effort.control()),
         scale_(lattice_.rules().scale),
         states_(States::over(lattice_)),
         search_(*states_, scale_),

@@ -15,6 +15,8 @@ struct SearchTask {
   PlanePoint start_heading;  // Zero if there is none.
   // Advanced alongside the search, at a small share of its pace, to notice a goal that is walled in.
   std::function<Flood&()> goal_flood;
+  const Corridor* corridor = nullptr;  // If set, only the verdict kFound means anything.
+  bool uses_road_bound = true;
 };
 
 enum class Verdict : std::uint8_t { kFound, kStartEnclosed, kGoalEnclosed, kBudgetSpent };

@@ -34,6 +34,7 @@ void TileEdgePricer::price(TileIndex tile, TileEdges& edges, const Control& cont
   tile_ = tile;
   const Block& block = ground_.scenery.block(tile);
   survey_nodes(block);
+  close_outside_nodes();
   bound_nodes();
   if (!ground_.permissions.may_leave_lines()) {
     edges.of_node.fill({kNever, kNever, kNever, kNever, kNever, kNever, kNever, kNever});
@@ -76,6 +77,21 @@ void TileEdgePricer::survey_nodes(const Block& block) {
   }
   for (std::size_t i = 0; i < block.inside.size(); ++i) {
     s.open_factor[i] = block.inside[i] != 0 ? kRefused : s.open_factor[i];
+  }
+}
+
+void TileEdgePricer::close_outside_nodes() {
+  Scratch& s = *scratch_;
+  corridor_.fill(~std::uint64_t{0});
+  if (rules_.corridor != nullptr) {
+    corridor_ = rules_.corridor->padded_rows(tile_);
+    vectorised([&s, rows = corridor_] {
+      for (int y = 0; y < kPaddedSide; ++y) {
+        for (int x = 0; x < kPaddedSide; ++x) {
+          s.open_factor[y * kPaddedSide + x] += (rows[y] >> x & 1U) != 0 ? 0 : kRefused;
+        }
+      }
+    });
   }
   if (!ground_.region.contains(ground_.grid.padded_box(tile_))) {
     for (int i = 0; i < kPaddedNodes; ++i) {

@@ -29,6 +29,7 @@ class TileEdgePricer {
 
   // Of the last tile priced, by padded node.
   bool is_open(int node) const { return scratch_->open_factor[node] < kRefused; }
+  bool is_in_corridor(GridIndex cell) const { return (corridor_[cell.y + 1] >> (cell.x + 1) & 1U) != 0; }
   Cost bound(int node) const { return scratch_->bound[node]; }
 
  private:
@@ -45,6 +46,7 @@ class TileEdgePricer {
   };
 
   void survey_nodes(const Block& block);
+  void close_outside_nodes();
   void bound_nodes();
   void block_edges(const Block& block);
   void price_direction(const Block& block, int direction, int steps);
@@ -57,6 +59,7 @@ class TileEdgePricer {
   const LatticeRules& rules_;
   Spare<Scratch> scratch_;
   TileIndex tile_;
+  Corridor::PaddedRows corridor_{};
   bool all_open_ = true;
   // Heights between the nodes, where they are further apart than the elevation's cells, by offset.
   std::unordered_map<int, Padded<float>> heights_between_;

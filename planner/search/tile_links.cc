@@ -51,10 +51,11 @@ class Linker {
     const auto [found, is_new] = index_of_key_.try_emplace(post.key, result_.posts.size());
     if (is_new) {
       result_.posts.push_back(post);
-      places_.push_back(
-          {.cell = tile_.local(ground_.grid.cell(post.at)),
-           .feature = line.feature,
-           .joinable = post.on_ground && !std::isnan(post.height_m) && ground_.region.contains(post.at)});
+      const GridIndex cell = tile_.local(ground_.grid.cell(post.at));
+      places_.push_back({.cell = cell,
+                         .feature = line.feature,
+                         .joinable = post.on_ground && !std::isnan(post.height_m) && is_padded(cell) &&
+                                     nodes_.is_in_corridor(cell) && ground_.region.contains(post.at)});
     }
     return found->second;
   }
@@ -83,13 +84,15 @@ class Linker {
   }
 
   void link_posts(const Line& line, std::uint32_t from, std::uint32_t to, bool forward) {
-    if (!is_own(places_[from].cell)) {
+    if (!is_own(places_[from].cell) || !nodes_.is_in_corridor(places_[from].cell)) {
       return;
     }
     const bool reversed = rules_.sense == Sense::kBackward;
     const Leg leg = leg_along(line, forward != reversed, result_.posts[reversed ? to : from],
                               result_.posts[reversed ? from : to]);
-    const bool inside = ground_.region.contains(leg.from) && ground_.region.contains(leg.to);
+    const GridIndex far = places_[to].cell;
+    const bool inside = ground_.region.contains(leg.from) && ground_.region.contains(leg.to) &&
+                        (!is_padded(far) || nodes_.is_in_corridor(far));
     add_link(kPaddedNodes + from, kPaddedNodes + to, leg,
              inside && !is_barred(ground_, line, forward != reversed, leg));
   }
@@ -114,7 +117,7 @@ class Linker {
 
   void link_to_grid(std::uint32_t post) {
     const Place& place = places_[post];
-    if (!place.joinable || !is_padded(place.cell) || place.cell.x == kTileSide || place.cell.y == kTileSide) {
+    if (!place.joinable || place.cell.x == kTileSide || place.cell.y == kTileSide) {
       return;
     }
     for (int corner = 0; corner < 4; ++corner) {
@@ -130,7 +133,7 @@ class Linker {
     const auto& posts = result_.posts;
     std::vector<std::uint32_t> order;
     for (std::uint32_t post = 0; post < posts.size(); ++post) {
-      if (places_[post].joinable && is_padded(places_[post].cell)) {
+      if (places_[post].joinable) {
         order.push_back(post);
       }
     }

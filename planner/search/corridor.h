@@ -1,0 +1,25 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <unordered_map>
+
+#include "planner/ground/grid.h"
+#include "planner/ground/route.h"
+
+namespace overland {
+
+// The cells of a grid that lie near a route. A fast search keeps to them.
+class Corridor {
+ public:
+  Corridor(const Grid& grid, const Route& route, double half_width_m);
+
+  // Of a tile's row from -1 to kTileSide, a bit for each of its columns from -1 to kTileSide, lowest first.
+  using PaddedRows = std::array<std::uint64_t, kPaddedSide>;
+  PaddedRows padded_rows(TileIndex tile) const;
+
+ private:
+  std::unordered_map<std::uint64_t, std::array<std::uint32_t, kTileSide>> rows_of_tile_;
+};
+
+}  // namespace overland

@@ -1,0 +1,50 @@
+#include "planner/search/fast.h"
+
+#include <cstdlib>
+
+namespace overland {
+namespace {
+
+double env(const char* n, double d) { return getenv(n) ? atof(getenv(n)) : d; }
+const double kCoarserBy = env("CB", 4);
+
+// The coarsest lattice has at least this many nodes from start to goal.
+const double kFewestNodesAlong = env("FN", 80);
+
+// In coarse node spacings.
+const double kHalfWidth = env("HW", 2.5);
+
+std::optional<PricedRoute> route_of(SearchResult result) {
+  return result.verdict == Verdict::kFound ? std::optional(std::move(result.best)) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<PricedRoute> search_fast(Ground& ground, const SearchTask& task, Effort& effort) {
+  const double coarse_m = kCoarserBy * ground.resolution.node_spacing_m;
+  if (distance(task.start.point.at, task.goal.point.at) < kFewestNodesAlong * coarse_m) {
+    return std::nullopt;
+  }
+  const std::unique_ptr<Ground> coarse =
+      ground.at({.node_spacing_m = coarse_m,
+                 .post_spacing_m = kCoarserBy * ground.resolution.post_spacing_m,
+                 .oversampling = ground.resolution.oversampling / kCoarserBy});
+  const End start = end_at(*coarse, task.start.point.at, task.start.point.height_m, Role::kStart);
+  const End goal = end_at(*coarse, task.goal.point.at, task.goal.point.height_m, Role::kGoal);
+  if (start.links.empty() || goal.links.empty()) {
+    return std::nullopt;
+  }
+  const SearchTask coarse_task{.start = start, .goal = goal};
+  std::optional<PricedRoute> guide = search_fast(*coarse, coarse_task, effort);
+  guide = guide ? guide : route_of(search(*coarse, coarse_task, effort));
+  effort.statistics().costs_calculated += coarse->steps.steps_priced();
+  if (!guide) {
+    return std::nullopt;
+  }
+  const Corridor corridor(ground.grid, guide->route, kHalfWidth * coarse_m);
+  SearchTask near_guide = task;
+  near_guide.corridor = &corridor;
+  return route_of(search(ground, near_guide, effort));
+}
+
+}  // namespace overland
