@@ -5,11 +5,10 @@
 #include <memory>
 #include <utility>
 
-#include "planner/escape.h"
+#include "planner/departure.h"
 #include "planner/finish/smooth.h"
 #include "planner/resolution.h"
 #include "planner/search/crossing.h"
-#include "planner/search/flood.h"
 #include "planner/stretch.h"
 
 namespace overland {
@@ -82,8 +81,11 @@ class Planner {
     const auto cross = [&](const Crossing& how) {
       return find_route(*ground, how, request_.search, effort_);
     };
-    const Answer answer =
-        stop == 0 ? leave_start(*ground, crossing, cross) : leave_via_point(*ground, crossing, cross);
+    auto [answer, escape] = stop == 0 ? depart(*ground, metrics_, request_, crossing, cross, effort_)
+                                      : Departure{leave_via_point(*ground, crossing, cross)};
+    if (escape) {
+      stretches_.push_back(std::move(*escape));
+    }
     if (!answer.best.route.empty()) {
       stretches_.push_back(
           {.ground = ground, .route = take_shortcuts(answer.best.route, *ground, effort_.control())});
@@ -100,62 +102,6 @@ class Planner {
     }
   }
 
-  using Cross = std::function<Answer(const Crossing&)>;
-
-  Answer leave_start(Ground& ground, Crossing crossing, const Cross& cross) {
-    const PlanePoint asked = ground.frame.to_plane(to_surface(here_.geodetic()));
-    const std::optional<Escape> escape = Escape::from(asked, ground, metrics_, request_.mover);
-    auto start = locate(escape ? escape->inside() : ground, here_, Role::kStart, crossing.start_name,
-                        request_.search.snap_radius_m, effort_.control());
-    if (!start) {
-      return start.error();
-    }
-    if (escape && ground.is_shut({start->point.at, start->point.at})) {
-      return escape_and_cross(ground, *escape, *start, crossing, cross);
-    }
-    crossing.start =
-        escape ? end_at(ground, start->point.at, start->point.height_m, Role::kStart) : std::move(*start);
-    if (crossing.start.point.at != asked) {
-      crossing.asked_start = asked;
-    }
-    if (request_.start_heading_deg) {
-      crossing.start_heading = ground.frame.direction(asked, *request_.start_heading_deg);
-    }
-    return cross(crossing);
-  }
-
-  // The nearest exit may lead nowhere, as into a hole in the zone. Then the next nearest outside that is
-  // tried.
-  Answer escape_and_cross(Ground& ground, const Escape& escape, const End& start, Crossing crossing,
-                          const Cross& cross) {
-    constexpr int kMostExits = 4;
-    Answer answer{.outcome = Outcome::kStartBlocked,
-                  .detail = "The start lies in a closed zone, with no passable way out.",
-                  .where = start.point.at};
-    Flood dead_ends(ground, Role::kStart, effort_);
-    const auto is_new = [&](const End& exit) { return !dead_ends.has_reached(exit.links); };
-    for (int exits = 0; exits < kMostExits; ++exits) {
-      std::optional<Escape::WayOut> way_out = escape.find(start, is_new, effort_);
-      if (!way_out) {
-        break;
-      }
-      crossing.start = way_out->exit;
-      answer = cross(crossing);
-      if (!answer.best.route.empty()) {
-        answer.best.cost += way_out->cost;
-        stretches_.push_back(std::move(way_out->stretch));
-      }
-      dead_ends.pour(crossing.start.links);
-      if (answer.outcome != Outcome::kUnreachable ||
-          !dead_ends.runs_dry_within(std::numeric_limits<std::uint64_t>::max())) {
-        break;
-      }
-    }
-    return effort_.is_spent() && answer.outcome == Outcome::kStartBlocked
-               ? budget_spent(request_.search, start.point.at)
-               : answer;
-  }
-
   Answer leave_via_point(Ground& ground, Crossing crossing, const Cross& cross) const {
     auto start = locate(ground, here_, Role::kStart, crossing.start_name, 0, effort_.control());
     if (!start) {
@@ -167,10 +113,6 @@ class Planner {
   }
 
   void arrive(const Place& stop, bool is_last, const Answer& answer) {
-    const auto offset_m = [](const Place& asked, Geocentric reached) {
-      const double gap_m = distance(to_surface(asked.geodetic()), reached);
-      return gap_m < 2 * kTouchM ? 0 : gap_m;
-    };
     const Stretch& first = stretches_.front();
     result_.start_offset_m = offset_m(request_.start, first.ground->frame.to_surface(first.route.front().at));
     const Waypoint& end = stretches_.back().route.back();

@@ -23,6 +23,7 @@ struct Place {
   std::optional<double> height_m;  // Only chooses between stacked levels. Unset: the ground.
 
   Geodetic geodetic() const { return {latitude_deg, longitude_deg, height_m.value_or(0)}; }
+  friend bool operator==(const Place&, const Place&) = default;
 };
 
 enum class MoveType : std::uint8_t { kRoadsAndCrossCountry, kRoadsOnly, kCrossCountry };
@@ -34,6 +35,7 @@ struct Mover {
   MetricParameters metric_parameters;
   MoveType move_type = MoveType::kRoadsAndCrossCountry;
   std::shared_ptr<const Overlay> overlay;  // May be null.
+  bool by_time = false;  // Each step costs its time, whatever the metric would charge. For fields alone.
 };
 
 // Unset: chosen for the request.

@@ -38,6 +38,16 @@ std::unique_ptr<Ground> Ground::at(const Resolution& other) const {
   return std::make_unique<Ground>(world, metrics_, mover_, frame, other, region);
 }
 
+Ground& Ground::finer() {
+  constexpr double kFinerBy = 4;
+  if (!finer_) {
+    Resolution closer = resolution;
+    closer.node_spacing_m /= kFinerBy;
+    finer_ = at(closer);
+  }
+  return *finer_;
+}
+
 bool Ground::is_open(PlanePoint point) {
   return scenery.area_at(point) == nullptr && scenery.obstacle({point, point}) == nullptr &&
          !std::isnan(relief.height_m(point));

@@ -33,6 +33,10 @@ class Ground {
   // The same at another resolution.
   std::unique_ptr<Ground> at(const Resolution& other) const;
 
+  // The same with nodes several times closer, for leading a walled-in end out. It is kept, since routes
+  // across it point to its added roads.
+  Ground& finer();
+
   // Whether the entity may stand here, off road. Slopes apart.
   bool is_open(PlanePoint point);
 
@@ -41,6 +45,10 @@ class Ground {
 
   // What a node spacing of level, open ground costs: the yardstick for cost units and tolerances.
   const LegPrice& typical_step();
+
+  std::size_t memory_bytes() const {
+    return scenery.memory_bytes() + (finer_ ? finer_->scenery.memory_bytes() : 0);
+  }
 
   const World& world;
   const Frame frame;
@@ -60,6 +68,7 @@ class Ground {
   const MetricRegistry& metrics_;
   const Mover& mover_;
   std::optional<LegPrice> typical_step_;
+  std::unique_ptr<Ground> finer_;
 };
 
 }  // namespace overland

@@ -36,6 +36,8 @@ LegPricer::LegPricer(const Frame& frame, const Grid& grid, const Rules& rules, R
 std::vector<LegPrice> LegPricer::price(std::span<const Leg> legs, const SlopeLimits& limits) {
   std::vector<LegPrice> prices(legs.size());
   limits_ = limits;
+  filled_ = 0;  // The last call may have thrown.
+  runs_.clear();
   for (const bool off_road : {true, false}) {
     off_road_ = off_road;
     for (std::size_t i = 0; i < legs.size(); ++i) {

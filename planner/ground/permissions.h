@@ -22,6 +22,7 @@ class Permissions {
   const Mobility& mobility() const { return mover_.mobility; }
   const Overlay& overlay() const;
   MoveType move_type() const { return mover_.move_type; }
+  bool by_time() const { return mover_.by_time; }
   bool may_leave_lines() const { return mover_.move_type != MoveType::kRoadsOnly; }
   bool is_closed(FeatureIndex feature) const { return std::ranges::binary_search(closed_, feature); }
 

@@ -94,6 +94,9 @@ void StepPricer::price(int count, bool off_road, const SlopeLimits& limits) {
   if (!apply_cost_factors(b, count, static_cast<float>(1 + penalty))) {
     report_bad_price(count);
   }
+  for (int i = 0; i < (permissions_.by_time() ? count : 0); ++i) {
+    b.cost[i] = b.cost[i] < kRefused ? b.time_s[i] : kRefused;
+  }
   if (off_road && limits.any()) {
     refuse_steep_steps(b, count, limits);
   }

@@ -36,6 +36,9 @@ class BestFirst {
     }
   }
 
+  // Has a node expanded again at the key it has.
+  void reopen(NodeIndex node) { queue_.push({graph_.key(node), node}); }
+
   // Expands about `expansions` more nodes at most. May be called again, with any limit.
   Halt advance(Cost limit, std::uint64_t expansions) {
     const std::uint64_t end = counts_.expanded + expansions;

@@ -25,6 +25,7 @@ class Bound {
   // `ground` must outlive this.
   Bound(Ground& ground, const CostScale& scale, PlanePoint goal, float goal_height_m);
 
+  bool is_zero() const { return metric_ == nullptr && !roads_; }
   PlanePoint goal() const { return goal_; }
 
   // Makes this the greater of itself and a bound to the same goal, which may be null.

@@ -39,6 +39,19 @@ std::span<Entry> BucketQueue::take(Cost limit) {
   return taken;
 }
 
+void BucketQueue::for_each(const std::function<void(Entry)>& visit) const {
+  for (const Bucket& bucket : ring_) {
+    const Chunk* chunk = bucket.oldest;
+    for (; chunk != bucket.newest; chunk = chunk->later) {
+      std::ranges::for_each(chunk->entries, visit);
+    }
+    if (chunk != nullptr) {
+      std::ranges::for_each(std::span<const Entry>(chunk->entries.data(), bucket.next), visit);
+    }
+  }
+  std::ranges::for_each(far_, visit);
+}
+
 void BucketQueue::move_to(Cost number) {
   current_ = number;
   while (!far_.empty() && (far_.front().key >> bucket_bits_) - current_ < kRingBuckets) {

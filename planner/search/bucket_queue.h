@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -47,6 +48,9 @@ class BucketQueue {
 
   // No key that waits is lower, but for those that joined the current bucket from below.
   Cost floor() const { return current_ << bucket_bits_; }
+
+  // Visits every entry that waits, stale ones too.
+  void for_each(const std::function<void(Entry)>& visit) const;
 
   std::size_t size() const { return in_ring_ + far_.size(); }
   std::size_t memory_bytes() const { return slabs_.size() * sizeof(Slab) + far_.capacity() * sizeof(Entry); }

@@ -57,6 +57,9 @@ std::uint32_t Lattice::page_of(TileIndex tile) {
   const auto [found, is_new] = page_of_tile_.try_emplace(tile.key());
   if (is_new) {
     found->second = add_page({.index = tile});
+    if (const TileKeys* older = inherited(tile)) {
+      std::ranges::copy(older->of_node, keys_->end() - kTileNodes);
+    }
   }
   return found->second;
 }
@@ -75,6 +78,9 @@ NodeIndex Lattice::node(const Post& post) {
     }
     found->second = post_page_ * kTileNodes + static_cast<NodeIndex>(posts_.size() % kTileNodes);
     posts_.push_back({.post = post});
+    if (const TileKeys* older = inherited(TileIndex::of(ground_.grid.cell(post.at)))) {
+      key(found->second) = older->of_post(post.key);
+    }
   }
   return found->second;
 }
@@ -92,6 +98,12 @@ PlanePoint Lattice::position(NodeIndex node) const {
       tiles_[page_number(node)].index.node(place_in_tile(node).x, place_in_tile(node).y));
 }
 
+std::optional<GridIndex> Lattice::grid_index(NodeIndex node) const {
+  const Tile& tile = tiles_[page_number(node)];
+  return tile.first_post ? std::nullopt
+                         : std::optional(tile.index.node(place_in_tile(node).x, place_in_tile(node).y));
+}
+
 Post Lattice::post(NodeIndex node) const {
   if (const PostNode* on_line = post_node(node)) {
     return on_line->post;
@@ -101,7 +113,8 @@ Post Lattice::post(NodeIndex node) const {
 }
 
 void Lattice::price(std::uint32_t page) {
-  if (priced_.size() >= std::max(kPricedTilesKept, tiles_built_ / kPricedShareKept)) {
+  const std::size_t share = (expects_tracing_ ? 2 : 1) * tiles_built_ / kPricedShareKept;
+  if (priced_.size() >= std::max(kPricedTilesKept, share)) {
     pages_[priced_.front().page].edges = nullptr;
     priced_.pop_front();
   }
@@ -262,8 +275,10 @@ std::optional<Arc> Lattice::best_arc_into(NodeIndex node) {
   };
   arcs_from(node, neighbours_);
   for (const Arc& out : neighbours_) {
-    // A node that was never expanded led nowhere, and its tile need not be made to see that.
-    if (key(out.to) >= kCostLimit || !is_linked(out.to)) {
+    // Keys rise along every arc unless a bound reduces them. Then a node that was never expanded led nowhere.
+    // Either way, its tile need not be made to see that.
+    if (key(out.to) >= kCostLimit ||
+        (rules_.bound.is_zero() ? key(out.to) >= key(node) : !is_linked(out.to))) {
       continue;
     }
     const std::span<const Arc> links = links_from(out.to);

@@ -13,6 +13,7 @@
 #include "planner/ground/ground.h"
 #include "planner/search/bucket_queue.h"
 #include "planner/search/lattice_rules.h"
+#include "planner/search/saved_keys.h"
 #include "planner/search/tile_edges.h"
 
 namespace overland {
@@ -45,6 +46,17 @@ class Lattice {
 
   Post post(NodeIndex node) const;  // A grid node's has no key.
   PlanePoint position(NodeIndex node) const;
+  std::optional<GridIndex> grid_index(NodeIndex node) const;  // Empty for a post.
+
+  // Each node will begin with its key from these, which must outlive this. Call it before any node is made.
+  void inherit(const SavedKeys& keys) { inherited_ = &keys; }
+  SavedKeys save_keys() const;
+
+  // Builds a tile, and lists its grid nodes and those of its posts that inherited a key.
+  std::vector<NodeIndex> nodes_of(TileIndex tile);
+
+  // From now on more edge costs are kept, since routes will be read from all over the lattice.
+  void expect_tracing() { expects_tracing_ = true; }
 
   // kNever until the node is reached. The reference lasts until the next node is made.
   Cost& key(NodeIndex node) { return (*keys_)[node]; }
@@ -102,6 +114,7 @@ class Lattice {
 
   std::uint32_t add_page(Tile tile);
   std::uint32_t page_of(TileIndex tile);
+  const TileKeys* inherited(TileIndex tile) const;
   const PostNode* post_node(NodeIndex node) const;
   bool is_linked(NodeIndex node) const;
   void price(std::uint32_t page);
@@ -126,6 +139,8 @@ class Lattice {
   std::uint64_t tiles_built_ = 0;
   std::size_t link_bytes_ = 0;
   std::vector<Arc> neighbours_;
+  const SavedKeys* inherited_ = nullptr;
+  bool expects_tracing_ = false;
 };
 
 }  // namespace overland
