@@ -32,6 +32,9 @@ class Planner {
   // Empty if the ground proved too rough for this oversampling.
   std::optional<PlanResult> plan() && {
     effort_.statistics().search_cost = 0;
+    if (request_.search.report_explored) {
+      effort_.explored().emplace();
+    }
     for (std::size_t stop = 0; stop <= request_.via.size() && result_.outcome == Outcome::kFound; ++stop) {
       plan_leg(stop);
     }
@@ -47,6 +50,7 @@ class Planner {
                                      request_.start_heading_deg);
     }
     result_.statistics = effort_.statistics();
+    result_.explored = std::move(effort_.explored()).value_or(std::vector<Strip>());
     return std::move(result_);
   }
 

@@ -51,6 +51,7 @@ struct SearchOptions {
   bool road_bound = true;  // Off, the search is slower and its cost the same. For tests and benchmarks.
   bool partial_if_unreachable = false;  // Go to the reachable point nearest the goal.
   bool partial_if_exhausted = false;    // Go as near as `max_expansions` got.
+  bool report_explored = false;
 };
 
 // Which points a path is delivered as.

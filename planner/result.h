@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -34,6 +35,10 @@ struct Statistics {
   double node_spacing_m = 0;
 };
 
+// The corners of a rectangle on the ellipsoid, anticlockwise.
+using Strip = std::array<Geodetic, 4>;
+constexpr std::size_t kMaxExploredStrips = 10'000;
+
 struct PlanResult {
   Outcome outcome = Outcome::kFound;
   std::string detail;             // Why, in a sentence, unless found.
@@ -44,6 +49,7 @@ struct PlanResult {
   double goal_offset_m = 0;
   std::vector<double> via_offsets_m;
   Statistics statistics;
+  std::vector<Strip> explored;  // Empty unless SearchOptions::report_explored.
 };
 
 }  // namespace overland

@@ -20,6 +20,8 @@ class Effort {
 
   const Control& control() const { return control_; }
   Statistics& statistics() { return statistics_; }
+  // Searches add the ground that they reach to this, if it is set.
+  std::optional<std::vector<Strip>>& explored() { return explored_; }
   bool is_spent() const { return statistics_.nodes_expanded >= max_expansions_; }
 
   // Runs one slice of a search. Slices start small, so that a short search stops soon after its answer.
@@ -54,6 +56,7 @@ class Effort {
   const Control& control_;
   std::uint64_t max_expansions_;
   Statistics statistics_;
+  std::optional<std::vector<Strip>> explored_;
 };
 
 }  // namespace overland

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "planner/search/explored.h"
 #include "planner/search/trace.h"
 
 namespace overland {
@@ -91,6 +92,8 @@ class Search {
     return give_up(Verdict::kStartEnclosed, enclosure_of(lattice_));
   }
 
+  Lattice& lattice() { return lattice_; }
+
  private:
   struct Exit {
     const Link* link;
@@ -173,7 +176,11 @@ SearchResult search(Ground& ground, const SearchTask& task, Effort& effort) {
   const double steps = distance(task.start.point.at, task.goal.point.at) / ground.grid.spacing_m();
   for (int halvings = std::max(0, std::ilogb(steps + 1) - 11); halvings <= kMostHalvings;
        halvings += kHalvingsOnOverflow) {
-    if (auto result = Search(ground, task, effort, halvings).run()) {
+    Search attempt(ground, task, effort, halvings);
+    if (auto result = attempt.run()) {
+      if (effort.explored()) {
+        add_explored(attempt.lattice(), *effort.explored());
+      }
       return std::move(*result);
     }
   }

@@ -59,7 +59,9 @@ SearchOptions read_search_options(const v1::SearchOptions& options, const Field&
       .grid_bearing_deg =
           read_angle(options.has_grid_bearing_deg(), options.grid_bearing_deg(), at / "grid_bearing_deg"),
       .partial_if_unreachable = options.partial_if_unreachable(),
-      .partial_if_exhausted = options.partial_if_exhausted()};
+      .partial_if_exhausted = options.partial_if_exhausted(),
+      .report_explored = options.report_explored()};
+  search.fast = options.fast();
   if (options.has_area_width_m()) {
     search.area_width_m = (at / "area_width_m").positive(options.area_width_m(), kMaxAreaM);
   }

@@ -111,6 +111,14 @@ v1::MakePathResponse to_message(const PlanResult& result) {
   response.set_goal_offset_m(result.goal_offset_m);
   response.mutable_via_offsets_m()->Assign(result.via_offsets_m.begin(), result.via_offsets_m.end());
   write_statistics(result.statistics, *response.mutable_statistics());
+  for (const Strip& strip : result.explored) {
+    v1::Ring& ring = *response.add_explored();
+    for (const Geodetic& corner : strip) {
+      v1::Geodetic& place = *ring.add_points()->mutable_geodetic();
+      place.set_latitude_deg(corner.latitude_deg);
+      place.set_longitude_deg(corner.longitude_deg);
+    }
+  }
   return response;
 }
 
