@@ -26,6 +26,7 @@ endif()
 # Nothing reads errno or floating-point flags, and saying so lets the compiler vectorise square roots and selects.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math -fno-semantic-interposition)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-psabi)
+include(cmake/sanitizers.cmake)
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 
 find_package(Threads REQUIRED)
@@ -40,6 +41,8 @@ add_subdirectory(planner)
 add_subdirectory(proto)
 add_subdirectory(server)
 add_subdirectory(cli)
+add_subdirectory(library)
+include(cmake/install.cmake)
 
 if(OVERLAND_TESTS)
   enable_testing()
