@@ -1,0 +1,5 @@
+find_package(Boost CONFIG REQUIRED)
+
+add_executable(peer_boost_astar boost_astar.cc)
+target_link_libraries(peer_boost_astar PRIVATE Boost::headers fmt::fmt)
+target_compile_definitions(peer_boost_astar PRIVATE BOOST_ALLOW_DEPRECATED_HEADERS)
