@@ -5,6 +5,7 @@
 #include "cli/route_files.h"
 #include "cli/route_summary.h"
 #include "cli/typed_position.h"
+#include "cli/watch.h"
 
 namespace overland {
 namespace {
@@ -55,7 +56,7 @@ class RouteCommand : public Command {
     }
     const RouteFormat format = output_.empty() ? nullptr : route_format_for(output_);
     request_.set_world(backend_.world_name());
-    const auto response = response_of(backend_.client().call<v1::MakePathResponse>("MakePath", request_));
+    const auto response = response_of(plan_with_progress(backend_.client(), request_));
     if (format != nullptr && response.has_path()) {
       write_file(output_, format(response));
     }

@@ -55,9 +55,10 @@ void log_worlds(const Worlds& worlds) {
   }
 }
 
-void reload_on_hangups(Worlds& worlds, Monitor& monitor) {
+void reload_on_hangups(Worlds& worlds, Service& service, Monitor& monitor) {
   while (wait_for_reload()) {
     const std::vector<Error> errors = worlds.reload();
+    service.forget_old_worlds();
     malloc_trim(0);
     monitor.count_reload(errors.empty());
     log_worlds(worlds);
@@ -165,7 +166,7 @@ class ServeCommand : public Command {
         .with("plan_mb", static_cast<double>(plan_mb))
         .write();
 
-    const std::jthread reloader([&] { reload_on_hangups(worlds, monitor); });
+    const std::jthread reloader([&] { reload_on_hangups(worlds, service, monitor); });
     wait_for_stop();
     grpc->report_draining();
     LogLine(LogLevel::kInfo, "draining").with("calls", static_cast<double>(service.live_calls())).write();

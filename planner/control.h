@@ -10,6 +10,7 @@ namespace overland {
 
 struct Progress {
   std::uint64_t nodes_expanded = 0;
+  double fraction = 0;  // A guess at the share of the search that is done. Zero if there is none.
 };
 
 // A caller's hold on work in progress.

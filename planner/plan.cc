@@ -76,6 +76,7 @@ class Planner {
   }
 
   void plan_leg(std::size_t stop) {
+    effort_.begin_leg(stop, request_.via.size() + 1);
     const bool is_last = stop == request_.via.size();
     Crossing crossing{.goal = is_last ? request_.goal : request_.via[stop],
                       .goal_radius_m = is_last ? request_.goal_radius_m : 0,

@@ -61,6 +61,8 @@ void Call::name_item(std::size_t index, const std::string& plan_id) {
   }
 }
 
+void Call::interrupt_plans(const std::string& plan_id) { service_.live_plans().interrupt(caller(), plan_id); }
+
 void Call::note_outcome(std::string_view outcome) {
   const std::lock_guard lock(mutex_);
   record_.outcome = outcome;

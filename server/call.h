@@ -60,6 +60,9 @@ class Call : public std::enable_shared_from_this<Call> {
   void name_plan(const std::string& plan_id);
   void name_item(std::size_t index, const std::string& plan_id);
 
+  // Interrupts the caller's live plans with this id, as Interrupt does.
+  void interrupt_plans(const std::string& plan_id);
+
   // For the log and the metrics.
   void note_outcome(std::string_view outcome);
 

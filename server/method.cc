@@ -3,8 +3,12 @@
 #include <algorithm>
 #include <vector>
 
+#include "server/calls/check_path.h"
+#include "server/calls/fields.h"
 #include "server/calls/get_world.h"
 #include "server/calls/make_path.h"
+#include "server/calls/make_paths.h"
+#include "server/calls/put_overlay.h"
 #include "server/calls/sample_terrain.h"
 
 namespace overland {
@@ -13,6 +17,14 @@ std::span<const Method> methods() {
   static const std::vector<Method> kMethods = {
       unary("MakePath", make_path, name_plan),
       without_worker(unary("Interrupt", interrupt)),
+      streaming("WatchPath", watch_path, name_watched_plan),
+      streaming("MakePaths", make_paths, name_batch),
+      streaming("FollowField", follow_field_call),
+      unary("CheckPath", check_path_call),
+      unary("PutOverlay", put_overlay),
+      unary("FindReach", find_reach_call),
+      unary("MakeCostMatrix", make_cost_matrix),
+      streaming("GetFieldGrid", get_field_grid),
       unary("GetWorld", get_world),
       unary("SampleTerrain", sample_terrain),
   };

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <google/protobuf/message.h>
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -12,6 +13,9 @@
 namespace overland {
 namespace {
 
+// Overlays get one part in this many of the caches' memory, and fields the rest.
+constexpr std::size_t kOverlayShare = 4;
+
 constexpr const char* kShuttingDown = "the server is shutting down; send the call again";
 
 }  // namespace
@@ -19,6 +23,8 @@ constexpr const char* kShuttingDown = "the server is shutting down; send the cal
 Service::Service(const Worlds& worlds, ServiceOptions options)
     : worlds_(worlds),
       options_(std::move(options)),
+      overlays_(options_.memory.caches_bytes / kOverlayShare),
+      fields_(options_.memory.caches_bytes - options_.memory.caches_bytes / kOverlayShare),
       scheduler_({.workers = options_.workers, .long_jobs = options_.memory.long_plans}) {}
 
 Service::~Service() {
@@ -121,6 +127,18 @@ void Service::drain(std::chrono::milliseconds grace) {
   for (const auto& [address, call] : remaining) {
     call->cancel(Status(Code::kUnavailable, kShuttingDown));
   }
+}
+
+FieldCache& Service::fields() {
+  forget_old_worlds();
+  return fields_;
+}
+
+void Service::forget_old_worlds() {
+  fields_.keep_worlds([current = worlds_.all()](const World& world) {
+    return std::ranges::any_of(current,
+                               [&](const Worlds::Pinned& served) { return served->world.get() == &world; });
+  });
 }
 
 bool Service::is_draining() const {

@@ -8,9 +8,11 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "planner/fields/cache.h"
 #include "server/call.h"
 #include "server/limits.h"
 #include "server/live_plans.h"
+#include "server/overlay_store.h"
 #include "server/scheduler.h"
 #include "server/tokens.h"
 #include "server/transport.h"
@@ -49,6 +51,11 @@ class Service {
   const Worlds& worlds() const { return worlds_; }
   LivePlans& live_plans() { return live_plans_; }
   Scheduler& scheduler() { return scheduler_; }
+  OverlayStore& overlays() { return overlays_; }
+  FieldCache& fields();
+
+  // Drops the idle fields of worlds that a reload has replaced, so that those worlds can be freed.
+  void forget_old_worlds();
 
  private:
   friend class Call;
@@ -61,6 +68,8 @@ class Service {
   const Worlds& worlds_;
   const ServiceOptions options_;
   LivePlans live_plans_;
+  OverlayStore overlays_;
+  FieldCache fields_;
 
   mutable std::mutex mutex_;
   std::condition_variable all_ended_;

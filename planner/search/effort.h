@@ -24,6 +24,13 @@ class Effort {
   std::optional<std::vector<Strip>>& explored() { return explored_; }
   bool is_spent() const { return statistics_.nodes_expanded >= max_expansions_; }
 
+  // For reports of progress: which of a plan's legs is being searched, and what share of the way it has come.
+  void begin_leg(std::size_t leg, std::size_t legs) {
+    leg_share_ = 1 / static_cast<double>(legs);
+    fraction_ = legs_done_ = static_cast<double>(leg) * leg_share_;
+  }
+  void note_approach(double share) { fraction_ = std::max(fraction_, legs_done_ + share * leg_share_); }
+
   // Runs one slice of a search. Slices start small, so that a short search stops soon after its answer.
   // Throws Interrupted, or Failure past the memory limit.
   template <class Graph>
@@ -47,7 +54,7 @@ class Effort {
                                 control_.memory_limit_bytes >> 20));
     }
     if (control_.on_progress && length == kLongest) {
-      control_.on_progress({.nodes_expanded = statistics_.nodes_expanded});
+      control_.on_progress({.nodes_expanded = statistics_.nodes_expanded, .fraction = fraction_});
     }
     return halt;
   }
@@ -56,6 +63,9 @@ class Effort {
   const Control& control_;
   std::uint64_t max_expansions_;
   Statistics statistics_;
+  double leg_share_ = 1;
+  double legs_done_ = 0;
+  double fraction_ = 0;
   std::optional<std::vector<Strip>> explored_;
 };
 

@@ -79,6 +79,7 @@ class Search {
       }
       halt = effort_.slice(search_, *states_, best_cost_);
       note_arrivals();
+      note_approach();
       if (is_goal_enclosed()) {
         return give_up(Verdict::kGoalEnclosed, task_.goal_flood().enclosure());
       }
@@ -113,6 +114,18 @@ class Search {
         best_state_ = state;
       }
     }
+  }
+
+  // The newest page of nodes is on the frontier. The ground searched goes as the square of the way come.
+  void note_approach() {
+    if (lattice_.node_limit() == 0) {
+      return;
+    }
+    const PlanePoint goal = task_.goal.point.at;
+    const double left_m =
+        distance(lattice_.position(static_cast<NodeIndex>(lattice_.node_limit() - kTileNodes)), goal);
+    const double share = std::max(0.0, 1 - left_m / std::max(1.0, distance(task_.start.point.at, goal)));
+    effort_.note_approach(share * share);
   }
 
   bool is_goal_enclosed() {

@@ -75,6 +75,31 @@ SearchOptions read_search_options(const v1::SearchOptions& options, const Field&
   return search;
 }
 
+std::optional<double> read_horizon(bool present, double horizon_m, const Field& at) {
+  return at.within(given(present, horizon_m), 1, 1'000'000);
+}
+
+std::optional<double> read_horizon(const v1::MakePathRequest& request) {
+  if (!request.search().has_horizon_m()) {
+    return std::nullopt;
+  }
+  const Field top;
+  const Field search = top / "search";
+  if (!request.via().empty()) {
+    (top / "via").fail("cannot be given with search.horizon_m; make each via point the goal in turn");
+  }
+  std::vector<const google::protobuf::FieldDescriptor*> options;
+  v1::SearchOptions::GetReflection()->ListFields(request.search(), &options);
+  for (const auto* option : options) {
+    if (option->name() != "horizon_m" && option->name() != "node_spacing_m" &&
+        option->name() != "snap_radius_m") {
+      (search / option->name())
+          .fail("cannot be given with horizon_m, which reads a field that all entities share; leave one out");
+    }
+  }
+  return read_horizon(true, request.search().horizon_m(), search / "horizon_m");
+}
+
 PathOptions read_path_options(const v1::PathOptions& options, const Field& at) {
   if (options.has_point_spacing_m() && options.control_points_only()) {
     (at / "point_spacing_m").fail("cannot be given with control_points_only; give one");
@@ -88,6 +113,7 @@ PathOptions read_path_options(const v1::PathOptions& options, const Field& at) {
 
 PlanRequest read_plan_request(const v1::MakePathRequest& request, const ServedWorld& world, const Field& at) {
   check_plan_id(request.plan_id(), at);
+  (at / "plan_id").require(!request.replace() || !request.plan_id().empty(), "the id of the plan to replace");
   (at / "via").count_at_most(request.via_size(), kMaxViaPoints);
   PlanRequest plan{.start = read_position(request.start(), world, at / "start"),
                    .goal = read_position(request.goal(), world, at / "goal"),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "overland/v1/plan.pb.h"
+#include "planner/fields/definition.h"
 #include "planner/request.h"
 #include "server/limits.h"
 #include "server/status.h"
@@ -31,6 +32,14 @@ Mover read_mover(const Message& message, const ServedWorld& world, const Field& 
 }
 
 SearchOptions read_search_options(const v1::SearchOptions& options, const Field& at);
+std::optional<double> read_horizon(bool present, double horizon_m, const Field& at);
+// Also refuses what a field cannot serve.
+std::optional<double> read_horizon(const v1::MakePathRequest& request);
+
+inline FieldWorld field_world(const Worlds::Pinned& served) {
+  return {served->world, {served, &served->metrics}};
+}
+
 PathOptions read_path_options(const v1::PathOptions& options, const Field& at);
 PlanRequest read_plan_request(const v1::MakePathRequest& request, const ServedWorld& world,
                               const Field& at = {});

@@ -1,0 +1,217 @@
+#include <fmt/format.h>
+
+#include <cmath>
+#include <limits>
+
+#include "cli/backend.h"
+#include "cli/command.h"
+#include "cli/output.h"
+#include "cli/typed_position.h"
+#include "overland/v1/field.pb.h"
+#include "terrain/gis/writing.h"
+#include "terrain/text.h"
+
+namespace overland {
+namespace {
+
+// "90s", "20min" or "1.5h".
+double seconds_from(std::string_view text) {
+  for (const auto& [unit, seconds] :
+       {std::pair<std::string_view, double>{"s", 1}, {"min", 60}, {"h", 3600}}) {
+    if (text.ends_with(unit)) {
+      return seconds * number_from(text.substr(0, text.size() - unit.size()));
+    }
+  }
+  fail_usage(fmt::format("got \"{}\"; give a time with its unit, such as 90s, 20min or 1.5h", text));
+}
+
+void check_ending(const std::filesystem::path& file, std::string_view ending, std::string_view other) {
+  if (file.empty()) {
+    return;
+  }
+  if (const std::string given = folded(file.extension().string());
+      given != folded(ending) && given != folded(other)) {
+    fail_usage(fmt::format("{}: give a name that ends in {}", file.string(), ending));
+  }
+  check_writable(file);
+}
+
+// Longitudes run on past 180 degrees, so that a ring across that line stays whole.
+std::string ring_json(const v1::Ring& ring, double near_longitude_deg) {
+  std::vector<std::string> points;
+  for (const v1::Position& point : ring.points()) {
+    points.push_back(fmt::format(
+        "[{:.7f},{:.7f}]",
+        near_longitude_deg + std::remainder(point.geodetic().longitude_deg() - near_longitude_deg, 360),
+        point.geodetic().latitude_deg()));
+  }
+  return fmt::format("[{}]", fmt::join(points, ","));
+}
+
+std::string reach_json(const v1::Reach& reach) {
+  std::vector<std::string> polygons;
+  for (const v1::Polygon& polygon : reach.polygons()) {
+    const double longitude_deg = polygon.outer().points(0).geodetic().longitude_deg();
+    std::vector<std::string> rings{ring_json(polygon.outer(), longitude_deg)};
+    for (const v1::Ring& hole : polygon.holes()) {
+      rings.push_back(ring_json(hole, longitude_deg));
+    }
+    polygons.push_back(fmt::format("[{}]", fmt::join(rings, ",")));
+  }
+  return fmt::format(R"({{"type":"Feature","properties":{{"time_s":{},"area_m2":{:.0f}}},)"
+                     R"("geometry":{{"type":"MultiPolygon","coordinates":[{}]}}}})",
+                     reach.time_s(), reach.area_m2(), fmt::join(polygons, ","));
+}
+
+// The longest time comes first, so that a viewer draws the shorter ones over it.
+std::string geojson_of(std::vector<v1::Reach> reaches) {
+  std::ranges::stable_sort(reaches, std::greater(), &v1::Reach::time_s);
+  std::vector<std::string> features(reaches.size());
+  std::ranges::transform(reaches, features.begin(), reach_json);
+  return fmt::format("{{\"type\":\"FeatureCollection\",\"features\":[\n{}\n]}}\n",
+                     fmt::join(features, ",\n"));
+}
+
+int report_no_field(const std::string& detail) {
+  print("No field. " + printable(detail) + '\n');
+  return kExitNegative;
+}
+
+class FieldCommand : public Command {
+ public:
+  About about() const override {
+    return {"field", "Map the cost to or from some places, and the ground in reach",
+            "  overland field --to village -o cost.tif\n"
+            "  overland field --from farm --profile foot --within 10min,20min --polygons reach.geojson"};
+  }
+
+  void declare(Flags& flags) override {
+    flags.many("to", "POSITION", "Goals: map the way to the cheapest",
+               [this](auto& text) { goals_.push_back(position_from(text)); });
+    flags.many("from", "POSITION", "Or starts: map the way out from the nearest",
+               [this](auto& text) { starts_.push_back(position_from(text)); });
+    flags.text("profile", "NAME",
+               "foot, car, offroad (the default), truck, tracked, amphibious, or the world's own",
+               *field_.mutable_profile());
+    flags.text("metric", "NAME", "What to minimise (default: the profile's)", *field_.mutable_metric());
+    flags.many("parameter", "NAME=NUMBER", "A setting of the metric", [this](auto& text) {
+      const auto [name, value] = named_number_from(text);
+      (*field_.mutable_metric_parameters())[name] = value;
+    });
+    flags.one("node-spacing-m", "METRES", "The size of a cell (default: chosen for the world)",
+              [this](auto& text) { field_.set_node_spacing_m(number_from(text)); });
+    flags.path("output", "FILE", "Write the costs here, as a GeoTIFF", output_).letter = 'o';
+    flags.one("max-cost", "COST", "Leave out of it what costs more, in the metric's unit",
+              [this](auto& text) { field_.set_max_cost(number_from(text)); });
+    flags.many("within", "TIMES", "Find the ground in reach in these times, such as 90s,20min,1.5h",
+               [this](const std::string& text) {
+                 for (std::size_t begin = 0, end = 0; end != std::string::npos; begin = end + 1) {
+                   end = text.find(',', begin);
+                   times_s_.push_back(seconds_from(text.substr(begin, end - begin)));
+                 }
+               });
+    flags.path("polygons", "FILE", "Write that ground here, as GeoJSON", polygons_);
+    backend_.declare(flags);
+  }
+
+  int run() override {
+    check_flags();
+    check_ending(output_, ".tif", ".tiff");
+    check_ending(polygons_, ".geojson", ".json");
+    field_.set_world(backend_.world_name());
+    const int status = times_s_.empty() ? kExitDone : write_reach();
+    return output_.empty() || status != kExitDone ? status : write_costs();
+  }
+
+ private:
+  const std::vector<v1::Position>& places() const { return goals_.empty() ? starts_ : goals_; }
+
+  void check_flags() const {
+    if (goals_.empty() == starts_.empty()) {
+      fail_usage("give either --to or --from");
+    }
+    if (!polygons_.empty() && times_s_.empty()) {
+      fail_usage("--polygons: give the times with --within");
+    }
+    if (output_.empty() && (times_s_.empty() || field_.has_max_cost())) {
+      fail_usage(field_.has_max_cost() ? "--max-cost: give the raster that it limits with -o"
+                                       : "give -o FILE.tif, --within TIMES, or both");
+    }
+  }
+
+  int write_reach() {
+    v1::FindReachRequest request;
+    request.mutable_starts()->Assign(places().begin(), places().end());
+    request.mutable_times_s()->Assign(times_s_.begin(), times_s_.end());
+    request.set_inbound(starts_.empty());
+    request.set_world(field_.world());
+    request.set_profile(field_.profile());
+    request.set_metric(field_.metric());
+    *request.mutable_metric_parameters() = field_.metric_parameters();
+    if (field_.has_node_spacing_m()) {
+      request.set_node_spacing_m(field_.node_spacing_m());
+    }
+    const auto response = response_of(backend_.client().call<v1::FindReachResponse>("FindReach", request));
+    if (response.outcome() != v1::OUTCOME_FOUND) {
+      return report_no_field(response.detail());
+    }
+    if (!polygons_.empty()) {
+      write_file(polygons_, geojson_of({response.reaches().begin(), response.reaches().end()}));
+    }
+    for (const v1::Reach& reach : response.reaches()) {
+      print(fmt::format("Within {:g} min: {:.3f} km2\n", reach.time_s() / 60, reach.area_m2() / 1e6));
+    }
+    return kExitDone;
+  }
+
+  int write_costs() {
+    v1::GetFieldGridRequest request;
+    *request.mutable_field() = field_;
+    request.set_outbound(goals_.empty());
+    for (const v1::Position& place : places()) {
+      *request.mutable_field()->add_goals()->mutable_position() = place;
+    }
+    v1::GetFieldGridResponse heading;
+    Cells<float> cells;
+    const Status status = backend_.client().stream<v1::GetFieldGridResponse>(
+        "GetFieldGrid", request, [&](v1::GetFieldGridResponse& part) {
+          if (part.costs().empty()) {
+            heading = part;
+            cells = {
+                {0, 0, static_cast<int>(part.layout().columns()), static_cast<int>(part.layout().rows())}, 0};
+          } else if (const std::size_t first = std::size_t{part.first_row()} * heading.layout().columns();
+                     first + part.costs_size() <= cells.values.size()) {
+            std::ranges::copy(part.costs(), &cells.values[first]);
+          } else {
+            fail_usage("the server sent rows that lie outside its own raster");
+          }
+        });
+    if (!status.ok()) {
+      fail_usage(status.message());
+    }
+    if (heading.outcome() != v1::OUTCOME_FOUND) {
+      return report_no_field(heading.detail());
+    }
+    const v1::GridLayout& layout = heading.layout();
+    write_geotiff(output_, cells,
+                  {{layout.west_m(), layout.cell_size_m(), 0, layout.north_m(), 0, -layout.cell_size_m()}},
+                  layout.crs(), std::numeric_limits<double>::quiet_NaN());
+    print(fmt::format("Costs: {} by {} cells of {:g} m\n", layout.columns(), layout.rows(),
+                      layout.cell_size_m()));
+    return kExitDone;
+  }
+
+  Backend backend_;
+  v1::Field field_;
+  std::vector<v1::Position> goals_;
+  std::vector<v1::Position> starts_;
+  std::vector<double> times_s_;
+  Flags::Path output_;
+  Flags::Path polygons_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_field_command() { return std::make_unique<FieldCommand>(); }
+
+}  // namespace overland

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "overland/v1/plan.pb.h"
+#include "server/client.h"
+
+namespace overland {
+
+// As MakePath, and a terminal shows how a long plan is getting on.
+Reply<v1::MakePathResponse> plan_with_progress(Client& client, const v1::MakePathRequest& request);
+
+}  // namespace overland

@@ -1,0 +1,169 @@
+#include "planner/check.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "planner/obstruction.h"
+
+namespace overland {
+namespace {
+
+// A path is looked at in runs no longer than this, each in a plane of its own.
+constexpr double kLongestRunM = 20'000;
+
+// A later pass of the path must be this much nearer the entity to count as nearer.
+constexpr double kNearerM = 0.1;
+
+constexpr Resolution kResolution{.node_spacing_m = 15, .post_spacing_m = 1000};
+
+class Checker {
+ public:
+  Checker(const World& world, const MetricRegistry& metrics, const CheckRequest& request,
+          const Control& control)
+      : world_(world), metrics_(metrics), request_(request), points_(request.points), control_(control) {
+    for (const FollowedPoint& point : points_) {
+      const Geocentric here = to_surface(point.place);
+      along_m_.push_back(surface_.empty() ? 0 : along_m_.back() + distance(surface_.back(), here));
+      surface_.push_back(here);
+    }
+  }
+
+  PathCheck check() {
+    find_entity();
+    PathCheck result = report(entity_);
+    if (stray_m_ > request_.max_stray_m) {
+      result.problem = PathProblem::kStrayed;
+      result.detail = fmt::format("The entity is {:.0f} m from the path, and may be {:g} m.", stray_m_,
+                                  request_.max_stray_m);
+    } else if (result.remaining_m <= request_.min_remaining_m) {
+      result = report({points_.size() - 1, 0});
+      result.problem = PathProblem::kUsedUp;
+      result.detail = fmt::format("The path is used up: {:.0f} m of it are left.", result.remaining_m);
+    } else if (std::optional<PathCheck> blocked = look_ahead()) {
+      result = std::move(*blocked);
+    }
+    return result;
+  }
+
+ private:
+  struct Spot {
+    std::size_t point = 0;
+    double fraction = 0;  // Of the way to the next.
+  };
+
+  std::size_t after(std::size_t point) const { return std::min(point + 1, points_.size() - 1); }
+  double along_m(Spot spot) const {
+    return std::lerp(along_m_[spot.point], along_m_[after(spot.point)], spot.fraction);
+  }
+  Geocentric surface(Spot spot) const {
+    return surface_[spot.point] + spot.fraction * (surface_[after(spot.point)] - surface_[spot.point]);
+  }
+  double height_m(Spot spot) const {
+    return std::lerp(points_[spot.point].place.height_m, points_[after(spot.point)].place.height_m,
+                     spot.fraction);
+  }
+
+  // A height only chooses between levels.
+  void find_entity() {
+    if (!request_.current) {
+      return;
+    }
+    const Geocentric entity = to_surface(request_.current->geodetic());
+    double best_m = Region::kUnbounded;
+    for (std::size_t point = 0; point < points_.size(); ++point) {
+      const Geocentric leg = surface_[after(point)] - surface_[point];
+      const double share = dot(leg, leg) > 0 ? dot(entity - surface_[point], leg) / dot(leg, leg) : 0;
+      const Spot spot{point, std::clamp(share, 0.0, 1.0)};
+      const double aside_m = distance(entity, surface(spot));
+      const double above_m = std::abs(request_.current->height_m.value_or(height_m(spot)) - height_m(spot));
+      const double gap_m = aside_m + std::min(above_m, kOnRoadM);
+      if (gap_m < best_m - (point == entity_.point + 1 ? 0 : kNearerM)) {
+        best_m = gap_m;
+        entity_ = spot;
+        stray_m_ = aside_m;
+      }
+    }
+  }
+
+  PathCheck report(Spot spot) const {
+    Geodetic where = to_geodetic(surface(spot));
+    where.height_m = height_m(spot);
+    return {.where = where,
+            .point_index = static_cast<std::uint32_t>(spot.point),
+            .distance_ahead_m = along_m(spot) - along_m(entity_),
+            .remaining_m = along_m_.back() - along_m(entity_),
+            .stray_m = stray_m_};
+  }
+
+  // A way out may cross the zones that it began in, and no others.
+  Mover mover_for(std::size_t point) const {
+    Mover mover = request_.mover;
+    if (points_[point].escaping && mover.overlay) {
+      const Frame frame(points_.front().place, 0);
+      Overlay overlay = *mover.overlay;
+      std::erase_if(overlay.zones,
+                    [&](const Zone& zone) { return !zone.cost_factor && Shape(zone, frame).contains({}); });
+      mover.overlay = std::make_shared<Overlay>(std::move(overlay));
+    }
+    return mover;
+  }
+
+  std::optional<PathCheck> look_ahead() const {
+    for (Spot first = entity_; first.point + 1 < points_.size();) {
+      std::size_t last = first.point + 1;
+      while (last + 1 < points_.size() && points_[last].escaping == points_[first.point].escaping &&
+             along_m_[last] - along_m(first) < kLongestRunM) {
+        ++last;
+      }
+      if (std::optional<PathCheck> blocked = look_at_run(first, last)) {
+        return blocked;
+      }
+      first = {last, 0};
+    }
+    return std::nullopt;
+  }
+
+  std::optional<PathCheck> look_at_run(Spot first, std::size_t last) const {
+    const Mover mover = mover_for(first.point);
+    Ground ground(world_, metrics_, mover, Frame(to_geodetic(surface(first)), 0), kResolution);
+    std::vector<PathStretch> run;
+    for (Spot from = first; from.point < last; from = {from.point + 1, 0}) {
+      run.push_back({{ground.frame.to_plane(surface(from)), ground.frame.to_plane(surface_[from.point + 1])},
+                     points_[from.point].way});
+    }
+    const std::optional<Obstruction> found = first_obstruction(run, ground, control_);
+    if (!found) {
+      return std::nullopt;
+    }
+    const double begins_at = found->stretch == 0 ? first.fraction : 0;
+    PathCheck result = report({first.point + found->stretch, std::lerp(begins_at, 1.0, found->fraction)});
+    result.problem = PathProblem::kBlocked;
+    result.detail = fmt::format("{:.0f} m ahead, the path {}.", result.distance_ahead_m, found->why);
+    return result;
+  }
+
+  const World& world_;
+  const MetricRegistry& metrics_;
+  const CheckRequest& request_;
+  std::span<const FollowedPoint> points_;
+  const Control& control_;
+  std::vector<Geocentric> surface_;
+  std::vector<double> along_m_;
+  Spot entity_;
+  double stray_m_ = 0;
+};
+
+}  // namespace
+
+Expected<PathCheck> check_path(const World& world, const MetricRegistry& metrics, const CheckRequest& request,
+                               const Control& control) {
+  try {
+    return Checker(world, metrics, request, control).check();
+  } catch (const Failure& failure) {
+    return tl::unexpected(failure.error());
+  }
+}
+
+}  // namespace overland

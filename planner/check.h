@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "planner/control.h"
+#include "planner/path.h"
+#include "planner/request.h"
+#include "terrain/error.h"
+#include "terrain/world.h"
+
+namespace overland {
+
+// What a check reads of a path's point.
+struct FollowedPoint {
+  Geodetic place;
+  Way way = Way::kOffRoad;
+  bool escaping = false;
+};
+
+struct CheckRequest {
+  Mover mover;
+  std::span<const FollowedPoint> points;  // At least one.
+  std::optional<Place> current;           // Unset: at the first point.
+  double max_stray_m = 25;
+  double min_remaining_m = 1;
+};
+
+enum class PathProblem : std::uint8_t { kNone, kBlocked, kStrayed, kUsedUp };
+
+struct PathCheck {
+  PathProblem problem = PathProblem::kNone;
+  std::string detail;
+  Geodetic where;                 // Of the problem; with none, the path's nearest point to the entity.
+  std::uint32_t point_index = 0;  // Of the point that begins the stretch that `where` is on.
+  double distance_ahead_m = 0;    // Along the path, from the entity to `where`.
+  double remaining_m = 0;
+  double stray_m = 0;
+};
+
+// Whether an entity can still follow the rest of a path, with no search. Where the path passes the entity
+// more than once, the rest begins at the first. Points lie within 100 km of each other. Throws Interrupted.
+Expected<PathCheck> check_path(const World& world, const MetricRegistry& metrics, const CheckRequest& request,
+                               const Control& control = {});
+
+}  // namespace overland

@@ -1,0 +1,213 @@
+#include "planner/fields/changes.h"
+
+#include <algorithm>
+#include <span>
+#include <unordered_map>
+
+namespace overland {
+namespace {
+
+// Water runs all through a world, so it counts as many changes.
+constexpr std::size_t kChangesInRules = 100;
+
+const Overlay& overlay_of(const Mover& mover) {
+  static const Overlay kNone;
+  return mover.overlay ? *mover.overlay : kNone;
+}
+
+// Whether the two differ only in what no metric can read, and what leaves open ground alone.
+bool differ_by_feature_alone(Mobility a, const Mobility& b) {
+  if (a.speed_by_type_kmh.find("ground") != b.speed_by_type_kmh.find("ground")) {
+    return false;
+  }
+  a.swims = b.swims;
+  a.impassable_types = b.impassable_types;
+  a.passable_types = b.passable_types;
+  a.impassable_is_absolute = b.impassable_is_absolute;
+  a.speed_by_type_kmh = b.speed_by_type_kmh;
+  return a == b;
+}
+
+// Those in one list and not in the other, whatever their order.
+std::vector<const Zone*> unshared_zones(const std::vector<Zone>& a, const std::vector<Zone>& b) {
+  const auto tag = [](const Zone& zone) {
+    const auto* buffer = std::get_if<ZoneBuffer>(&zone.shape);
+    return (buffer != nullptr ? buffer->points : std::get<ZonePolygon>(zone.shape).rings.front()).front().x;
+  };
+  const auto [rest_of_a, rest_of_b] = std::ranges::mismatch(a, b);
+  std::unordered_multimap<double, const Zone*> unmatched;
+  std::for_each(rest_of_a, a.end(), [&](const Zone& zone) { unmatched.emplace(tag(zone), &zone); });
+  std::vector<const Zone*> unshared;
+  for (const Zone& zone : std::span(rest_of_b, b.end())) {
+    const auto [first, last] = unmatched.equal_range(tag(zone));
+    const auto twin = std::find_if(first, last, [&](const auto& other) { return *other.second == zone; });
+    if (twin == last) {
+      unshared.push_back(&zone);
+    } else {
+      unmatched.erase(twin);
+    }
+  }
+  for (const auto& [unused, zone] : unmatched) {
+    unshared.push_back(zone);
+  }
+  return unshared;
+}
+
+std::vector<std::string> unshared_ids(std::vector<std::string> a, std::vector<std::string> b) {
+  std::ranges::sort(a);
+  std::ranges::sort(b);
+  std::vector<std::string> unshared;
+  std::ranges::set_symmetric_difference(a, b, std::back_inserter(unshared));
+  return unshared;
+}
+
+bool same_going(Going a, Going b) {
+  return a.speed_limit_mps == b.speed_limit_mps && a.time_factor == b.time_factor;
+}
+
+class TileMarker {
+ public:
+  TileMarker(Ground& ground, const SavedKeys& keys)
+      : ground_(ground),
+        margin_m_(ground.scenery.clearance_m() + 1 +
+                  2 * std::max(ground.grid.spacing_m(), ground.lines.post_spacing_m())) {
+    for (const auto& [index, tile] : keys) {
+      unmarked_.push_back({tile->tile, ground.grid.padded_box(tile->tile).grown(margin_m_)});
+    }
+  }
+
+  void mark(const PlaneBox& change) {
+    mark_if([&](const PlaneBox& box) { return box.overlaps(change); });
+  }
+
+  // An added road's ends also add lines to the nearest posts of whatever they join.
+  void mark(const AddedRoad& road) {
+    for (std::size_t i = 1; i < road.points.size(); ++i) {
+      mark(box_of(road.points[i - 1], road.points[i]).grown(margin_m_ + 2 * kOnRoadM));
+    }
+  }
+
+  // `changed` has an entry for each of the world's features.
+  void mark_features(const std::vector<bool>& changed) {
+    const Network& network = ground_.world.network();
+    std::vector<Piece> pieces;
+    std::vector<SegmentIndex> segments;
+    mark_if([&](const PlaneBox& box) {
+      const Geocentric centre = ground_.frame.to_surface(box.centre());
+      const double radius_m = kGroundPerPlaneMetre * box.radius_m();
+      pieces.clear();
+      segments.clear();
+      ground_.world.features().pieces_near(centre, radius_m, true, pieces);
+      network.segments_near(centre, radius_m, segments);
+      const auto piece_changed = [&](const Piece& piece) {
+        return changed[piece.feature] && Shape(piece, ground_.frame).box().overlaps(box);
+      };
+      const auto segment_changed = [&](SegmentIndex index) {
+        const Segment& segment = network.segments()[index];
+        return changed[segment.feature] &&
+               box_of(network.vertices()[segment.from].position, network.vertices()[segment.to].position)
+                   .overlaps(box);
+      };
+      return std::ranges::any_of(pieces, piece_changed) || std::ranges::any_of(segments, segment_changed);
+    });
+  }
+
+  std::vector<TileIndex> marked() && { return std::move(marked_); }
+
+ private:
+  struct Candidate {
+    TileIndex tile;
+    PlaneBox reach;
+  };
+
+  PlaneBox box_of(Geocentric a, Geocentric b) const {
+    return PlaneBox::around(ground_.frame.to_plane(a), ground_.frame.to_plane(b));
+  }
+
+  template <class Test>
+  void mark_if(const Test& is_changed) {
+    std::erase_if(unmarked_, [&](const Candidate& candidate) {
+      if (!is_changed(candidate.reach)) {
+        return false;
+      }
+      marked_.push_back(candidate.tile);
+      return true;
+    });
+  }
+
+  Ground& ground_;
+  double margin_m_;  // More than the longest arc, and than the reach of any obstacle.
+  std::vector<Candidate> unmarked_;
+  std::vector<TileIndex> marked_;
+};
+
+// Empty if there are none.
+std::vector<bool> changed_features(const Mover& before, const Mover& after, const World& world) {
+  const auto ids = unshared_ids(overlay_of(before).closed_feature_ids, overlay_of(after).closed_feature_ids);
+  const bool same_rules = before.mobility == after.mobility;
+  if (ids.empty() && same_rules) {
+    return {};
+  }
+  const auto features = world.features().all();
+  std::vector<bool> changed(features.size());
+  const Rules was(world, before.mobility);
+  const Rules is(world, after.mobility);
+  for (std::size_t i = 0; i < features.size() && !same_rules; ++i) {
+    const Feature& feature = features[i];
+    changed[i] = was.blocks(feature) != is.blocks(feature) ||
+                 was.follows(feature, true) != is.follows(feature, true) ||
+                 was.follows(feature, false) != is.follows(feature, false) ||
+                 !same_going(was.along(feature), is.along(feature)) ||
+                 !same_going(was.across(feature), is.across(feature));
+  }
+  for (const std::string& id : ids) {
+    std::ranges::for_each(world.features().with_id(id), [&](FeatureIndex part) { changed[part] = true; });
+  }
+  return changed;
+}
+
+}  // namespace
+
+std::optional<std::size_t> count_changes(const FieldDefinition& a, const FieldDefinition& b) {
+  if (a.goals != b.goals || a.node_spacing_m != b.node_spacing_m || a.snap_radius_m != b.snap_radius_m ||
+      a.sense != b.sense || a.mover.metric != b.mover.metric || a.mover.by_time != b.mover.by_time ||
+      a.mover.metric_parameters != b.mover.metric_parameters || a.mover.move_type != b.mover.move_type) {
+    return std::nullopt;
+  }
+  const bool same_rules = a.mover.mobility == b.mover.mobility;
+  if (!same_rules && !differ_by_feature_alone(a.mover.mobility, b.mover.mobility)) {
+    return std::nullopt;
+  }
+  const Overlay& one = overlay_of(a.mover);
+  const Overlay& other = overlay_of(b.mover);
+  std::size_t changes = same_rules ? 0 : kChangesInRules;
+  if (&one != &other) {
+    changes += unshared_zones(one.zones, other.zones).size() +
+               unshared_ids(one.closed_feature_ids, other.closed_feature_ids).size() +
+               (one.added_roads == other.added_roads ? 0 : one.added_roads.size() + other.added_roads.size());
+  }
+  return changes;
+}
+
+std::vector<TileIndex> changed_tiles(const Mover& before, const Mover& after, Ground& ground,
+                                     const SavedKeys& keys) {
+  TileMarker marker(ground, keys);
+  const Overlay& was = overlay_of(before);
+  const Overlay& is = overlay_of(after);
+  for (const Zone* zone : unshared_zones(was.zones, is.zones)) {
+    marker.mark(Shape(*zone, ground.frame).box());
+  }
+  const std::vector<bool> features = changed_features(before, after, ground.world);
+  if (!features.empty()) {
+    marker.mark_features(features);
+  }
+  // The posts of added roads are named by counting them and their joints, so one change may rename them all.
+  if (!features.empty() || was.added_roads != is.added_roads) {
+    for (const Overlay* overlay : {&was, &is}) {
+      std::ranges::for_each(overlay->added_roads, [&](const AddedRoad& road) { marker.mark(road); });
+    }
+  }
+  return std::move(marker).marked();
+}
+
+}  // namespace overland

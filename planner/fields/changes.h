@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "planner/fields/definition.h"
+#include "planner/ground/ground.h"
+#include "planner/search/saved_keys.h"
+
+namespace overland {
+
+// How much two fields of one world differ: roughly, in zones, ids and roads. Zero if they are the same.
+// Empty unless they differ only in their overlays and in what they make of particular features, such as
+// water, so that one can be repaired into the other.
+std::optional<std::size_t> count_changes(const FieldDefinition& a, const FieldDefinition& b);
+
+// Of the tiles that have keys, at least those with an arc, in or out, that is not the same for `before` as
+// for `after`, the mover of `ground`.
+std::vector<TileIndex> changed_tiles(const Mover& before, const Mover& after, Ground& ground,
+                                     const SavedKeys& keys);
+
+}  // namespace overland

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "planner/fields/definition.h"
+#include "planner/fields/growth.h"
+
+namespace overland {
+
+constexpr double kUnlimited = std::numeric_limits<double>::infinity();
+
+// A field's keys, of which those up to `limit` are final.
+struct SettledKeys {
+  std::shared_ptr<const Snapshot> snapshot;
+  Cost limit = 0;
+  double base_cost = 0;
+  double cost_per_key = 0;
+};
+
+// The cost from everywhere to the cheapest of some goals, worked out only as far as it is asked for.
+//
+// Thread-safe. Callers take turns at one search, a slice each, and hold no lock when they call on_progress;
+// one that is interrupted leaves its work to the rest. No answer depends on what was asked before, or on
+// whether the field was repaired from another. The calls that take an Effort throw Interrupted or Failure.
+class CostField {
+ public:
+  // If `like` is given, count_changes() accepts the two, and this field starts from whatever that one knows.
+  // Throws Failure for a definition that no field can serve.
+  CostField(FieldWorld world, FieldDefinition definition, std::weak_ptr<CostField> like = {});
+
+  const FieldWorld& world() const { return world_; }
+  const FieldDefinition& definition() const { return definition_; }
+  const Frame& frame() const { return ground_->frame; }
+  const Grid& grid() const { return ground_->grid; }
+
+  // Locates the goals, which must come before any of the calls below. Returns why, if none can be used.
+  std::optional<Answer> locate_goals(const Control& control);
+  std::span<const Source> sources() const { return sources_; }
+
+  struct Query {
+    const End& end;
+    double max_cost = kUnlimited;
+    double length_m = kUnlimited;  // Of the route wanted. With 0, only its cost.
+    std::uint64_t patience = std::numeric_limits<std::uint64_t>::max();  // Expansions, while out of sight.
+  };
+
+  // Empty if the end is cut off or too dear, or if patience runs out before the field reaches it.
+  std::optional<Descent> descend(const Query& query, Effort& effort);
+
+  SettledKeys settle(double max_cost, Effort& effort);
+
+  // Runs brief work on the field's own ground, which has all that the search has seen. It holds up others.
+  template <class Work>
+  auto with_ground(const Work& work) {
+    const auto turn = take_turn();
+    return work(*ground_);
+  }
+
+  // A ground like the field's, for one thread to keep for a while. It must be let go before the field is.
+  std::shared_ptr<Ground> borrow_ground();
+
+  std::size_t memory_bytes() const { return search_bytes_ + spare_bytes_; }
+
+ private:
+  std::unique_lock<std::mutex> take_turn();
+  Growth& growth(std::size_t level);
+  std::optional<Inheritance> inherit();
+  std::optional<Descent> shortest_way(const End& end) const;
+
+  // Calls `step` under the lock, with the finest growth that has not overflowed, until it returns kSettled or
+  // kExhausted.
+  void grow(const std::function<Halt(Growth&)>& step, Effort& effort);
+
+  const FieldWorld world_;
+  const FieldDefinition definition_;
+  const std::unique_ptr<Ground> ground_;
+  double base_cost_ = kUnlimited;
+
+  std::mutex turnstile_;
+  std::mutex mutex_;
+  std::weak_ptr<CostField> like_;
+  std::uint32_t goals_located_ = 0;
+  std::vector<Source> sources_;
+  std::optional<Answer> first_refusal_;
+  std::vector<std::unique_ptr<Growth>> growths_;  // Each with a coarser scale, for what overflows the last.
+
+  std::mutex spares_mutex_;
+  std::vector<std::unique_ptr<Ground>> spares_;
+  std::atomic<std::size_t> search_bytes_ = 0;
+  std::atomic<std::size_t> spare_bytes_ = 0;
+};
+
+}  // namespace overland

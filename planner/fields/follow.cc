@@ -1,0 +1,234 @@
+#include "planner/fields/follow.h"
+
+#include <fmt/core.h>
+
+#include <limits>
+
+#include "planner/fields/journey.h"
+#include "planner/finish/polyline.h"
+#include "planner/finish/smooth.h"
+#include "planner/plan.h"
+
+namespace overland {
+namespace {
+
+constexpr std::uint64_t kNoBudget = std::numeric_limits<std::uint64_t>::max();
+
+// Smoothing shortens a stretch, by up to a twelfth on open ground and by more where it merges tacks.
+constexpr int kMostHorizonPasses = 3;
+
+// Steering looks this many node spacings ahead, which takes the grid's zigzag out of its headings.
+constexpr double kLookAheadSteps = 4;
+
+// A corner nearer than this has been reached.
+constexpr double kReachedM = 0.25;
+
+double length_of(const Route& route) {
+  double length_m = 0;
+  for (std::size_t i = 1; i < route.size(); ++i) {
+    length_m += distance(route[i - 1].at, route[i].at);
+  }
+  return length_m;
+}
+
+// A journey with its route smoothed.
+Journey travel_smoothly(CostField& field, Ground& ground, const FieldRequest& request, Effort& effort) {
+  const double horizon_m = request.horizon_m.value_or(kUnlimited);
+  JourneyLimits limits{request.max_cost.value_or(kUnlimited), horizon_m};
+  for (int pass = 1;; ++pass) {
+    Journey journey = travel(field, ground, request.start, limits, effort);
+    Route& route = journey.departure.answer.best.route;
+    if (route.empty()) {
+      return journey;
+    }
+    route = take_shortcuts(std::move(route), ground, effort.control());
+    if (journey.source != nullptr || length_of(route) >= horizon_m || pass == kMostHorizonPasses) {
+      return journey;
+    }
+    limits.length_m = limits.length_m * std::min(2.0, horizon_m / length_of(route)) + ground.grid.spacing_m();
+  }
+}
+
+// Where the ground is too rough for the field's samples, a search of its own reads it more finely.
+PlanResult plan_alone(CostField& field, const FieldRequest& request, const Waypoint& end, bool arrives,
+                      const Control& control) {
+  const Geodetic place = to_geodetic(field.frame().to_surface(end.at));
+  const PlanRequest plan{.start = request.start,
+                         .goal = {place.latitude_deg, place.longitude_deg, end.height_m},
+                         .start_heading_deg = request.start_heading_deg,
+                         .goal_heading_deg = arrives ? request.goal_heading_deg : std::nullopt,
+                         .mover = field.definition().mover,
+                         .search = {.node_spacing_m = field.definition().node_spacing_m,
+                                    .snap_radius_m = field.definition().snap_radius_m},
+                         .path = request.path};
+  Expected<PlanResult> result = plan_route(*field.world().world, *field.world().metrics, plan, control);
+  if (!result) {
+    throw Failure(result.error().kind, result.error().message);
+  }
+  return std::move(*result);
+}
+
+PlanResult finish_journey(CostField& field, const std::shared_ptr<Ground>& ground,
+                          const FieldRequest& request, Journey& journey, const Control& control) {
+  const bool arrives = journey.source != nullptr;
+  std::vector<Stretch> stretches;
+  if (journey.departure.escape) {
+    stretches.push_back(std::move(*journey.departure.escape));
+  }
+  stretches.push_back({.ground = ground, .route = std::move(journey.departure.answer.best.route)});
+  const FinishedLegs finished = finish_stretches(stretches, request.start_heading_deg,
+                                                 arrives ? request.goal_heading_deg : std::nullopt, control);
+  if (!finished.keeps_slope_limits) {
+    return plan_alone(field, request, stretches.back().route.back(), arrives, control);
+  }
+  return {.path = make_trajectory(finished.legs, ground->world, field.definition().mover.mobility,
+                                  request.path, request.start_heading_deg),
+          .start_offset_m =
+              offset_m(request.start, field.frame().to_surface(stretches.front().route.front().at))};
+}
+
+FieldRoute route_from(CostField& field, const FieldRequest& request, Effort& effort) {
+  const std::shared_ptr<Ground> ground = field.borrow_ground();
+  Journey journey = travel_smoothly(field, *ground, request, effort);
+  const Answer& answer = journey.departure.answer;
+  if (answer.outcome != Outcome::kFound) {
+    return {{.outcome = answer.outcome,
+             .detail = answer.detail,
+             .where = is_within_plane(field, request.start)
+                          ? to_geodetic(field.frame().to_surface(answer.where))
+                          : request.start.geodetic()}};
+  }
+  effort.statistics().search_cost = answer.best.cost;
+  FieldRoute result{finish_journey(field, ground, request, journey, effort.control())};
+  PlanResult& plan = result.plan;
+  if (plan.outcome != Outcome::kFound) {
+    return result;
+  }
+  const Geodetic end = plan.path.points.back().geodetic;
+  plan.goal_offset_m = kUnlimited;
+  if (journey.source != nullptr) {
+    result.goal = journey.source->goal;
+    plan.goal_offset_m = offset_m(field.definition().goals[*result.goal].place, to_surface(end));
+    return result;
+  }
+  for (const FieldGoal& goal : field.definition().goals) {
+    plan.goal_offset_m = std::min(plan.goal_offset_m, offset_m(goal.place, to_surface(end)));
+  }
+  plan.outcome = Outcome::kPartial;
+  plan.partial_reason = PartialReason::kHorizon;
+  plan.detail = fmt::format("The path stops at its horizon of {:g} m; plan again from its end.",
+                            request.horizon_m.value_or(0));
+  plan.where = end;
+  return result;
+}
+
+// The furthest corner of a route that can be made for in a straight line, at no more cost.
+PlanePoint aim_along(const Route& route, Ground& ground) {
+  const PlanePoint here = route.front().at;
+  std::size_t first = 0;
+  while (first + 1 < route.size() && distance(route[first].at, here) < kReachedM) {
+    ++first;
+  }
+  std::size_t last = first;
+  while (first > 0 && route[first - 1].line == nullptr && last + 1 < route.size() &&
+         route[last].line == nullptr) {
+    ++last;
+  }
+  if (last == first) {
+    return route[first].at;
+  }
+  std::vector<Leg> legs;
+  for (std::size_t to = first; to <= last; ++to) {
+    legs.push_back({to == first ? here : route[to - 1].at, route[to].at});
+    legs.push_back({here, route[to].at});
+  }
+  const std::vector<LegPrice> prices = ground.legs.price(legs, ground.slope_limits);
+  PlanePoint aim = route[first].at;
+  double along_cost = prices.front().cost;
+  for (std::size_t i = 2; i < legs.size(); i += 2) {
+    along_cost += prices[i].cost;
+    if (prices[i + 1].cost < along_cost * (1 + 1e-4) && is_clear(here, legs[i].to, ground)) {
+      aim = legs[i].to;
+    }
+  }
+  return aim;
+}
+
+Steering steer_along(const Journey& journey, const Place& start, Ground& ground) {
+  const auto& [answer, escape] = journey.departure;
+  if (answer.outcome != Outcome::kFound) {
+    return {.outcome = answer.outcome};
+  }
+  const bool is_escaping = escape && escape->route.size() > 1;
+  const Route& route = is_escaping ? escape->route : answer.best.route;
+  const PlanePoint here = ground.frame.to_plane(to_surface(start.geodetic()));
+  // An entity on blocked ground first makes for where its start was moved to.
+  const bool is_moved = distance(here, route.front().at) >= kReachedM;
+  const PlanePoint aim =
+      is_moved ? route.front().at : aim_along(route, is_escaping ? *escape->ground : ground);
+  const double distance_m = distance(here, aim) < kReachedM ? 0 : distance(here, aim);
+  return {.remaining_cost = answer.best.cost,
+          .heading_deg = distance_m == 0 ? 0 : ground.frame.heading_deg(here, aim - here),
+          .distance_m = distance_m,
+          .escaping = escape.has_value()};
+}
+
+}  // namespace
+
+Expected<FieldRoute> follow_field(CostField& field, const FieldRequest& request, const Control& control) {
+  Effort effort(control, kNoBudget);
+  FieldRoute result;
+  try {
+    result = route_from(field, request, effort);
+  } catch (const Interrupted&) {
+    result = {{.outcome = Outcome::kInterrupted, .detail = "The plan was interrupted."}};
+  } catch (const Failure& failure) {
+    return tl::unexpected(failure.error());
+  }
+  result.plan.statistics = effort.statistics();
+  result.plan.statistics.node_spacing_m = field.grid().spacing_m();
+  return result;
+}
+
+Steering steer(CostField& field, const FieldRequest& request, const Control& control) {
+  Effort effort(control, kNoBudget);
+  const JourneyLimits limits{request.max_cost.value_or(kUnlimited),
+                             kLookAheadSteps * field.grid().spacing_m()};
+  if (const std::optional<Journey> journey = travel_plainly(field, request.start, limits, effort)) {
+    return field.with_ground([&](Ground& ground) { return steer_along(*journey, request.start, ground); });
+  }
+  const std::shared_ptr<Ground> ground = field.borrow_ground();
+  return steer_along(travel(field, *ground, request.start, limits, effort), request.start, *ground);
+}
+
+FieldCost cost_in_field(CostField& field, const Place& place, std::optional<double> max_cost,
+                        const Control& control) {
+  Effort effort(control, kNoBudget);
+  const JourneyLimits limits{max_cost.value_or(kUnlimited), 0};
+  std::optional<Journey> journey = travel_plainly(field, place, limits, effort);
+  if (!journey) {
+    journey = travel(field, *field.borrow_ground(), place, limits, effort);
+  }
+  return {journey->departure.answer.outcome, journey->departure.answer.best.cost};
+}
+
+Expected<PlanResult> plan_to_horizon(FieldCache& fields, const FieldWorld& world, const PlanRequest& request,
+                                     double horizon_m, const Control& control) {
+  try {
+    const std::shared_ptr<CostField> field =
+        fields.find(world, {.goals = {{.place = request.goal, .radius_m = request.goal_radius_m}},
+                            .mover = request.mover,
+                            .node_spacing_m = request.search.node_spacing_m,
+                            .snap_radius_m = request.search.snap_radius_m});
+    const FieldRequest follow{.start = request.start,
+                              .start_heading_deg = request.start_heading_deg,
+                              .goal_heading_deg = request.goal_heading_deg,
+                              .horizon_m = horizon_m,
+                              .path = request.path};
+    return follow_field(*field, follow, control).map([](FieldRoute route) { return std::move(route.plan); });
+  } catch (const Failure& failure) {
+    return tl::unexpected(failure.error());
+  }
+}
+
+}  // namespace overland

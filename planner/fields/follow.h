@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "planner/control.h"
+#include "planner/fields/cache.h"
+#include "planner/request.h"
+#include "planner/result.h"
+#include "terrain/error.h"
+
+namespace overland {
+
+// One entity's use of a field.
+struct FieldRequest {
+  Place start;
+  std::optional<double> start_heading_deg;
+  std::optional<double> goal_heading_deg;
+  std::optional<double> max_cost;
+  std::optional<double> horizon_m;  // The path stops, as a partial one, soon after this length.
+  PathOptions path;
+};
+
+struct FieldRoute {
+  PlanResult plan;
+  std::optional<std::uint32_t> goal;  // Into the definition's goals, if the path reaches one.
+};
+
+// Which way to go now. Only the outcome is set unless that is kFound.
+struct Steering {
+  Outcome outcome = Outcome::kFound;
+  double remaining_cost = 0;
+  double heading_deg = 0;
+  double distance_m = 0;  // That the heading holds for. Zero at the goal.
+  bool escaping = false;
+};
+
+struct FieldCost {
+  Outcome outcome = Outcome::kFound;
+  double cost = 0;
+};
+
+// These are thread-safe, and give the same for the same world, definition and request. The first two need a
+// backward field. The last two throw Interrupted or Failure.
+
+// A finished route that keeps all that plan_route promises.
+Expected<FieldRoute> follow_field(CostField& field, const FieldRequest& request, const Control& control = {});
+
+// Reads the request's start and max_cost alone.
+Steering steer(CostField& field, const FieldRequest& request, const Control& control = {});
+
+// Between a place and the field's goals, in the field's sense. It is what steer() gives as the remaining
+// cost.
+FieldCost cost_in_field(CostField& field, const Place& place, std::optional<double> max_cost,
+                        const Control& control = {});
+
+// The first `horizon_m` of a route, from the goal's field. Each such path ends lower in the field than it
+// began, so one after another they arrive. The request has no via points, and of its search options only the
+// node spacing and the snap radius are read.
+Expected<PlanResult> plan_to_horizon(FieldCache& fields, const FieldWorld& world, const PlanRequest& request,
+                                     double horizon_m, const Control& control = {});
+
+}  // namespace overland

@@ -1,0 +1,107 @@
+#include "planner/fields/repair.h"
+
+#include <unordered_set>
+
+namespace overland {
+namespace {
+
+constexpr int kSuspectsInSlice = 1024;
+
+}  // namespace
+
+Repair::Repair(Lattice& lattice, const Snapshot& snapshot, std::vector<TileIndex> changed, const Seeds& seeds)
+    : lattice_(lattice), seeds_(seeds), changed_(std::move(changed)) {
+  std::unordered_set<std::uint64_t> is_changed;
+  for (const TileIndex tile : changed_) {
+    is_changed.insert(tile.key());
+  }
+  // A post in a changed tile may be gone, and its name given to another.
+  const auto is_unchanged = [&](const Link& link) {
+    return !is_changed.contains(
+        TileIndex::of(link.grid_node.value_or(lattice.ground().grid.cell(link.post.at))).key());
+  };
+  for (const Link& link : snapshot.seeds) {
+    if (is_unchanged(link)) {
+      suspect(link.node(lattice_));
+    }
+  }
+  for (const Link& link : snapshot.waiting) {
+    if (is_unchanged(link)) {
+      reopen(link.node(lattice_));
+    }
+  }
+}
+
+bool Repair::advance(BestFirst<Lattice>& search) {
+  if (!changed_.empty()) {
+    suspect_tile(changed_.back());
+    changed_.pop_back();
+    return false;
+  }
+  for (int i = 0; i < kSuspectsInSlice && !suspects_.empty(); ++i) {
+    const auto node = static_cast<NodeIndex>(suspects_.top());
+    suspects_.pop();
+    examine(node);
+  }
+  if (!suspects_.empty()) {
+    return false;
+  }
+  for (const NodeIndex node : reopened_) {
+    if (lattice_.key(node) != kNever) {
+      search.reopen(node);
+    }
+  }
+  return true;
+}
+
+void Repair::suspect_tile(TileIndex tile) {
+  for (const NodeIndex node : lattice_.nodes_of(tile)) {
+    suspect(node);
+    // A change can round the price of any edge of its tile another way, even one that leads out of it.
+    if (lattice_.key(node) != kNever) {
+      lattice_.arcs_from(node, arcs_);
+      std::ranges::for_each(arcs_, [&](const Arc& arc) { suspect(arc.to); });
+    }
+  }
+}
+
+bool Repair::first_time(std::vector<bool>& seen, NodeIndex node) const {
+  if (node >= seen.size()) {
+    seen.resize(lattice_.node_limit());
+  }
+  const bool is_new = !seen[node];
+  seen[node] = true;
+  return is_new;
+}
+
+void Repair::suspect(NodeIndex node) {
+  if (lattice_.key(node) != kNever && first_time(is_suspected_, node)) {
+    suspects_.push(std::uint64_t{lattice_.key(node)} << 32 | node);
+  }
+}
+
+void Repair::reopen(NodeIndex node) {
+  if (first_time(is_reopened_, node)) {
+    reopened_.push_back(node);
+  }
+}
+
+void Repair::examine(NodeIndex node) {
+  const Cost key = lattice_.key(node);
+  const auto seed = seeds_.find(node);
+  if ((seed != seeds_.end() && seed->second.key <= key) || lattice_.best_arc_into(node)) {
+    reopen(node);
+    return;
+  }
+  lattice_.key(node) = kNever;
+  lattice_.arcs_from(node, arcs_);
+  for (const Arc& arc : arcs_) {
+    if (lattice_.key(arc.to) > key) {
+      suspect(arc.to);
+    } else {
+      reopen(arc.to);
+    }
+  }
+}
+
+}  // namespace overland

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <queue>
+#include <unordered_map>
+#include <vector>
+
+#include "planner/search/best_first.h"
+#include "planner/search/end.h"
+
+namespace overland {
+
+// A search, stopped anywhere, in a form that a search of nearly the same graph can go on from.
+struct Snapshot {
+  SavedKeys keys;
+  std::vector<Link> seeds;    // Only the nodes of these count.
+  std::vector<Link> waiting;  // The nodes that were in the queue.
+};
+
+// Where a search begins: the key that a node is given, and which of the field's sources gives it.
+struct Seed {
+  Cost key = kNever;
+  std::uint32_t source = 0;
+  const Link* link = nullptr;
+};
+using Seeds = std::unordered_map<NodeIndex, Seed>;
+
+// Makes a snapshot's keys fit a changed graph, so that the usual search can settle them.
+//
+// A search ends with the one right answer from any state in which each key is at least what a seed or a
+// neighbour offers, and each node that could improve a neighbour is queued. So this forgets the keys that
+// have lost that support, lowest first, since each may have supported others; and queues the changed tiles
+// and the rim of what it forgot. Tiles that neither touches are never built.
+class Repair {
+ public:
+  // The lattice has inherited the snapshot's keys. The references must outlive this.
+  Repair(Lattice& lattice, const Snapshot& snapshot, std::vector<TileIndex> changed, const Seeds& seeds);
+
+  // Does a slice of the work. Returns whether all is done, and the search has been told where to go on.
+  bool advance(BestFirst<Lattice>& search);
+
+ private:
+  void suspect_tile(TileIndex tile);
+  void suspect(NodeIndex node);
+  void reopen(NodeIndex node);
+  void examine(NodeIndex node);
+  bool first_time(std::vector<bool>& seen, NodeIndex node) const;
+
+  Lattice& lattice_;
+  const Seeds& seeds_;
+  std::vector<TileIndex> changed_;  // Those still to be looked at.
+  // A key in the high half and its node in the low.
+  std::priority_queue<std::uint64_t, std::vector<std::uint64_t>, std::greater<>> suspects_;
+  std::vector<NodeIndex> reopened_;
+  std::vector<bool> is_suspected_;
+  std::vector<bool> is_reopened_;
+  std::vector<Arc> arcs_;
+};
+
+}  // namespace overland

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "overland/v1/field.pb.h"
+#include "planner/fields/definition.h"
+#include "server/calls/put_overlay.h"
+#include "server/wire/read_request.h"
+
+namespace overland {
+
+// A definition with no goals, from any message that has a mover, overlay_hash, node_spacing_m and
+// snap_radius_m.
+template <class Message>
+FieldDefinition read_field_rules(const Message& message, const ServedWorld& world, Service& service,
+                                 const Field& at) {
+  FieldDefinition definition{
+      .mover = read_mover(message, world, at),
+      .node_spacing_m =
+          (at / "node_spacing_m")
+              .within(given(message.has_node_spacing_m(), message.node_spacing_m()), 0.25, 1000),
+      .snap_radius_m =
+          (at / "snap_radius_m")
+              .within(message.has_snap_radius_m() ? message.snap_radius_m() : kDefaultSnapRadiusM, 0,
+                      10'000)};
+  use_kept_overlay(message.overlay_hash(), service, at, definition.mover);
+  return definition;
+}
+
+FieldDefinition read_field(const v1::Field& field, const ServedWorld& world, Service& service,
+                           const Field& at);
+
+// From 1 to kMaxFieldGoals.
+std::vector<Place> read_places(const google::protobuf::RepeatedPtrField<v1::Position>& positions,
+                               const ServedWorld& world, const Field& at);
+
+std::optional<double> read_max_cost(bool present, double max_cost, const Field& at);
+
+}  // namespace overland
