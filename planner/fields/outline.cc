@@ -10,14 +10,14 @@ namespace {
 constexpr double kLeastFraction = 0.05;
 
 // Walks round the nodes that are within the level, keeping them on its left. Nodes that touch at a corner are
-// one patch, as they are neighbours in the lattice.
+// one island, as they are neighbours in the lattice.
 class Outliner {
  public:
   Outliner(const CostRaster& raster, float level)
-      : raster_(raster), level_(level), patch_of_(raster.costs.size()), is_traced_(raster.costs.size()) {}
+      : raster_(raster), level_(level), island_of_(raster.costs.size()), is_traced_(raster.costs.size()) {}
 
-  // Every ring has an outside node just west of an inside one, and a patch's first is on its outer ring.
-  std::vector<Patch> outline(const Control& control) && {
+  // Every ring has an outside node just west of an inside one, and an island's first is on its outer ring.
+  std::vector<Island> outline(const Control& control) && {
     for (int y = 1; y + 1 < raster_.rows; ++y) {
       throw_if_stopped(control);
       if (control.on_progress) {
@@ -29,7 +29,7 @@ class Outliner {
         }
       }
     }
-    return std::move(patches_);
+    return std::move(islands_);
   }
 
  private:
@@ -41,17 +41,17 @@ class Outliner {
   }
   bool is_inside(GridIndex node) const { return raster_.costs[raster_.index(node)] <= level_; }
 
-  void begin_patch(GridIndex first) {
-    patches_.emplace_back();
-    const auto number = static_cast<std::uint32_t>(patches_.size());
-    patch_of_[raster_.index(first)] = number;
+  void begin_island(GridIndex first) {
+    islands_.emplace_back();
+    const auto number = static_cast<std::uint32_t>(islands_.size());
+    island_of_[raster_.index(first)] = number;
     for (std::vector<GridIndex> open{first}; !open.empty();) {
       const GridIndex node = open.back();
       open.pop_back();
       for (int direction = 0; direction < kDirections; ++direction) {
         if (const GridIndex next = beside(node, direction);
-            is_inside(next) && patch_of_[raster_.index(next)] == 0) {
-          patch_of_[raster_.index(next)] = number;
+            is_inside(next) && island_of_[raster_.index(next)] == 0) {
+          island_of_[raster_.index(next)] = number;
           open.push_back(next);
         }
       }
@@ -97,26 +97,26 @@ class Outliner {
   }
 
   void add_ring(GridIndex first) {
-    if (patch_of_[raster_.index(first)] == 0) {
-      begin_patch(first);
+    if (island_of_[raster_.index(first)] == 0) {
+      begin_island(first);
     }
-    Patch& patch = patches_[patch_of_[raster_.index(first)] - 1];
-    const std::vector<PlanePoint>& ring = patch.rings.emplace_back(trace(first));
+    Island& island = islands_[island_of_[raster_.index(first)] - 1];
+    const std::vector<PlanePoint>& ring = island.rings.emplace_back(trace(first));
     for (std::size_t i = 1; i < ring.size(); ++i) {
-      patch.area += cross(ring[i - 1] - ring.front(), ring[i] - ring.front()) / 2;
+      island.area += cross(ring[i - 1] - ring.front(), ring[i] - ring.front()) / 2;
     }
   }
 
   const CostRaster& raster_;
   float level_;
-  std::vector<std::uint32_t> patch_of_;  // By node, counted from 1.
-  std::vector<bool> is_traced_;          // By node: whether a ring has passed its west side.
-  std::vector<Patch> patches_;
+  std::vector<std::uint32_t> island_of_;  // By node, counted from 1.
+  std::vector<bool> is_traced_;           // By node: whether a ring has passed its west side.
+  std::vector<Island> islands_;
 };
 
 }  // namespace
 
-std::vector<Patch> outline(const CostRaster& raster, float level, const Control& control) {
+std::vector<Island> outline(const CostRaster& raster, float level, const Control& control) {
   return Outliner(raster, level).outline(control);
 }
 

@@ -8,12 +8,12 @@ namespace overland {
 
 // Closed rings, in node spacings from a raster's first node. The outer one is first, and runs anticlockwise;
 // holes run clockwise.
-struct Patch {
+struct Island {
   std::vector<std::vector<PlanePoint>> rings;
   double area = 0;  // In cells.
 };
 
 // The parts of a raster that cost up to `level`. No two rings touch. Throws Interrupted.
-std::vector<Patch> outline(const CostRaster& raster, float level, const Control& control);
+std::vector<Island> outline(const CostRaster& raster, float level, const Control& control);
 
 }  // namespace overland

@@ -19,10 +19,10 @@ std::vector<Reach> find_reach(CostField& field, std::span<const double> limits, 
   std::vector<Reach> reaches;
   for (const double limit : limits) {
     Reach& reach = reaches.emplace_back();
-    for (const Patch& patch : outline(raster, static_cast<float>(limit), control)) {
-      reach.area_m2 += patch.area * spacing_m * spacing_m;
+    for (const Island& island : outline(raster, static_cast<float>(limit), control)) {
+      reach.area_m2 += island.area * spacing_m * spacing_m;
       ZonePolygon& polygon = reach.polygons.emplace_back();
-      for (const std::vector<PlanePoint>& ring : patch.rings) {
+      for (const std::vector<PlanePoint>& ring : island.rings) {
         std::ranges::transform(ring, std::back_inserter(polygon.rings.emplace_back()), [&](PlanePoint point) {
           return field.frame().to_surface(origin + spacing_m * point);
         });
