@@ -66,9 +66,13 @@ class Crew {
     }
   }
 
-  void rethrow_fault() const {
+  // Once every thread has ended.
+  void conclude() const {
     if (fault_) {
       std::rethrow_exception(fault_);
+    }
+    if (taken_ == 0) {
+      fmt::print(stderr, "warning: there were no requests to answer\n");
     }
   }
 
@@ -159,7 +163,7 @@ void answer_requests(RequestLines& lines, Backend& backend, const Writer& write)
       thread = std::jthread([&crew] { crew.work(); });
     }
   }
-  crew.rethrow_fault();
+  crew.conclude();
 }
 
 }  // namespace overland

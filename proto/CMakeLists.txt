@@ -30,6 +30,8 @@ add_proto_library(overland_health ${health_root} pb ${HEALTH_PROTO})
 
 file(GLOB protos CONFIGURE_DEPENDS overland/v1/*.proto)
 add_proto_library(overland_messages ${CMAKE_CURRENT_SOURCE_DIR} pb "${protos}")
+# No code names the service's descriptor, so the linker would drop it, and reflection would not find it.
+target_link_options(overland_messages INTERFACE LINKER:--undefined=descriptor_table_overland_2fv1_2fservice_2eproto)
 
 # For clients. The server finds its calls in a table, and needs no stubs.
 add_proto_library(overland_stubs ${CMAKE_CURRENT_SOURCE_DIR} grpc.pb
