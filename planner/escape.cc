@@ -10,6 +10,14 @@ namespace {
 // An exit lies about this far outside, so that the route on from it does not graze the zone.
 constexpr double kExitMarginM = 1;
 
+// The same entity measuring only length, and the ground as it sees it.
+struct Scout {
+  explicit Scout(Mover like) : mover(std::move(like)) {}
+
+  Mover mover;
+  std::optional<Ground> ground;
+};
+
 // The search stops at the first node outside. This draws the end back along the last leg towards the zone.
 void shorten(Route& route, End& exit, Ground& outside, const std::function<bool(const End&)>& accept) {
   const Waypoint& from = route[route.size() - 2];
@@ -57,13 +65,16 @@ Escape::Escape(Ground& outside, const MetricRegistry& metrics, Mover lifted)
 
 std::optional<Escape::WayOut> Escape::find(const End& start, const std::function<bool(const End&)>& accept,
                                            Effort& effort) const {
-  Mover by_length = *stretch_.mover;
+  const auto scout = std::make_shared<Scout>(*stretch_.mover);
+  Mover& by_length = scout->mover;
   by_length.metric = "distance";
   by_length.metric_parameters.clear();
   by_length.mobility.cross_country_penalty = 0;
-  Ground measured(outside_->world, *metrics_, by_length, outside_->frame, outside_->resolution);
+  Ground& measured =
+      scout->ground.emplace(outside_->world, *metrics_, by_length, outside_->frame, outside_->resolution);
 
   WayOut way_out{.stretch = stretch_};
+  way_out.stretch.found_on = {scout, &measured};
   const auto is_exit = [&](const Post& post) {
     if (outside_->is_shut({post.at, post.at})) {
       return false;

@@ -13,6 +13,8 @@ namespace overland {
 struct Stretch {
   std::shared_ptr<const Mover> mover;  // Set if the ground's is not the request's.
   std::shared_ptr<Ground> ground;
+  std::shared_ptr<const Ground>
+      found_on;  // Set if that is another ground, whose added roads the route may follow.
   Route route;
   bool escaping = false;  // Then the next stretch, if any, continues the same leg of the path.
 };

@@ -72,14 +72,16 @@ class Grid {
     return {point(tile.node(-1, -1)), point(tile.node(kTileSide, kTileSide))};
   }
 
-  // Calls `visit(tile)` for each tile within `reach_m` of a segment, until it returns true.
+  // Calls `visit(tile)` for each tile under a segment, until it returns true.
   template <class Visit>
-  bool any_tile(const PlaneSegment& segment, double reach_m, const Visit& visit) const {
+  bool any_tile(const PlaneSegment& segment, const Visit& visit) const {
+    if (const TileIndex tile = TileIndex::of(cell(segment.from)); tile == TileIndex::of(cell(segment.to))) {
+      return visit(tile);
+    }
     constexpr double kPerNode = 1.0 / kTileSide;
     constexpr int kFarthest = 1 << 24;
-    return any_square({kPerNode * in_tile({}, segment.from), kPerNode * in_tile({}, segment.to)},
-                      reach_m * per_metre_ * kPerNode, -kFarthest, kFarthest,
-                      [&](int x, int y) { return visit(TileIndex{x, y}); });
+    return any_square({kPerNode * in_tile({}, segment.from), kPerNode * in_tile({}, segment.to)}, 0,
+                      -kFarthest, kFarthest, [&](int x, int y) { return visit(TileIndex{x, y}); });
   }
 
  private:

@@ -61,121 +61,121 @@ int LegPricer::step_count(PlanePoint move, const CellSize& cell) const {
 
 void LegPricer::add(const Leg& leg, LegPrice& total) {
   const PlanePoint move = leg.to - leg.from;
-  if (dot(move, move) < kShortestLegM * kShortestLegM) {
+  const double leg_m = length(move);
+  if (leg_m < kShortestLegM || add_reverse(leg, total)) {
     return;
   }
-  const bool follows_ground = std::isnan(leg.rise_m);
-  const int count =
-      step_count(move, follows_ground ? scenery_.cell_size({leg.from, leg.to}) : CellSize{kRefused});
+  const CellSize cell = off_road_ ? scenery_.cell_size({leg.from, leg.to}) : CellSize{kRefused};
+  const int count = step_count(move, std::isnan(leg.rise_m) ? cell : CellSize{kRefused});
+  const double share = 1.0 / count;
+  const bool with_sides = off_road_ && steps_.needs_side_slope(limits_);
+  const PlanePoint aside = with_sides ? (sample_m(cell) / 2 / leg_m) * to_the_right(move) : PlanePoint{};
   for (int done = 0; done < count;) {
     if (filled_ == StepBatch::kCapacity) {
       flush();
     }
     const int now = std::min(count - done, StepBatch::kCapacity - filled_);
-    add_run(leg, done, now, count);
-    runs_.push_back({&total, filled_, now});
+    runs_.push_back({&leg, &total, filled_, now, static_cast<float>(share * leg_m), static_cast<float>(share),
+                     static_cast<int>(ends_.size()), static_cast<int>(sides_.size()), 1});
+    for (int end = done; end <= done + now; ++end) {
+      ends_.push_back(end == count ? leg.to : leg.from + (end * share) * move);
+    }
+    for (int step = done; step < done + now && with_sides; ++step) {
+      const PlanePoint middle = leg.from + ((step + 0.5) * share) * move;
+      sides_.push_back(middle - aside);
+      sides_.push_back(middle + aside);
+    }
     filled_ += now;
     done += now;
   }
 }
 
-void LegPricer::add_run(const Leg& leg, int first_step, int count, int step_count) {
-  StepBatch& batch = steps_.batch();
-  const PlanePoint step = (1.0 / step_count) * (leg.to - leg.from);
-  const auto length_m = static_cast<float>(length(step));
-  ends_.resize(count + 1);
-  for (int i = 0; i <= count; ++i) {
-    ends_[i] = leg.from + (first_step + i) * step;
+bool LegPricer::add_reverse(const Leg& leg, LegPrice& total) {
+  if (runs_.empty() || !std::isnan(leg.rise_m)) {
+    return false;
   }
-  if (first_step + count == step_count) {
-    ends_.back() = leg.to;
+  Run run = runs_.back();
+  if (run.stride < 0 || !std::isnan(run.leg->rise_m) || ends_[run.first_end] != leg.to ||
+      ends_.back() != leg.from || filled_ + run.count > StepBatch::kCapacity) {
+    return false;
   }
-  std::fill_n(&batch.length_m[filled_], count, length_m);
-  describe_surface(leg, count);
-  if (std::isnan(leg.rise_m)) {
-    follow_ground(count);
-  } else {
-    const float rise_m = leg.rise_m / static_cast<float>(step_count);
-    std::fill_n(&batch.rise_m[filled_], count, rise_m);
-    std::fill_n(&batch.grade[filled_], count, off_road_ ? rise_m / length_m : leg.grade);
-  }
-  if (steps_.needs_side_slope(limits_)) {
-    const double across_m = sample_m(scenery_.block(leg.from).cell);
-    measure_side_slope((across_m / 2 / length_m) * to_the_right(step), count);
-  }
-  if (steps_.needs_position()) {
-    const float heading = heading_deg(step);
-    for (int i = 0; i < count; ++i) {
-      place_step(filled_ + i, ends_[i], ends_[i + 1], heading);
-    }
-  }
+  runs_.push_back({&leg, &total, filled_, run.count, run.length_m, run.share, run.first_end + run.count,
+                   run.first_side + 2 * run.count - 1, -1});
+  filled_ += run.count;
+  return true;
 }
 
 // A leg that follows the ground takes the mean of the nodes nearest each step's ends, as a lattice edge does.
 // One whose rise is known is part of a line or of the finished route, and takes what is really under it.
-void LegPricer::describe_surface(const Leg& leg, int count) {
+void LegPricer::describe_surface(const Run& run) {
   StepBatch& batch = steps_.batch();
-  const auto set = [&](int i, const Surface& surface) {
-    batch.speed_limit_mps[filled_ + i] = surface.going.speed_limit_mps;
-    batch.time_factor[filled_ + i] = surface.going.time_factor;
-    batch.cost_factor[filled_ + i] = surface.cost_factor;
-    batch.type[filled_ + i] = surface.type;
-    batch.way[filled_ + i] = static_cast<std::uint8_t>(surface.way);
+  const Leg& leg = *run.leg;
+  const auto end = [&](int i) { return ends_[run.first_end + run.stride * i]; };
+  const auto set = [&batch, first = run.first](int i, const Surface& surface) {
+    batch.speed_limit_mps[first + i] = surface.going.speed_limit_mps;
+    batch.time_factor[first + i] = surface.going.time_factor;
+    batch.cost_factor[first + i] = surface.cost_factor;
+    batch.type[first + i] = surface.type;
+    batch.way[first + i] = static_cast<std::uint8_t>(surface.way);
   };
   if (!off_road_) {
     Surface surface{.going = rules_.along(*leg.line), .type = leg.line->type, .way = way_along(*leg.line)};
-    for (int i = 0; i < count; ++i) {
-      surface.cost_factor = scenery_.cost_factor_at(lerp(ends_[i], ends_[i + 1], 0.5));
+    for (int i = 0; i < run.count; ++i) {
+      surface.cost_factor = scenery_.cost_factor_at(lerp(end(i), end(i + 1), 0.5));
       set(i, surface);
     }
+  } else if (scenery_.is_plain({leg.from, leg.to})) {
+    const Surface open = scenery_.block(leg.from).surfaces.front();
+    for (int i = 0, count = run.count; i < count; ++i) {
+      set(i, open);
+    }
   } else if (!std::isnan(leg.rise_m)) {
-    for (int i = 0; i < count; ++i) {
-      set(i, scenery_.surface_at(lerp(ends_[i], ends_[i + 1], 0.5)));
+    for (int i = 0; i < run.count; ++i) {
+      set(i, scenery_.surface_at(lerp(end(i), end(i + 1), 0.5)));
     }
   } else {
-    const Surface* from = &scenery_.surface_at_nearest_node(ends_[0]);
-    for (int i = 0; i < count; ++i) {
-      const Surface* to = &scenery_.surface_at_nearest_node(ends_[i + 1]);
+    const Surface* from = &scenery_.surface_at_nearest_node(end(0));
+    for (int i = 0; i < run.count; ++i) {
+      const Surface* to = &scenery_.surface_at_nearest_node(end(i + 1));
       set(i, from == to ? *from : Surface::between(*from, *to));
       from = to;
     }
   }
 }
 
-void LegPricer::follow_ground(int count) {
+void LegPricer::measure(const Run& run) {
   StepBatch& batch = steps_.batch();
-  heights_m_.resize(ends_.size());
-  relief_.heights(ends_, heights_m_);
-  const float per_metre = 1 / batch.length_m[filled_];
-  for (int i = 0; i < count; ++i) {
-    float rise_m = heights_m_[i + 1] - heights_m_[i];
+  const Leg& leg = *run.leg;
+  const float per_metre = 1 / run.length_m;
+  const bool follows_ground = std::isnan(leg.rise_m);
+  for (int i = 0; i < run.count; ++i) {
+    const int end = run.first_end + run.stride * i;
+    float rise_m =
+        follows_ground ? end_heights_m_[end + run.stride] - end_heights_m_[end] : leg.rise_m * run.share;
     if (std::isnan(rise_m)) {
       rise_m = 0;
-      batch.cost_factor[filled_ + i] = kRefused;
+      batch.cost_factor[run.first + i] = kRefused;
     }
-    batch.rise_m[filled_ + i] = rise_m;
-    batch.grade[filled_ + i] = rise_m * per_metre;
+    batch.length_m[run.first + i] = run.length_m;
+    batch.rise_m[run.first + i] = rise_m;
+    batch.grade[run.first + i] = off_road_ ? rise_m * per_metre : leg.grade;
+    batch.side_slope[run.first + i] = 0;
   }
-}
-
-void LegPricer::measure_side_slope(PlanePoint offset, int count) {
-  StepBatch& batch = steps_.batch();
-  if (!off_road_) {
-    std::fill_n(&batch.side_slope[filled_], count, 0.0F);
-    return;
+  if (!sides_.empty()) {
+    const auto per_width =
+        static_cast<float>(1 / distance(sides_[run.first_side], sides_[run.first_side + run.stride]));
+    for (int i = 0; i < run.count; ++i) {
+      const int left = run.first_side + 2 * run.stride * i;
+      const float slope = (side_heights_m_[left + run.stride] - side_heights_m_[left]) * per_width;
+      batch.side_slope[run.first + i] = std::isnan(slope) ? 0 : slope;
+    }
   }
-  sides_.clear();
-  for (int i = 0; i < count; ++i) {
-    const PlanePoint middle = lerp(ends_[i], ends_[i + 1], 0.5);
-    sides_.push_back(middle - offset);
-    sides_.push_back(middle + offset);
-  }
-  heights_m_.resize(sides_.size());
-  relief_.heights(sides_, heights_m_);
-  const auto per_metre = static_cast<float>(0.5 / length(offset));
-  for (std::size_t i = 0; i < sides_.size() / 2; ++i) {
-    const float slope = (heights_m_[2 * i + 1] - heights_m_[2 * i]) * per_metre;
-    batch.side_slope[filled_ + i] = std::isnan(slope) ? 0 : slope;
+  if (steps_.needs_position()) {
+    const float heading = heading_deg(leg.to - leg.from);
+    for (int i = 0; i < run.count; ++i) {
+      const int end = run.first_end + run.stride * i;
+      place_step(run.first + i, ends_[end], ends_[end + run.stride], heading);
+    }
   }
 }
 
@@ -198,15 +198,28 @@ void LegPricer::flush() {
   if (filled_ == 0) {
     return;
   }
+  if (std::ranges::any_of(runs_, [](const Run& run) { return std::isnan(run.leg->rise_m); })) {
+    end_heights_m_.resize(ends_.size());
+    relief_.heights(ends_, end_heights_m_);
+  }
+  side_heights_m_.resize(sides_.size());
+  relief_.heights(sides_, side_heights_m_);
+  for (const Run& run : runs_) {
+    describe_surface(run);
+    measure(run);
+  }
   const StepBatch& batch = steps_.batch();
   steps_.price(std::exchange(filled_, 0), off_road_, limits_);
   for (const Run& run : runs_) {
+    LegPrice total = *run.total;
     for (int i = run.first; i < run.first + run.count; ++i) {
-      run.total->cost += batch.cost[i];
-      run.total->time_s += batch.time_s[i];
+      total = {total.cost + batch.cost[i], total.time_s + batch.time_s[i]};
     }
+    *run.total = total;
   }
   runs_.clear();
+  ends_.clear();
+  sides_.clear();
 }
 
 }  // namespace overland

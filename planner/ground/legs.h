@@ -46,18 +46,25 @@ class LegPricer {
  private:
   // Some of a leg's steps, side by side in the batch.
   struct Run {
+    const Leg* leg;
     LegPrice* total;
-    int first;
+    int first;  // In the batch.
     int count;
+    float length_m;  // Of each step.
+    float share;     // Of the leg, in each step.
+    // Where its first step's start and sides are. A leg that is the one before in reverse reads the same
+    // samples backwards, with a stride of -1.
+    int first_end;
+    int first_side;
+    int stride;
   };
 
   double sample_m(const CellSize& cell) const;
   void add(const Leg& leg, LegPrice& total);
-  void add_run(const Leg& leg, int first_step, int count, int step_count);
-  void describe_surface(const Leg& leg, int count);
-  void follow_ground(int count);
-  void measure_side_slope(PlanePoint offset, int count);
+  bool add_reverse(const Leg& leg, LegPrice& total);
   void flush();
+  void describe_surface(const Run& run);
+  void measure(const Run& run);
 
   const Frame& frame_;
   const Grid& grid_;
@@ -71,9 +78,10 @@ class LegPricer {
   bool off_road_ = true;
   int filled_ = 0;
   std::vector<Run> runs_;
-  std::vector<PlanePoint> ends_;  // Of the steps of the run being added.
-  std::vector<PlanePoint> sides_;
-  std::vector<float> heights_m_;
+  std::vector<PlanePoint> ends_;   // Of the steps in the batch.
+  std::vector<PlanePoint> sides_;  // Left and right of the middle of each, if side slopes are needed.
+  std::vector<float> end_heights_m_;
+  std::vector<float> side_heights_m_;
 };
 
 }  // namespace overland

@@ -57,8 +57,7 @@ const Block& Scenery::find(TileIndex tile) {
     memory_bytes_ += block.memory_bytes();
     found = blocks_.emplace(tile.key(), std::move(block)).first;
   }
-  last_ = &found->second;
-  return *last_;
+  return found->second;
 }
 
 void Scenery::add_features(Block& block, const PlaneBox& box) {
@@ -168,7 +167,7 @@ float Scenery::cost_factor_at(PlanePoint point) {
 
 CellSize Scenery::cell_size(const PlaneSegment& leg) {
   CellSize finest{.short_m = std::numeric_limits<double>::infinity()};
-  grid_.any_tile(leg, 0, [&](TileIndex tile) {
+  grid_.any_tile(leg, [&](TileIndex tile) {
     finest = std::ranges::min(finest, block(tile).cell, {}, &CellSize::short_m);
     return false;
   });

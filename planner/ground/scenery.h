@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <unordered_map>
@@ -18,14 +19,20 @@ class Scenery {
   Scenery(const World& world, const Frame& frame, const Grid& grid, const Permissions& permissions,
           Relief& relief);
 
-  const Block& block(TileIndex tile) { return last_ != nullptr && last_->tile == tile ? *last_ : find(tile); }
+  const Block& block(TileIndex tile) {
+    const Block*& recent = recent_[(tile.y & 7) * 8 + (tile.x & 7)];
+    if (recent == nullptr || recent->tile != tile) {
+      recent = &find(tile);
+    }
+    return *recent;
+  }
   const Block& block(PlanePoint point) { return block(TileIndex::of(grid_.cell(point))); }
 
   // Calls `visit(outline)`, perhaps repeatedly, for at least each outline within the entity's clearance of
   // a leg. Stops, and returns true, when `visit` does.
   template <class Visit>
   bool any_outline(const PlaneSegment& leg, const Visit& visit) {
-    return grid_.any_tile(leg, 0, [&](TileIndex tile) {
+    return grid_.any_tile(leg, [&](TileIndex tile) {
       const Block& here = block(tile);
       return !here.outlines.empty() &&
              any_square(grid_.in_tile(tile, leg), 0, 0, kTileSide - 1, [&](int x, int y) {
@@ -45,6 +52,11 @@ class Scenery {
   Surface surface_at(PlanePoint point);
   Way way_at(PlanePoint point) { return surface_at(point).way; }
   float cost_factor_at(PlanePoint point);
+
+  // Whether a leg is all on open ground, far from any other surface.
+  bool is_plain(const PlaneSegment& leg) {
+    return !grid_.any_tile(leg, [&](TileIndex tile) { return !block(tile).surface_at.empty(); });
+  }
 
   // The finest elevation cells under a leg.
   CellSize cell_size(const PlaneSegment& leg);
@@ -71,7 +83,7 @@ class Scenery {
   double clearance_m_;
   std::vector<PlacedZone> zones_;
   std::unordered_map<std::uint64_t, Block> blocks_;
-  const Block* last_ = nullptr;
+  std::array<const Block*, 64> recent_{};
   std::vector<Piece> pieces_;
   std::size_t memory_bytes_ = 0;
 };

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "terrain/error.h"
@@ -31,21 +32,28 @@ void refuse_steep_steps(StepBatch& batch, int count, SlopeLimits limits) {
   });
 }
 
-// Multiplies in the cost factors, and returns whether every price was sound.
-bool apply_cost_factors(StepBatch& batch, int count, float penalty_factor) {
+bool are_sound(const StepBatch& batch, int count) {
   int unsound = 0;
-  vectorised([&batch, &unsound, count, penalty_factor] {
+  vectorised([&batch, &unsound, count] {
     int found = 0;
     for (int i = 0; i < count; ++i) {
-      const float cost = batch.cost[i];
-      const float factor = batch.cost_factor[i];
-      found |= static_cast<int>(!(cost >= 0)) |
-               (static_cast<int>(cost < kRefused) & static_cast<int>(!(batch.time_s[i] >= 0)));
-      batch.cost[i] = factor < kRefused || !(cost >= 0) ? cost * factor * penalty_factor : kRefused;
+      found |= static_cast<int>(!(batch.cost[i] >= 0)) |
+               (static_cast<int>(batch.cost[i] < kRefused) & static_cast<int>(!(batch.time_s[i] >= 0)));
     }
     unsound = found;
   });
   return unsound == 0;
+}
+
+void apply_cost_factors(StepBatch& batch, int count, float penalty_factor) {
+  vectorised([&batch, count, penalty_factor] {
+    for (int i = 0; i < count; ++i) {
+      // A free step that is blocked gives NaN, whose bits lie above infinity's.
+      const auto bits =
+          std::bit_cast<std::uint32_t>(std::abs(batch.cost[i] * batch.cost_factor[i] * penalty_factor));
+      batch.cost[i] = std::bit_cast<float>(std::min(bits, std::bit_cast<std::uint32_t>(kRefused)));
+    }
+  });
 }
 
 }  // namespace
@@ -91,9 +99,10 @@ void StepPricer::price(int count, bool off_road, const SlopeLimits& limits) {
   metric_.price(steps, std::span(b.cost).first(size), std::span(b.time_s).first(size));
   steps_priced_ += size;
   const double penalty = off_road ? permissions_.mobility().cross_country_penalty : 0;
-  if (!apply_cost_factors(b, count, static_cast<float>(1 + penalty))) {
+  if (!are_sound(b, count)) {
     report_bad_price(count);
   }
+  apply_cost_factors(b, count, static_cast<float>(1 + penalty));
   for (int i = 0; i < (permissions_.by_time() ? count : 0); ++i) {
     b.cost[i] = b.cost[i] < kRefused ? b.time_s[i] : kRefused;
   }

@@ -64,7 +64,7 @@ void Bound::at(const BoundQuery& places, std::span<Cost> costs) const {
     int found = 0;
     for (std::size_t i = 0; i < costs.size(); ++i) {
       found |= static_cast<int>(!(bounds[i] >= 0));
-      costs[i] = scale.of_bound(bounds[i] >= 0 ? bounds[i] * factor : 0);
+      costs[i] = scale.of_bound(bounds[i] * factor);
     }
     unsound = found;
   });

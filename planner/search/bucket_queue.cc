@@ -9,6 +9,25 @@ bool comes_later(Entry a, Entry b) { return std::pair(a.key, a.node) > std::pair
 
 }  // namespace
 
+// Whether an offer wins is a coin toss to a branch predictor, so it is kept by moving on the end of a list.
+void BucketQueue::offer(std::span<Entry> offers, Cost* keys) {
+  std::size_t kept = 0;
+  for (const Entry entry : offers) {
+    const std::int64_t saving = std::int64_t{entry.key} - keys[entry.node];
+    keys[entry.node] += static_cast<Cost>(saving & (saving >> 63));
+    offers[kept] = entry;
+    kept -= static_cast<std::size_t>(saving >> 63);
+  }
+  std::size_t best = 0;
+  for (const Entry entry : offers.first(kept)) {
+    offers[best] = entry;
+    best += static_cast<std::size_t>(keys[entry.node] == entry.key);
+  }
+  for (const Entry entry : offers.first(best)) {
+    push(entry);
+  }
+}
+
 std::span<Entry> BucketQueue::take(Cost limit) {
   if (lent_ != nullptr) {
     lent_->later = free_;

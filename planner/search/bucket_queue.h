@@ -42,6 +42,10 @@ class BucketQueue {
     ++in_ring_;
   }
 
+  // Lowers each node's key to its offer, and queues the offers that are then their node's best. Overwrites
+  // them.
+  void offer(std::span<Entry> offers, Cost* keys);
+
   // Removes the oldest entries of the lowest bucket, at most kChunkEntries; valid until the next call.
   // Empty if every key that waits is above `limit`.
   std::span<Entry> take(Cost limit);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 
@@ -25,17 +26,22 @@ class CostScale {
       : units_(std::ldexp(1.0F, std::clamp(kStepBits - halvings - std::ilogb(typical_step_cost), -120, 120))),
         step_bits_(kStepBits - halvings) {}
 
-  // Rounds up, to at least 1.
+  // Rounds up, to at least 1; infinity becomes kNever. Floats that are not negative order as their bits do,
+  // and working on the bits leaves the compiler no branch that would stop it vectorising.
   Cost of_step(float cost) const {
-    const auto units =
-        static_cast<Cost>(static_cast<std::int32_t>(std::ceil(std::min(cost * units_, 0x1p30F))));
-    return std::isinf(cost) ? kNever : std::max(units, Cost{1});
+    const auto capped =
+        std::min(std::bit_cast<std::int32_t>(cost * units_), std::bit_cast<std::int32_t>(0x1p30F));
+    const auto units = std::max(static_cast<std::int32_t>(std::ceil(std::bit_cast<float>(capped))), 1);
+    const Cost if_infinite = ((std::bit_cast<Cost>(cost) & 0x7FFF'FFFFU) + 0x80'0000U) & 0x8000'0000U;
+    return static_cast<Cost>(units) | if_infinite;
   }
 
   // Rounds down, with a little to spare for the rounding of the floats that made it.
   static Cost with_margin(float units) {
+    const auto capped =
+        std::min(std::bit_cast<std::int32_t>(units * 0.99999F), std::bit_cast<std::int32_t>(0x1p29F));
     return static_cast<Cost>(
-        static_cast<std::int32_t>(std::min(std::max(units * 0.99999F - 16, 0.0F), 0x1p29F)));
+        std::max(static_cast<std::int32_t>(std::bit_cast<float>(std::max(capped, 0))) - 16, 0));
   }
   Cost of_bound(float cost) const { return with_margin(cost * units_); }
   Cost rounded_down(double cost) const { return static_cast<Cost>(std::min(cost * units_ * 0.9999, 0x1p29)); }

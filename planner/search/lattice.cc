@@ -162,7 +162,10 @@ void Lattice::link(std::uint32_t page) {
     if (end >= kPaddedNodes) {
       return post_nodes[end - kPaddedNodes];
     }
-    return node(index.node(static_cast<int>(end % kPaddedSide) - 1, static_cast<int>(end / kPaddedSide) - 1));
+    const GridIndex local{static_cast<int>(end % kPaddedSide) - 1, static_cast<int>(end / kPaddedSide) - 1};
+    return TileIndex::of(local) == TileIndex{}
+               ? page * kTileNodes + static_cast<NodeIndex>(local.y * kTileSide + local.x)
+               : node(index.node(local.x, local.y));
   };
   std::vector<Arc> links(found.links.size());
   std::vector<std::uint32_t> first_link(kTileNodes + 1);
@@ -220,6 +223,11 @@ std::size_t Lattice::expand(std::span<Entry> entries, BucketQueue& queue) {
     entries[live] = entry;
     live += static_cast<std::size_t>(key(entry.node) == entry.key);
   }
+  for (const Entry entry : entries.first(live)) {
+    if (const TileEdges* edges = pages_[page_number(entry.node)].edges) {
+      __builtin_prefetch(&edges->of_node[place_in_page(entry.node)]);
+    }
+  }
   std::array<Entry, BucketQueue::kChunkEntries * kDirections + 1> improved;
   Entry* end = improved.data();
   for (const auto [key_then, node] : entries.first(live)) {
@@ -232,21 +240,17 @@ std::size_t Lattice::expand(std::span<Entry> entries, BucketQueue& queue) {
         continue;
       }
     }
-    Cost* const keys = keys_->data();
+    const Cost* const keys = keys_->data();
     const auto& costs = page->edges->of_node[place];
     const auto& offsets = page->offsets[kOffsetSet[place]];
 #pragma GCC unroll 8
     for (int direction = 0; direction < kDirections; ++direction) {
       const Entry offer{key_then + costs[direction], node + offsets[direction]};
-      const Cost best = keys[offer.node];
       *end = offer;
-      end += static_cast<std::ptrdiff_t>(offer.key < best);
-      keys[offer.node] = std::min(offer.key, best);
+      end += static_cast<std::ptrdiff_t>(offer.key < keys[offer.node]);
     }
   }
-  for (const Entry entry : std::span(improved.data(), end)) {
-    queue.push(entry);
-  }
+  queue.offer({improved.data(), end}, keys_->data());
   return live;
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <memory_resource>
 #include <optional>
 #include <span>
 #include <unordered_map>
@@ -131,9 +132,10 @@ class Lattice {
   Spare<std::vector<Cost>, 4> keys_;
   std::vector<Page> pages_;
   std::vector<Tile> tiles_;  // By page.
-  std::unordered_map<std::uint64_t, std::uint32_t> page_of_tile_;
+  std::pmr::monotonic_buffer_resource map_memory_;
+  std::pmr::unordered_map<std::uint64_t, std::uint32_t> page_of_tile_{&map_memory_};
   std::vector<PostNode> posts_;
-  std::unordered_map<std::uint64_t, NodeIndex> node_of_post_;
+  std::pmr::unordered_map<std::uint64_t, NodeIndex> node_of_post_{&map_memory_};
   std::uint32_t post_page_ = 0;
   std::deque<PricedTile> priced_;  // Oldest first.
   std::uint64_t tiles_built_ = 0;

@@ -73,12 +73,9 @@ class Corners {
                                 Entry{height + std::min(falls_[below], falls_[below - 1]), below}}) {
         *end = offer;
         end += static_cast<std::ptrdiff_t>(offer.key < keys_[offer.node]);
-        keys_[offer.node] = std::min(offer.key, keys_[offer.node]);
       }
     }
-    for (const Entry entry : std::span(improved.data(), end)) {
-      queue.push(entry);
-    }
+    queue.offer({improved.data(), end}, keys_.data());
     return entries.size();
   }
 

@@ -172,7 +172,7 @@ void TileEdgePricer::price_direction(const Block& block, int direction, int step
                  reduced = scratch_->by_direction[direction].data(), scale = rules_.scale](int i, int node) {
     const Cost whole = scale.of_step(cost[i]);
     const Cost gain = there[node] - here[node];
-    reduced[i] = whole + (whole == kNever ? 0 : gain);
+    reduced[i] = whole + (gain & ((whole >> 31U) - 1));  // Only kNever has the top bit, and it gains nothing.
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory_resource>
 #include <numeric>
 #include <unordered_map>
 
@@ -18,9 +19,18 @@ class Linker {
       : ground_(ground), rules_(rules), tile_(tile), nodes_(nodes), box_(ground.grid.padded_box(tile)) {}
 
   TileLinks link() && {
-    for (const Line& line : ground_.lines.near(box_)) {
+    const std::vector<Line> lines = ground_.lines.near(box_);
+    index_of_key_.reserve(2 * lines.size());
+    for (const Line& line : lines) {
       link_along(line);
     }
+    if (places_.empty()) {
+      return {};
+    }
+    constexpr std::size_t kLinksOfAPost = 12;
+    result_.links.reserve(kLinksOfAPost * places_.size());
+    legs_.reserve(result_.links.capacity());
+    priced_.reserve(result_.links.capacity());
     if (ground_.permissions.may_leave_lines()) {
       for (std::uint32_t post = 0; post < result_.posts.size(); ++post) {
         link_to_grid(post);
@@ -28,7 +38,7 @@ class Linker {
       link_nearby_posts();
     }
     price();
-    std::ranges::stable_sort(result_.links, {}, &TileLink::from);
+    sort_links();
     return std::move(result_);
   }
 
@@ -47,9 +57,12 @@ class Linker {
   }
 
   std::uint32_t add_post(const Line& line, int interval) {
-    const Post post = ground_.lines.post(line, interval);
-    const auto [found, is_new] = index_of_key_.try_emplace(post.key, result_.posts.size());
-    if (is_new) {
+    auto index = static_cast<std::uint32_t>(result_.posts.size());
+    if (interval == 0 || interval == line.intervals) {
+      index = index_of_key_.try_emplace((interval == 0 ? line.from : line.to).key, index).first->second;
+    }
+    if (index == result_.posts.size()) {
+      const Post post = ground_.lines.post(line, interval);
       result_.posts.push_back(post);
       const GridIndex cell = tile_.local(ground_.grid.cell(post.at));
       places_.push_back({.cell = cell,
@@ -57,7 +70,7 @@ class Linker {
                          .joinable = post.on_ground && !std::isnan(post.height_m) && is_padded(cell) &&
                                      nodes_.is_in_corridor(cell) && ground_.region.contains(post.at)});
     }
-    return found->second;
+    return index;
   }
 
   void add_link(std::uint32_t from, std::uint32_t to, const Leg& leg, bool passable) {
@@ -152,6 +165,20 @@ class Linker {
     }
   }
 
+  // By counting, which keeps the order of each node's own.
+  void sort_links() {
+    std::vector<std::uint32_t> next(kPaddedNodes + result_.posts.size() + 1);
+    for (const TileLink& link : result_.links) {
+      ++next[link.from + 1];
+    }
+    std::partial_sum(next.begin(), next.end(), next.begin());
+    std::vector<TileLink> sorted(result_.links.size());
+    for (const TileLink& link : result_.links) {
+      sorted[next[link.from]++] = link;
+    }
+    result_.links = std::move(sorted);
+  }
+
   void price() {
     const std::vector<Cost> post_bounds = rules_.bound.at(result_.posts);
     const auto bound = [&](std::uint32_t end) {
@@ -172,7 +199,8 @@ class Linker {
   PlaneBox box_;
   TileLinks result_;
   std::vector<Place> places_;  // By post.
-  std::unordered_map<std::uint64_t, std::uint32_t> index_of_key_;
+  std::pmr::monotonic_buffer_resource map_memory_;
+  std::pmr::unordered_map<std::uint64_t, std::uint32_t> index_of_key_{&map_memory_};  // Of lines' ends.
   std::vector<Leg> legs_;
   std::vector<std::size_t> priced_;  // The link of each leg.
 };
