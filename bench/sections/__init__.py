@@ -1,0 +1,1 @@
+"""The sections of the benchmark. Each is a function from a Bench to Markdown."""

@@ -1,0 +1,78 @@
+"""Runs the programs that are measured, and reads what they print."""
+
+import io
+import subprocess
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / "build"
+
+
+@dataclass(frozen=True)
+class Run:
+    """What one program measured: `run["cpu_ms"]` is that column of its CSV, with a row for each request."""
+
+    rows: np.ndarray
+    prepare_ms: float
+    peak_mb: float
+
+    def __getitem__(self, column: str) -> np.ndarray:
+        return self.rows[column]
+
+    @property
+    def found(self) -> np.ndarray:
+        return self["found"] == 1
+
+
+@dataclass(frozen=True)
+class Bench:
+    data: Path
+    scratch: Path
+    runs: int
+    all_scenarios: bool
+    builds: bool
+    _built: set[str] = field(default_factory=set)
+    _done: dict[tuple[str, ...], Run] = field(default_factory=dict)
+
+    def program(self, path: str) -> Path:
+        """One of our programs, such as "plans/bench_plans", brought up to date."""
+        if self.builds and path not in self._built:
+            self._built.add(path)
+            build = ["cmake", "--build", str(BUILD), "--target", Path(path).name]
+            if subprocess.run(build, stdout=sys.stderr, check=False).returncode != 0:
+                sys.exit(f"{path}: could not be built")
+        return BUILD / "bench" / path
+
+    def output(self, *command: object, stdin: str = "") -> str:
+        """What a program prints. If it fails, so does the benchmark."""
+        words = [str(word) for word in command]
+        done = subprocess.run(words, input=stdin, capture_output=True, text=True, check=False)
+        if done.returncode != 0:
+            sys.exit(f"{' '.join(words)}: failed with status {done.returncode}\n{done.stderr}")
+        return done.stdout
+
+    def measure(self, *command: object, stdin: str = "") -> Run:
+        """Runs a program that prints `# prepare_ms N` and then CSV. Sections that ask alike share one run."""
+        key = (stdin, *map(str, command))
+        if key not in self._done:
+            # A process that Python forked would start with Python's own peak of memory.
+            peak = self.scratch / "peak_kb"
+            printed = self.output("/usr/bin/time", "-f", "%M", "-o", peak, *command, stdin=stdin)
+            heading, table = printed.split("\n", 1)
+            rows = np.genfromtxt(io.StringIO(table), delimiter=",", names=True, ndmin=1)
+            self._done[key] = Run(rows, float(heading.split()[-1]), int(peak.read_text()) / 1024)
+        return self._done[key]
+
+    def world(self, name: str) -> Path:
+        return self.data / "worlds" / name
+
+    def plans(self, world: Path, *flags: object, requests: Path | None = None, runs: int | None = None) -> Run:
+        """Overland, on a folder that holds dem.tif, requests.jsonl and perhaps features.gpkg."""
+        files = ["--dem", world / "dem.tif", "--requests", requests or world / "requests.jsonl"]
+        if (world / "features.gpkg").exists():
+            files += ["--features", world / "features.gpkg"]
+        return self.measure(self.program("plans/bench_plans"), *files, "--runs", runs or self.runs, *flags)
