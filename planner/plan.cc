@@ -93,7 +93,9 @@ class Planner {
     }
     if (!answer.best.route.empty()) {
       stretches_.push_back(
-          {.ground = ground, .route = take_shortcuts(answer.best.route, *ground, effort_.control())});
+          {.ground = ground,
+           .route = take_shortcuts(answer.best.route, *ground, effort_.control(),
+                                   request_.search.fast ? Polish::kQuick : Polish::kThorough)});
       arrive(crossing.goal, is_last, answer);
     }
     Statistics& statistics = effort_.statistics();

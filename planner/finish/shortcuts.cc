@@ -34,8 +34,33 @@ std::vector<Shortcut> list_shortcuts(const Polyline& corners, int reach, Ground&
   return shortcuts;
 }
 
-bool is_free_corner(const Polyline& corners, std::size_t i) {
-  return corners[i - 1].line == nullptr && corners[i].line == nullptr;
+constexpr std::size_t kPlaces = 3;
+
+// Somewhere that a corner could be, with the best way there from a place of the corner before.
+struct Spot {
+  PlanePoint at;
+  double total = Region::kUnbounded;
+  std::size_t from = 0;
+  double leg_cost = 0;
+};
+
+struct Choice {
+  std::array<Spot, kPlaces> places;  // The first is where the corner is now.
+  std::size_t count = 1;
+};
+
+Choice places_for(const Polyline& corners, std::size_t i, double reach_m, const Region& region) {
+  Choice choice{{Spot{corners[i].at}}};
+  if (i == 0 || i + 1 == corners.size() || corners[i - 1].line != nullptr || corners[i].line != nullptr) {
+    return choice;
+  }
+  const PlanePoint aside = reach_m * to_the_right(unit(corners[i + 1].at - corners[i - 1].at));
+  for (const PlanePoint at : {corners[i].at - aside, corners[i].at + aside}) {
+    if (region.contains(at)) {
+      choice.places[choice.count++].at = at;
+    }
+  }
+  return choice;
 }
 
 }  // namespace
@@ -83,50 +108,60 @@ bool skip_corners(Polyline& corners, int reach, double corner_cost, Ground& grou
   return kept > 0;
 }
 
+// All corners are chosen together, as a shortest path through their places. Moving one at a time would stall:
+// on an even slope, a corner gains nothing unless its neighbours move too.
 void nudge_corners(Polyline& corners, double reach_m, Ground& ground) {
-  constexpr std::size_t kPlaces = 2;
-  // Neighbours share a leg, so the odd corners move first and then the even.
-  for (std::size_t first = 1; first <= 2; ++first) {
-    std::vector<std::size_t> moved;
-    std::vector<Leg> legs;
-    for (std::size_t i = first; i + 1 < corners.size(); i += 2) {
-      const PlanePoint chord = corners[i + 1].at - corners[i - 1].at;
-      if (is_free_corner(corners, i) && length(chord) > kTouchM) {
-        moved.push_back(i);
-        for (const double side : std::array<double, kPlaces>{-reach_m, reach_m}) {
-          const PlanePoint place = corners[i].at + side * to_the_right(unit(chord));
-          legs.push_back({corners[i - 1].at, place});
-          legs.push_back({place, corners[i + 1].at});
-        }
-      }
+  if (ground.steps.charges_turns()) {
+    return;
+  }
+  std::vector<Choice> choices(corners.size());
+  std::vector<Leg> legs;
+  legs.reserve(kPlaces * kPlaces * corners.size());
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    choices[i] = places_for(corners, i, reach_m, ground.region);
+    for (std::size_t pair = 1; i > 0 && pair < choices[i - 1].count * choices[i].count; ++pair) {
+      legs.push_back(
+          {choices[i - 1].places[pair / choices[i].count].at, choices[i].places[pair % choices[i].count].at});
     }
-    const std::vector<LegPrice> prices = ground.legs.price(legs, ground.slope_limits);
-    for (std::size_t in = 0; in < legs.size(); in += 2) {
-      Corner& before = corners[moved[in / (2 * kPlaces)] - 1];
-      Corner& corner = corners[moved[in / (2 * kPlaces)]];
-      if (prices[in].cost + prices[in + 1].cost < (before.cost + corner.cost) * (1 - 1e-6) &&
-          ground.region.contains(legs[in].to) && is_clear(legs[in].from, legs[in].to, ground) &&
-          is_clear(legs[in + 1].from, legs[in + 1].to, ground)) {
-        corner.at = legs[in].to;
-        before.cost = prices[in].cost;
-        corner.cost = prices[in + 1].cost;
-        before.fresh = corner.fresh = true;
+  }
+  const std::vector<LegPrice> prices = ground.legs.price(legs, ground.slope_limits);
+  std::size_t leg = 0;
+  choices.front().places.front().total = 0;
+  for (std::size_t i = 1; i < corners.size(); ++i) {
+    auto& from = choices[i - 1].places;
+    auto& to = choices[i].places;
+    to[0] = {to[0].at, from[0].total + corners[i - 1].cost, 0, corners[i - 1].cost};
+    for (std::size_t pair = 1; pair < choices[i - 1].count * choices[i].count; ++pair, ++leg) {
+      const std::size_t before = pair / choices[i].count;
+      Spot& place = to[pair % choices[i].count];
+      // The factor keeps a corner still where rounding alone would move it.
+      const double total = from[before].total + prices[leg].cost * (1 + 1e-6);
+      if (total < place.total && is_clear(legs[leg].from, legs[leg].to, ground)) {
+        place = {place.at, total, before, prices[leg].cost};
       }
     }
   }
+  for (std::size_t i = corners.size() - 1, chosen = 0; i > 0; --i) {
+    const Spot& place = choices[i].places[chosen];
+    corners[i].at = place.at;
+    corners[i - 1].cost = place.leg_cost;
+    corners[i - 1].fresh = corners[i - 1].fresh || chosen + place.from > 0;
+    chosen = place.from;
+  }
 }
 
-void open_corners(Polyline& corners, double share, Ground& ground) {
+void open_corners(Polyline& corners, Ground& ground) {
+  constexpr double kShare = 0.3;
   Polyline opened;
   opened.reserve(3 * corners.size());
   for (std::size_t i = 0; i + 1 < corners.size(); ++i) {
     const Corner& from = corners[i];
     opened.push_back(from);
-    if (from.line == nullptr && share * distance(from.at, corners[i + 1].at) > ground.grid.spacing_m() / 4) {
-      opened.back().cost = share * from.cost;
+    if (from.line == nullptr && kShare * distance(from.at, corners[i + 1].at) > ground.grid.spacing_m() / 4) {
+      opened.back().cost = kShare * from.cost;
       opened.back().fresh = true;
-      opened.push_back({{.at = lerp(from.at, corners[i + 1].at, share)}, (1 - 2 * share) * from.cost});
-      opened.push_back({{.at = lerp(from.at, corners[i + 1].at, 1 - share)}, share * from.cost});
+      opened.push_back({{.at = lerp(from.at, corners[i + 1].at, kShare)}, (1 - 2 * kShare) * from.cost});
+      opened.push_back({{.at = lerp(from.at, corners[i + 1].at, 1 - kShare)}, kShare * from.cost});
     }
   }
   opened.push_back(corners.back());

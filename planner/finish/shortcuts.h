@@ -8,10 +8,10 @@ namespace overland {
 // `corner_cost` against each one off road. Returns whether any was dropped.
 bool skip_corners(Polyline& corners, int reach, double corner_cost, Ground& ground);
 
-// Tries each off-road corner a few other places, about `reach_m` away, and moves it to the cheapest.
+// Moves off-road corners `reach_m` to one side or the other where that is cheaper.
 void nudge_corners(Polyline& corners, double reach_m, Ground& ground);
 
 // Adds corners along off-road legs, near their ends, so that the bends there can be cut.
-void open_corners(Polyline& corners, double share, Ground& ground);
+void open_corners(Polyline& corners, Ground& ground);
 
 }  // namespace overland

@@ -1,7 +1,6 @@
 #include "planner/finish/smooth.h"
 
-#include <cstdlib>
-#include <cstring>
+#include <initializer_list>
 
 #include "planner/finish/shortcuts.h"
 #include "planner/finish/tacks.h"
@@ -31,7 +30,7 @@ Route without_repeats(const Route& route) {
 
 }  // namespace
 
-Route take_shortcuts(Route route, Ground& ground, const Control& control) {
+Route take_shortcuts(Route route, Ground& ground, const Control& control, Polish polish) {
   route = without_repeats(route);
   if (route.size() < 3 || !ground.permissions.may_leave_lines()) {
     return route;
@@ -39,25 +38,30 @@ Route take_shortcuts(Route route, Ground& ground, const Control& control) {
   Polyline corners = price_route(route, ground);
   const double budget = total_cost(corners, ground);
   const double corner_cost = kCornerCost * ground.typical_step().cost;
-  const auto skip_all = [&](int reach) {
-    do {
+  const auto drop_needless_corners = [&] {
+    while (skip_corners(corners, 3, corner_cost, ground)) {
       throw_if_stopped(control);
-    } while (skip_corners(corners, reach, corner_cost, ground));
+    }
   };
-  const char* plan = getenv("SM") ? getenv("SM") : "4o3";
-  for (const char* c = plan; *c; ++c) {
-    if (*c >= '2' && *c <= '9') skip_all(*c - '0');
-    if (*c >= 'B' && *c <= 'Z') skip_corners(corners, *c - 'A' + 1, corner_cost, ground);
-    if (*c == 'o') open_corners(corners, 0.3, ground);
-    if (*c == 'p') open_corners(corners, 0.12, ground);
-    if (*c == 'n') nudge_corners(corners, ground.grid.spacing_m() / 2, ground);
-    if (*c == 'm') nudge_corners(corners, ground.grid.spacing_m() / 4, ground);
-    if (*c == 'l') nudge_corners(corners, ground.grid.spacing_m(), ground);
+  const auto nudge = [&](std::initializer_list<double> reaches_in_spacings) {
+    for (const double reach : reaches_in_spacings) {
+      throw_if_stopped(control);
+      nudge_corners(corners, reach * ground.grid.spacing_m(), ground);
+    }
+  };
+  // Corners move while there are still many of them: a route that has been straightened cannot bend to a
+  // slope.
+  skip_corners(corners, polish == Polish::kQuick ? 4 : 3, corner_cost, ground);
+  nudge({1, 0.5});
+  if (polish == Polish::kThorough) {
+    open_corners(corners, ground);
+    nudge({0.25, 0.15});
   }
+  drop_needless_corners();
   for (int pass = 0; pass < kMostTackPasses && ground.slope_limits.any() &&
                      merge_tacks(corners, budget - total_cost(corners, ground), ground);
        ++pass) {
-    skip_all(3);
+    drop_needless_corners();
   }
   // Turn costs are judged one corner at a time, and could add up to more.
   return total_cost(corners, ground) <= budget * (1 + 1e-6) ? Route(corners.begin(), corners.end()) : route;

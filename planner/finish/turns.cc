@@ -7,6 +7,7 @@
 
 #include "planner/finish/audit.h"
 #include "planner/finish/manoeuvre.h"
+#include "planner/finish/polyline.h"
 
 namespace overland {
 namespace {
@@ -63,8 +64,7 @@ class TurnFitter {
     for (std::size_t corner = 1; corner < last; ++corner) {
       throw_if_stopped(control_);
       if (guide_.along_m(corner) > curve_.back().along_m && !round(corner) && !repair(corner)) {
-        curve_.push_back(corner_at(corner));
-        curve_.back().tight_turn = true;
+        add_tight_turn(corner);
       }
     }
     if (curve_.back().along_m < guide_.length_m()) {
@@ -89,6 +89,27 @@ class TurnFitter {
   double turn_at(std::size_t corner) const {
     const bool is_end = corner == 0 || corner + 1 == guide_.route().size();
     return is_end ? 0 : turn_between(guide_.heading(corner - 1), guide_.heading(corner));
+  }
+
+  // A taut route rounds an obstacle in several corners close together. Off road, one manoeuvre serves for
+  // them all, where the legs before and after would meet.
+  void add_tight_turn(std::size_t corner) {
+    Waypoint point = corner_at(corner);
+    point.tight_turn = true;
+    const Waypoint& before = curve_.back();
+    if (curve_.size() > 1 && before.tight_turn && distance(before.at, point.at) < radius_m_ &&
+        curve_[curve_.size() - 2].line == nullptr && before.line == nullptr && point.line == nullptr) {
+      const PlanePoint in = unit(before.at - curve_[curve_.size() - 2].at);
+      const PlanePoint out = guide_.heading(corner);
+      const double on_m = cross(point.at - before.at, out) / cross(in, out);
+      const PlanePoint meeting = before.at + on_m * in;
+      if (std::abs(on_m) < radius_m_ && on_m >= 0 && dot(point.at - meeting, out) >= 0 &&
+          is_clear(before.at, meeting, ground_) && is_clear(meeting, point.at, ground_)) {
+        point.at = meeting;
+        curve_.pop_back();
+      }
+    }
+    curve_.push_back(point);
   }
 
   // An arc inside the corner, as wide as there is room for.

@@ -77,9 +77,13 @@ void LegPricer::add(const Leg& leg, LegPrice& total) {
     const int now = std::min(count - done, StepBatch::kCapacity - filled_);
     runs_.push_back({&leg, &total, filled_, now, static_cast<float>(share * leg_m), static_cast<float>(share),
                      static_cast<int>(ends_.size()), static_cast<int>(sides_.size()), 1});
-    for (int end = done; end <= done + now; ++end) {
-      ends_.push_back(end == count ? leg.to : leg.from + (end * share) * move);
+    const PlanePoint from = leg.from;
+    ends_.resize(ends_.size() + now + 1);
+    PlanePoint* end = &ends_[runs_.back().first_end];
+    for (int step = done; step <= done + now; ++step) {
+      *end++ = from + (step * share) * move;
     }
+    ends_.back() = done + now == count ? leg.to : ends_.back();
     for (int step = done; step < done + now && with_sides; ++step) {
       const PlanePoint middle = leg.from + ((step + 0.5) * share) * move;
       sides_.push_back(middle - aside);

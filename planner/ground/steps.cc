@@ -22,12 +22,13 @@ float slope_limit(double percent) {
 
 void refuse_steep_steps(StepBatch& batch, int count, SlopeLimits limits) {
   vectorised([&batch, count, limits] {
+    // Side slopes are stale where there is no limit, and nothing exceeds infinity.
     for (int i = 0; i < count; ++i) {
-      batch.cost[i] =
-          std::max(batch.grade[i] - limits.up, -batch.grade[i] - limits.down) > 0 ? kRefused : batch.cost[i];
-    }
-    for (int i = 0; i < (limits.side < kRefused ? count : 0); ++i) {
-      batch.cost[i] = std::abs(batch.side_slope[i]) > limits.side ? kRefused : batch.cost[i];
+      const int steep = static_cast<int>(batch.grade[i] > limits.up) |
+                        static_cast<int>(-batch.grade[i] > limits.down) |
+                        static_cast<int>(std::abs(batch.side_slope[i]) > limits.side);
+      batch.cost[i] = std::bit_cast<float>(std::max(std::bit_cast<std::int32_t>(batch.cost[i]),
+                                                    -steep & std::bit_cast<std::int32_t>(kRefused)));
     }
   });
 }

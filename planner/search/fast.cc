@@ -1,18 +1,15 @@
 #include "planner/search/fast.h"
 
-#include <cstdlib>
-
 namespace overland {
 namespace {
 
-double env(const char* n, double d) { return getenv(n) ? atof(getenv(n)) : d; }
-const double kCoarserBy = env("CB", 4);
+constexpr double kCoarserBy = 5;
 
-// The coarsest lattice has at least this many nodes from start to goal.
-const double kFewestNodesAlong = env("FN", 80);
+// A lattice with fewer nodes than this from start to goal too often takes the wrong valley.
+constexpr double kFewestNodesAlong = 60;
 
-// In coarse node spacings.
-const double kHalfWidth = env("HW", 2.5);
+// Of the corridor, in coarse node spacings.
+constexpr double kHalfWidth = 1.2;
 
 std::optional<PricedRoute> route_of(SearchResult result) {
   return result.verdict == Verdict::kFound ? std::optional(std::move(result.best)) : std::nullopt;

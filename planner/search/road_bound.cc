@@ -12,7 +12,7 @@ namespace overland {
 namespace {
 
 // A plan shorter than this many node spacings is over before the bound would be ready.
-constexpr double kShortestWorthwhile = 48;
+constexpr double kShortestWorthwhile = 8;
 
 constexpr double kCellInSpacings = 3;
 constexpr double kMostCellsAlong = 256;
@@ -90,7 +90,7 @@ RoadBound::Layout lay_out(PlanePoint start, PlanePoint goal, double spacing_m) {
   const double cell_m = std::max(kCellInSpacings * spacing_m, distance_m / kMostCellsAlong);
   const PlanePoint towards = unit(goal - start);
   const double along = distance_m / std::numbers::sqrt2 / cell_m;
-  const double margin = std::ceil(kMargin * distance_m / cell_m) + 2;
+  const double margin = std::ceil(kMargin * distance_m / cell_m) + 6;
   return {.side = static_cast<int>(along + 2 * margin) + 2,
           .u = (1 / std::numbers::sqrt2 / cell_m) * (towards + to_the_right(towards)),
           .goal = {std::floor(margin + along), std::floor(margin + along)}};

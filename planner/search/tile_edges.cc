@@ -1,6 +1,7 @@
 #include "planner/search/tile_edges.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "terrain/vectorised.h"
@@ -184,18 +185,21 @@ void TileEdgePricer::describe_surface(const Block& block, int direction) {
     b.cost_factor[i] = (s.open_factor[kFirstNode + node] + s.open_factor[there + node]) / 2;
   });
   if (!all_open_) {
-    for_each_node([&b, &s, bit = 1U << direction](int i, int node) {
-      b.cost_factor[i] = (s.blocked[kFirstNode + node] & bit) != 0 ? kRefused : b.cost_factor[i];
+    for_each_node([&b, &s, direction](int i, int node) {
+      b.cost_factor[i] += std::bit_cast<float>(-(s.blocked[kFirstNode + node] >> direction & 1) &
+                                               std::bit_cast<std::int32_t>(kRefused));
     });
   }
   if (!block.surface_at.empty()) {
-    for_each_node(
-        [&b, &s, there, from = rules_.sense == Sense::kForward ? kFirstNode : there](int i, int node) {
-          b.speed_limit_mps[i] = 2 / (s.pace[kFirstNode + node] + s.pace[there + node]);
-          b.time_factor[i] = (s.time_factor[kFirstNode + node] + s.time_factor[there + node]) / 2;
-          b.type[i] = s.type[from + node];
-          b.way[i] = s.way[from + node];
-        });
+    for_each_node([&b, &s, there](int i, int node) {
+      b.speed_limit_mps[i] = 2 / (s.pace[kFirstNode + node] + s.pace[there + node]);
+      b.time_factor[i] = (s.time_factor[kFirstNode + node] + s.time_factor[there + node]) / 2;
+    });
+    for (int y = 0, from = rules_.sense == Sense::kForward ? kFirstNode : there; y < kTileSide;
+         ++y, from += kPaddedSide) {
+      std::copy_n(&s.type[from], kTileSide, b.type.data() + std::ptrdiff_t{y} * kTileSide);
+      std::copy_n(&s.way[from], kTileSide, b.way.data() + std::ptrdiff_t{y} * kTileSide);
+    }
   } else if (direction == 0 || ground_.steps.changes_going()) {
     for_each_node([&b, going = block.surfaces.front().going](int i, int) {
       b.speed_limit_mps[i] = going.speed_limit_mps;

@@ -144,22 +144,23 @@ class Linker {
 
   void link_nearby_posts() {
     const auto& posts = result_.posts;
-    std::vector<std::uint32_t> order;
+    std::vector<std::pair<PlanePoint, std::uint32_t>> order;
     for (std::uint32_t post = 0; post < posts.size(); ++post) {
       if (places_[post].joinable) {
-        order.push_back(post);
+        order.emplace_back(posts[post].at, post);
       }
     }
-    std::ranges::sort(order, {},
-                      [&](std::uint32_t post) { return std::pair(posts[post].at.x, posts[post].key); });
+    // Posts come a line at a time, and a merge sort makes use of such runs.
+    std::ranges::stable_sort(order, {}, [](const auto& entry) { return entry.first.x; });
     const double reach_m = std::min(kNearbyM, ground_.grid.spacing_m());
-    for (auto a = order.begin(); a != order.end(); ++a) {
-      for (auto b = a + 1; b != order.end() && posts[*b].at.x - posts[*a].at.x < reach_m; ++b) {
-        const PlanePoint gap = posts[*b].at - posts[*a].at;
-        if (dot(gap, gap) < reach_m * reach_m && places_[*a].feature != places_[*b].feature &&
-            ground_.scenery.area_at(posts[*a].at) == nullptr) {
-          link_off_road(kPaddedNodes + *a, is_own(places_[*a].cell), kPaddedNodes + *b,
-                        is_own(places_[*b].cell), {posts[*a].at, posts[*b].at});
+    for (auto first = order.begin(); first != order.end(); ++first) {
+      const auto [here, a] = *first;
+      for (auto second = first + 1; second != order.end() && second->first.x - here.x < reach_m; ++second) {
+        const auto [there, b] = *second;
+        if (dot(there - here, there - here) < reach_m * reach_m && places_[a].feature != places_[b].feature &&
+            ground_.scenery.area_at(here) == nullptr) {
+          link_off_road(kPaddedNodes + a, is_own(places_[a].cell), kPaddedNodes + b, is_own(places_[b].cell),
+                        {here, there});
         }
       }
     }
