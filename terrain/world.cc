@@ -3,7 +3,7 @@
 #include <cmath>
 #include <mutex>
 
-#include "terrain/elevation/load_rasters.h"
+#include "terrain/elevation/survey.h"
 #include "terrain/network_heights.h"
 #include "terrain/world_parts.h"
 

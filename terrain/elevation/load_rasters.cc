@@ -5,13 +5,14 @@
 #include <cmath>
 #include <map>
 
+#include "terrain/elevation/datums.h"
+
 namespace overland {
 namespace {
 
 // Up to this size a mosaic is read whole at load, which takes a moment. It shows damage at once, and gives a
 // version that depends on nothing but the cells.
 constexpr std::size_t kSmallMosaicCells = 8'000'000;
-constexpr std::size_t kSurveyedCells = 100'000'000;
 
 using GridFiles = std::vector<std::shared_ptr<const GridFile>>;
 
@@ -28,61 +29,6 @@ class Warnings {
 
  private:
   std::map<std::string, std::vector<std::string>> files_;
-};
-
-struct Datum {
-  std::shared_ptr<const Geoid> geoid;
-  std::string name;
-  bool assumed = false;
-  std::string warning;
-};
-
-// Chooses each file's vertical datum. Finding a grid is slow, so the choices are remembered.
-class Datums {
- public:
-  Datum of(const GridFile& grid, const ElevationSource& source) {
-    using Kind = DeclaredDatum::Kind;
-    if (!source.geoid.empty()) return from_grid(std::filesystem::absolute(source.geoid).string());
-    const DeclaredDatum& declared = grid.file->header().datum;
-    Kind kind = declared.kind;
-    if (source.vertical_datum) {
-      kind = source.vertical_datum == VerticalDatum::kEgm96 ? Kind::kEgm96 : Kind::kEllipsoid;
-    }
-    if (kind == Kind::kEllipsoid) return {.name = "ellipsoid"};
-    if (kind != Kind::kOther) return egm96(kind == Kind::kNone);
-    const auto [known, is_new] = declared_.try_emplace(declared.compound_wkt);
-    if (is_new) known->second = find(declared, grid.footprint.centre);
-    return known->second;
-  }
-
- private:
-  Datum egm96(bool assumed) {
-    if (!egm96_) egm96_ = Geoid::egm96();
-    return {.geoid = egm96_, .name = "EGM96", .assumed = assumed};
-  }
-
-  Datum from_grid(const std::string& grid) {
-    auto& geoid = grids_[grid];
-    if (!geoid) geoid = std::make_shared<const Geoid>(grid);
-    return {.geoid = geoid, .name = std::filesystem::path(grid).filename().string()};
-  }
-
-  Datum find(const DeclaredDatum& declared, Geodetic place) {
-    const GeoidGrid grid = find_geoid_grid(declared.compound_wkt, place.longitude_deg, place.latitude_deg);
-    if (grid.installed) return from_grid(grid.name);
-    Datum datum = egm96(true);
-    datum.warning = fmt::format(
-        "heights are in \"{}\", {}; using EGM96, which may be a metre or two out. Name a geoid file with "
-        "--geoid",
-        declared.name,
-        grid.name.empty() ? "for which PROJ knows no grid here"
-                          : "whose grid " + grid.name + " is not installed");
-    return datum;
-  }
-
-  std::shared_ptr<const Geoid> egm96_;
-  std::map<std::string, std::shared_ptr<const Geoid>> grids_;
-  std::map<std::string, Datum> declared_;
 };
 
 std::shared_ptr<GridFile> open_grid(const DataFile& file, const std::string& crs, const char* crs_flag,
@@ -129,14 +75,6 @@ ElevationFileReport describe(const GridFile& grid, const Datum& datum) {
           .vertical_datum_assumed = datum.assumed};
 }
 
-std::size_t cell_count(const Mosaic& mosaic) {
-  std::size_t cells = 0;
-  for (const Mosaic::Layer& layer : mosaic.layers()) {
-    for (const Sheet::Member& member : layer.sheet.members()) cells += member.window.size();
-  }
-  return cells;
-}
-
 void add_meaning(const GridFile& grid, Digest& digest) {
   const RasterHeader& header = grid.file->header();
   digest.add(header.crs->wkt());
@@ -157,7 +95,7 @@ void add_meaning(const GridFile& grid, Digest& digest) {
 
 // Adds a mosaic to the world's version, and reads it if it is small.
 void take_in(const Mosaic& mosaic, Loading& loading) {
-  const std::size_t total = cell_count(mosaic);
+  const std::size_t total = mosaic.cell_count();
   std::size_t done = 0;
   for (std::size_t layer = 0; layer < mosaic.layers().size(); ++layer) {
     for (const Sheet::Member& member : mosaic.layers()[layer].sheet.members()) {
@@ -179,7 +117,7 @@ std::unique_ptr<const Mosaic> make_mosaic(const GridFiles& files, const Digest& 
                                           Loading& loading) {
   auto mosaic = std::make_unique<const Mosaic>(files, loading.cache);
   take_in(*mosaic, loading);
-  if (cell_count(*mosaic) > kSmallMosaicCells) loading.content.add(fingerprints.value());
+  if (mosaic->cell_count() > kSmallMosaicCells) loading.content.add(fingerprints.value());
   return mosaic;
 }
 
@@ -211,18 +149,6 @@ void note_coverage(const GridFiles& files, Loading& loading) {
   });
 }
 
-void add_to_survey(const Cells<float>& cells, ElevationSurvey& survey) {
-  survey.cells += cells.values.size();
-  for (const double height_m : cells.values) {
-    if (std::isnan(height_m)) {
-      ++survey.void_cells;
-    } else {
-      survey.lowest_m = std::min(survey.lowest_m.value_or(height_m), height_m);
-      survey.highest_m = std::max(survey.highest_m.value_or(height_m), height_m);
-    }
-  }
-}
-
 }  // namespace
 
 std::unique_ptr<const Mosaic> load_elevation(std::span<const ElevationSource> sources, Loading& loading) {
@@ -249,7 +175,7 @@ std::unique_ptr<const Mosaic> load_elevation(std::span<const ElevationSource> so
   }
   note_coverage(files, loading);
   auto mosaic = make_mosaic(files, fingerprints, loading);
-  warn_of_voids(files, cell_count(*mosaic) <= kSmallMosaicCells, warnings);
+  warn_of_voids(files, mosaic->cell_count() <= kSmallMosaicCells, warnings);
   warnings.pass_to(loading);
   return mosaic;
 }
@@ -259,7 +185,7 @@ std::unique_ptr<const Mosaic> load_raster(const RasterSource& source, Loading& l
   Digest fingerprints;
   bool reaches_terrain = false;
   for (const DataFile& file : find_data_files(source.path, DataKind::kRaster)) {
-    files.push_back(open_grid(file, source.crs, "gdal_edit.py -a_srs", loading));
+    files.push_back(open_grid(file, source.crs, "GDAL's gdal_edit.py -a_srs", loading));
     files.back()->file->add_fingerprint(fingerprints);
     reaches_terrain |= loading.terrain.overlaps(Box::around(files.back()->footprint.points).with_bulge());
   }
@@ -272,29 +198,6 @@ std::unique_ptr<const Mosaic> load_raster(const RasterSource& source, Loading& l
   }
   loading.content.add(source.name);
   return make_mosaic(files, fingerprints, loading);
-}
-
-ElevationSurvey survey_elevation(const Mosaic& mosaic) {
-  constexpr int kBlockCells = 512;
-  const std::size_t total = cell_count(mosaic);
-  const double share = std::min(1.0, static_cast<double>(kSurveyedCells) / static_cast<double>(total));
-  ElevationSurvey survey{.sampled = share < 1};
-  double phase = 0;
-  for (const Mosaic::Layer& layer : mosaic.layers()) {
-    for (const Sheet::Member& member : layer.sheet.members()) {
-      const Window& whole = member.grid->file->header().window;
-      Window{0, 0, (whole.columns - 1) / kBlockCells + 1, (whole.rows - 1) / kBlockCells + 1}.for_each(
-          [&](int c, int r) {
-            // Steps of the golden ratio spread the blocks evenly, and fall in with no row length.
-            if (phase < share) {
-              const Window block{c * kBlockCells, r * kBlockCells, kBlockCells, kBlockCells};
-              add_to_survey(member.grid->read(block.within(whole)), survey);
-            }
-            phase = std::fmod(phase + std::numbers::phi, 1);
-          });
-    }
-  }
-  return survey;
 }
 
 }  // namespace overland

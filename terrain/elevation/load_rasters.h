@@ -12,6 +12,4 @@ namespace overland {
 std::unique_ptr<const Mosaic> load_elevation(std::span<const ElevationSource> sources, Loading& loading);
 std::unique_ptr<const Mosaic> load_raster(const RasterSource& source, Loading& loading);
 
-ElevationSurvey survey_elevation(const Mosaic& mosaic);
-
 }  // namespace overland

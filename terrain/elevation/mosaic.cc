@@ -54,6 +54,14 @@ Mosaic::~Mosaic() {
   for (const Layer& layer : layers_) cache_->forget(&layer);
 }
 
+std::size_t Mosaic::cell_count() const {
+  std::size_t cells = 0;
+  for (const Layer& layer : layers_) {
+    for (const Sheet::Member& member : layer.sheet.members()) cells += member.window.size();
+  }
+  return cells;
+}
+
 std::shared_ptr<const SheetPage> Mosaic::page(std::size_t layer, PageKey key) const {
   auto page = cache_->find(&layers_[layer], key);
   if (!page) {

@@ -25,6 +25,7 @@ class Mosaic {
     Sphere reach;         // Holds the sheet and its apron.
   };
   std::span<const Layer> layers() const { return layers_; }
+  std::size_t cell_count() const;
 
   std::shared_ptr<const SheetPage> page(std::size_t layer, PageKey key) const;
 

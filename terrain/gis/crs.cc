@@ -23,6 +23,21 @@ bool places_data_on_earth(const OGRSpatialReference* reference) {
   return reference->IsGeographic() != 0 || reference->IsProjected() != 0;
 }
 
+// Old formats give a system's parts, but no name.
+std::string describe(const OGRSpatialReference& reference) {
+  const auto text = [&](const char* key) {
+    const char* value = reference.GetAttrValue(key);
+    return value != nullptr ? to_utf8(value) : "unnamed";
+  };
+  std::string name = reference.GetName() != nullptr ? to_utf8(reference.GetName()) : "unnamed";
+  if (name != "unnamed" && name != "unknown") return name;
+  int north = 0;
+  if (const int zone = reference.GetUTMZone(&north); zone != 0) {
+    return fmt::format("{} / UTM zone {}{}", text("DATUM"), zone, north != 0 ? 'N' : 'S');
+  }
+  return reference.IsProjected() != 0 ? text("DATUM") + " / " + text("PROJECTION") : text("DATUM");
+}
+
 }  // namespace
 
 Crs::Crs(const OGRSpatialReference& reference)
@@ -34,7 +49,7 @@ Crs::Crs(const OGRSpatialReference& reference)
   own_->SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
   wgs84_->SetWellKnownGeogCS("WGS84");
   wgs84_->SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
-  name_ = own_->GetName() != nullptr ? to_utf8(own_->GetName()) : "unnamed";
+  name_ = describe(*own_);
   wkt_ = wkt_of(*own_);
   if (own_->IsGeographic() != 0) {
     turn_ = std::round(2e3 * std::numbers::pi / own_->GetAngularUnits()) / 1e3;

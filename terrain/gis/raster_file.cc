@@ -46,6 +46,7 @@ DeclaredDatum datum_of(const OGRSpatialReference* reference, std::string_view dr
   const std::string words = folded(attribute("VERT_CS") + " " + attribute("VERT_DATUM"));
   if (mentions(words, "egm96")) return {.kind = Kind::kEgm96};
   if (mentions(words, "ellipsoid")) return {.kind = Kind::kEllipsoid};
+  if (words == "unknown_unknown") return {};  // Written only to give the unit.
   return {.kind = Kind::kOther, .name = attribute("VERT_CS"), .compound_wkt = wkt_of(*reference)};
 }
 

@@ -76,7 +76,7 @@ struct LayerReader {
       if (keys[i] == "all_tags" || keys[i] == "other_tags") {
         add_packed_tags(to_utf8(feature.GetFieldAsString(i)), tags);
       } else if (feature.GetFieldDefnRef(i)->GetType() == OFTReal) {
-        tags.add(keys[i], fmt::format("{:.10g}", feature.GetFieldAsDouble(i)));  // With no trailing zeros.
+        tags.add(keys[i], fmt::format("{:.15g}", feature.GetFieldAsDouble(i)));  // With no trailing zeros.
       } else {
         tags.add(keys[i], to_utf8(feature.GetFieldAsString(i)));
       }
@@ -142,7 +142,7 @@ bool is_projected_json(OGRLayer& layer) {
   OGREnvelope box;
   const bool beyond_degrees = reference != nullptr && reference->IsGeographic() != 0 &&
                               layer.GetExtent(&box) == OGRERR_NONE &&
-                              std::min({std::abs(box.MinY), std::abs(box.MaxY)}) > 360;
+                              std::min(std::abs(box.MinY), std::abs(box.MaxY)) > 360;
   layer.ResetReading();
   return beyond_degrees;
 }

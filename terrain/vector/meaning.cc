@@ -25,6 +25,17 @@ std::string first_word(const Tags& tags, std::initializer_list<std::string_view>
   return {};
 }
 
+// One name for ground that OSM has several for.
+std::string usual_cover(const std::string& name) {
+  constexpr auto kUsual = std::to_array<std::pair<std::string_view, std::string_view>>(
+      {{"wood", "forest"}, {"trees", "forest"}, {"grassland", "grass"}, {"farm", "farmland"}, {"marsh", "wetland"},
+       {"beach", "sand"}, {"dune", "sand"}, {"bare_rock", "rock"}, {"scree", "rock"}});
+  for (const auto& [other, usual] : kUsual) {
+    if (name == other) return std::string(usual);
+  }
+  return name;
+}
+
 std::string class_of(Kind kind, const Tags& tags) {
   switch (kind) {
     case Kind::kRoad:
@@ -34,7 +45,7 @@ std::string class_of(Kind kind, const Tags& tags) {
     case Kind::kBarrier:
       return tags.word("natural") == "cliff" ? "cliff" : first_word(tags, {"barrier", "class"});
     case Kind::kLandcover:
-      return first_word(tags, {"class", "landcover", "landuse", "natural", "fclass"});
+      return usual_cover(first_word(tags, {"class", "landcover", "landuse", "natural", "fclass"}));
     default:
       return {};
   }

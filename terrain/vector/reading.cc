@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "terrain/text.h"
+#include "terrain/vector/layer_tally.h"
 #include "terrain/vector/meaning.h"
 #include "terrain/vector/pieces.h"
 
@@ -16,15 +17,6 @@ namespace {
 
 // A road may leave the elevation and come back.
 constexpr double kKeptBeyondTerrainM = 1000;
-
-struct LayerTally {
-  std::string id_prefix;
-  std::uint64_t records = 0;
-  std::uint64_t unknown = 0;
-  std::uint64_t on_terrain = 0;
-  std::uint64_t elsewhere = 0;
-  std::optional<Geodetic> stray;  // One of those elsewhere, if any is on the Earth.
-};
 
 Box box_of(const SourceShape& shape) {
   std::vector<Geocentric> corners = shape.points;
@@ -90,12 +82,12 @@ class Reader {
       read_vector_file(file, source.crs, loading_->systems, [&](Record& record) {
         LayerTally& tally = tally_of(record.layer);
         if (tally.records++ % 1024 == 0) loading_->progress(step, record.progress);
-        is_osm_ = is_osm_ || record.is_osm;
+        tally.is_osm = record.is_osm;
         take(record, tally);
       });
     }
-    judge(source);
-    is_osm_ = false;
+    if (tallies_.empty()) loading_->warn(source.path.string(), "holds no features");
+    judge_layers(tallies_, *loading_);
   }
 
   Draft finish() { return std::move(draft_); }
@@ -200,49 +192,6 @@ class Reader {
     draft_.add(std::move(feature), type);
   }
 
-  std::string why_elsewhere(const LayerTally& tally) const {
-    if (!tally.stray) {
-      return "its coordinates are no places in its coordinate system: x and y may be swapped, or the system "
-             "may be the wrong one";
-    }
-    const auto [latitude_deg, longitude_deg, height_m] = *tally.stray;
-    const Extent& extent = loading_->report.extent;
-    const bool swapped = extent.contains(longitude_deg, latitude_deg);
-    return fmt::format(
-        "it lies around {:.4f},{:.4f} and the elevation from {:.4f},{:.4f} to {:.4f},{:.4f}; {}",
-        latitude_deg, longitude_deg, extent.south_deg, extent.west_deg, extent.north_deg, extent.east_deg,
-        swapped ? "its latitudes and longitudes look swapped"
-                : "one of them has the wrong coordinate system, or they are of different places");
-  }
-
-  // What is only odd for one layer among others is a mistake if it is true of all.
-  void judge(const FeatureSource& source) {
-    const auto all = [&](const auto& test) {
-      return std::ranges::all_of(tallies_, [&](const auto& entry) { return test(entry.second); });
-    };
-    const auto is_unknown = [](const LayerTally& tally) { return tally.unknown == tally.records; };
-    const bool none_known = all(is_unknown);
-    const bool none_on_terrain = all([](const LayerTally& tally) { return tally.on_terrain == 0; });
-    if (tallies_.empty()) loading_->warn(source.path.string(), "holds no features");
-    for (const auto& [key, tally] : tallies_) {
-      std::string problem;
-      bool fatal = false;
-      if (is_unknown(tally) && (none_known || !is_osm_)) {
-        problem =
-            "is not named roads, rivers, water, buildings, barriers or landcover, and has no OSM tags; say "
-            "what it holds with --roads, --rivers, --water or --barriers, or in a world file";
-        fatal = none_known;
-      } else if (tally.on_terrain == 0 && tally.elsewhere > 0) {
-        problem = "misses the elevation altogether: " + why_elsewhere(tally);
-        fatal = none_on_terrain;
-      }
-      if (problem.empty()) continue;
-      problem = fmt::format("layer \"{}\" {}", key.second, problem);
-      if (fatal) throw Failure(ErrorKind::kBadInput, key.first + ": " + problem);
-      loading_->warn(key.first, problem);
-    }
-  }
-
   Loading* loading_;
   PieceCutter cutter_;
   Draft draft_;
@@ -252,8 +201,7 @@ class Reader {
 
   const FeatureSource* source_ = nullptr;
   std::string file_;
-  bool is_osm_ = false;
-  std::map<std::pair<std::string, std::string>, LayerTally> tallies_;  // By file and layer.
+  LayerTallies tallies_;
 };
 
 }  // namespace
