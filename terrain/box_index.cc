@@ -42,15 +42,21 @@ Box Box::around(std::span<const Geocentric> points) {
 }
 
 BoxIndex::BoxIndex(std::span<const Box> boxes) {
-  if (boxes.empty()) return;
+  if (boxes.empty()) {
+    return;
+  }
   std::vector<Entry> entries;
   entries.reserve(boxes.size());
-  for (const Box& box : boxes) entries.emplace_back(rounded(box), entries.size());
+  for (const Box& box : boxes) {
+    entries.emplace_back(rounded(box), entries.size());
+  }
   tree_ = std::make_shared<const Tree>(Tree{{entries.begin(), entries.end()}});
 }
 
 void BoxIndex::find(const Box& box, std::vector<std::uint32_t>& found) const {
-  if (!tree_) return;
+  if (!tree_) {
+    return;
+  }
   const auto before = std::ssize(found);
   const auto keep = [&](const Entry& entry) { found.push_back(entry.second); };
   tree_->entries.query(geometry::index::intersects(rounded(box)), boost::make_function_output_iterator(keep));

@@ -51,7 +51,9 @@ struct Window {
   template <class Visit>
   void for_each(const Visit& visit) const {
     for (int r = row; r < end_row(); ++r) {
-      for (int c = column; c < end_column(); ++c) visit(c, r);
+      for (int c = column; c < end_column(); ++c) {
+        visit(c, r);
+      }
     }
   }
 };

@@ -37,7 +37,9 @@ Features::Shelf Features::shelve(bool roads) const {
   Shelf shelf;
   std::vector<Box> boxes;
   for (std::uint32_t i = 0; i < pieces_.size(); ++i) {
-    if ((features_[pieces_[i].feature].kind == Kind::kRoad) != roads) continue;
+    if ((features_[pieces_[i].feature].kind == Kind::kRoad) != roads) {
+      continue;
+    }
     shelf.pieces.push_back(i);
     boxes.push_back(Box::around(pieces_[i].vertices).with_bulge());
   }
@@ -48,7 +50,9 @@ Features::Shelf Features::shelve(bool roads) const {
 std::vector<FeatureIndex> Features::with_id(std::string_view id) const {
   const auto found = std::ranges::equal_range(
       by_id_, id, {}, [&](FeatureIndex i) { return std::string_view(features_[i].id); });
-  if (found.empty() && id.find('/') == std::string_view::npos) return with_id("way/" + std::string(id));
+  if (found.empty() && id.find('/') == std::string_view::npos) {
+    return with_id("way/" + std::string(id));
+  }
   return {found.begin(), found.end()};
 }
 
@@ -58,10 +62,14 @@ void Features::pieces_near(Geocentric centre, double radius_m, bool with_roads,
   const auto take_from = [&](const Shelf& shelf) {
     near.clear();
     shelf.index.find(Box::around(centre, radius_m), near);
-    for (const std::uint32_t i : near) found.push_back(pieces_[shelf.pieces[i]]);
+    for (const std::uint32_t i : near) {
+      found.push_back(pieces_[shelf.pieces[i]]);
+    }
   };
   take_from(others_);
-  if (with_roads) take_from(roads_);
+  if (with_roads) {
+    take_from(roads_);
+  }
 }
 
 }  // namespace overland

@@ -18,7 +18,9 @@ namespace {
 
 void add_content(const Draft& draft, Digest& digest) {
   for (const Feature& f : draft.features) {
-    for (const std::string* text : {&draft.type_names[f.type], &f.surface, &f.id, &f.name}) digest.add(*text);
+    for (const std::string* text : {&draft.type_names[f.type], &f.surface, &f.id, &f.name}) {
+      digest.add(*text);
+    }
     const std::array numbers{static_cast<float>(f.level), static_cast<float>(f.oneway),
                              f.ford ? 1.0F : 0.0F,        f.width_m.value_or(-1),
                              f.depth_m.value_or(-1),      f.max_speed_mps.value_or(-1),
@@ -39,7 +41,9 @@ void add_content(const Draft& draft, Digest& digest) {
 void load_features(const WorldSources& sources, Loading& loading, WorldParts& parts) {
   Draft draft = read_features(sources.features, loading);
   loading.progress("joining lines", 0);
-  for (DraftLine& line : draft.lines) line.points = densified(line.points);
+  for (DraftLine& line : draft.lines) {
+    line.points = densified(line.points);
+  }
   apply_marks(draft);
   add_content(draft, loading.content);
   loading.content.add(sources.join_distance_m);
@@ -52,14 +56,19 @@ void load_features(const WorldSources& sources, Loading& loading, WorldParts& pa
   }
   draft.lines = {};
   parts.features = Features(std::move(draft.features), std::move(draft.type_names), std::move(draft.pieces));
-  for (const auto& [key, count] : draft.left_out)
+  for (const auto& [key, count] : draft.left_out) {
     loading.report.left_out.push_back({key.first, key.second, count});
+  }
 }
 
 std::vector<TypeReport> count_types(const Features& features, const Network& network) {
   std::vector<TypeReport> types;
-  for (const std::string& name : features.type_names()) types.push_back({.type = name});
-  for (const Feature& feature : features.all()) ++types[feature.type].count;
+  for (const std::string& name : features.type_names()) {
+    types.push_back({.type = name});
+  }
+  for (const Feature& feature : features.all()) {
+    ++types[feature.type].count;
+  }
   for (SegmentIndex i = 0; i < network.segments().size(); ++i) {
     types[features.all()[network.segments()[i].feature].type].length_m += network.length_m(i);
   }
@@ -78,7 +87,9 @@ double component_length_m(const Network& network, VertexIndex start, std::vector
     for (const SegmentIndex segment : network.segments_at(vertex)) {
       length_m += network.length_m(segment) / 2;
       const VertexIndex other = network.other_end(segment, vertex);
-      if (!seen[other]) waiting.push_back(other);
+      if (!seen[other]) {
+        waiting.push_back(other);
+      }
       seen[other] = true;
     }
   }
@@ -87,20 +98,26 @@ double component_length_m(const Network& network, VertexIndex start, std::vector
 
 void describe_roads(const Features& features, const Network& network, RoadReport& roads) {
   for (const Feature& feature : features.all()) {
-    if (feature.kind != Kind::kRoad) continue;
+    if (feature.kind != Kind::kRoad) {
+      continue;
+    }
     roads.bridges += feature.level == Level::kBridge ? 1 : 0;
     roads.tunnels += feature.level == Level::kTunnel ? 1 : 0;
   }
   std::vector<bool> seen(network.vertices().size(), false);
   double largest_m = 0;
   for (const Segment& segment : network.segments()) {
-    if (seen[segment.from] || features.all()[segment.feature].kind != Kind::kRoad) continue;
+    if (seen[segment.from] || features.all()[segment.feature].kind != Kind::kRoad) {
+      continue;
+    }
     const double length_m = component_length_m(network, segment.from, seen);
     ++roads.components;
     roads.length_m += length_m;
     largest_m = std::max(largest_m, length_m);
   }
-  if (roads.components > 0) roads.largest_component_share = largest_m / roads.length_m;
+  if (roads.components > 0) {
+    roads.largest_component_share = largest_m / roads.length_m;
+  }
 }
 
 std::shared_ptr<const World> load(const WorldSources& sources, Loading& loading) {

@@ -14,7 +14,9 @@ Network::Network(std::vector<Vertex> vertices, std::vector<Segment> segments,
     ++first_link_[segment.from];
     ++first_link_[segment.to];
     const TypeIndex type = features[segment.feature].type;
-    if (type >= has_type_.size()) has_type_.resize(type + 1);
+    if (type >= has_type_.size()) {
+      has_type_.resize(type + 1);
+    }
     has_type_[type] = true;
   }
   // Each list is filled from its end, which leaves its entry at its start.
@@ -28,15 +30,21 @@ Network::Network(std::vector<Vertex> vertices, std::vector<Segment> segments,
 
 void Network::drop_unused_vertices() {
   std::vector<VertexIndex> renamed(vertices_.size(), 0);
-  for (const Segment& segment : segments_) renamed[segment.from] = renamed[segment.to] = 1;
+  for (const Segment& segment : segments_) {
+    renamed[segment.from] = renamed[segment.to] = 1;
+  }
   VertexIndex kept = 0;
   for (std::size_t i = 0; i < vertices_.size(); ++i) {
-    if (renamed[i] == 0) continue;
+    if (renamed[i] == 0) {
+      continue;
+    }
     vertices_[kept] = vertices_[i];
     renamed[i] = kept++;
   }
   vertices_.resize(kept);
-  for (Segment& segment : segments_) segment = {renamed[segment.from], renamed[segment.to], segment.feature};
+  for (Segment& segment : segments_) {
+    segment = {renamed[segment.from], renamed[segment.to], segment.feature};
+  }
 }
 
 void Network::segments_near(Geocentric centre, double radius_m, std::vector<SegmentIndex>& found) const {

@@ -30,7 +30,9 @@ double max_grade(std::string_view type) {
                                                                          {"road.steps", 0.7},
                                                                          {"road", 0.18}}};
   for (const auto& [start, limit] : kLimits) {
-    if (type.starts_with(start)) return limit;
+    if (type.starts_with(start)) {
+      return limit;
+    }
   }
   return 1;
 }
@@ -49,7 +51,9 @@ class Ramp {
 
   // Gaussian elimination, taking the vertices with the fewest links first so that the rows stay short.
   std::map<VertexIndex, double> solve() {
-    for (const auto& [vertex, row] : rows_) waiting_.emplace(row.links.size(), vertex);
+    for (const auto& [vertex, row] : rows_) {
+      waiting_.emplace(row.links.size(), vertex);
+    }
     std::vector<VertexIndex> order;
     while (!waiting_.empty()) {
       order.push_back(waiting_.extract(waiting_.begin()).value().second);
@@ -59,7 +63,9 @@ class Ramp {
     for (auto vertex = order.rbegin(); vertex != order.rend(); ++vertex) {
       const Row& row = rows_[*vertex];
       double sum = row.sum;
-      for (const auto& [neighbour, weight] : row.links) sum += weight * heights_m[neighbour];
+      for (const auto& [neighbour, weight] : row.links) {
+        sum += weight * heights_m[neighbour];
+      }
       heights_m[*vertex] = sum / row.total();  // NaN if nothing anchors it.
     }
     return heights_m;
@@ -73,7 +79,9 @@ class Ramp {
 
     double total() const {
       double weights = anchored;
-      for (const auto& [neighbour, weight] : links) weights += weight;
+      for (const auto& [neighbour, weight] : links) {
+        weights += weight;
+      }
       return weights;
     }
   };
@@ -88,7 +96,9 @@ class Ramp {
       other.anchored += weight / total * row.anchored;
       other.sum += weight / total * row.sum;
       for (const auto& [third, its_weight] : row.links) {
-        if (third != neighbour) other.links[third] += weight / total * its_weight;
+        if (third != neighbour) {
+          other.links[third] += weight / total * its_weight;
+        }
       }
       waiting_.emplace(other.links.size(), neighbour);
     }
@@ -103,7 +113,9 @@ std::optional<SegmentIndex> continuation(const Network& network, SegmentIndex se
   const auto there = network.segments_at(vertex);
   for (const SegmentIndex next : there) {
     const bool same_feature = network.segments()[next].feature == network.segments()[segment].feature;
-    if (next != segment && (same_feature || there.size() == 2)) return next;
+    if (next != segment && (same_feature || there.size() == 2)) {
+      return next;
+    }
   }
   return std::nullopt;
 }
@@ -118,13 +130,19 @@ NetworkHeights::NetworkHeights(const World& world)
   const ElevationFileReport& coarsest = world.report().elevation.back();
   grade_reach_m_ = std::clamp(kGradeReachCells * std::max(coarsest.cell_width_m, coarsest.cell_height_m),
                               kGradeReachM, kMaxGradeReachM);
-  for (auto& height : heights_m_) height.store(kUnknown, std::memory_order_relaxed);
-  for (auto& slope : grades_) slope.store(kUnknown, std::memory_order_relaxed);
+  for (auto& height : heights_m_) {
+    height.store(kUnknown, std::memory_order_relaxed);
+  }
+  for (auto& slope : grades_) {
+    slope.store(kUnknown, std::memory_order_relaxed);
+  }
 }
 
 SegmentHeights NetworkHeights::of(SegmentIndex segment) {
   // Threads that race here work out the same value.
-  if (grades_[segment] == kUnknown) grades_[segment] = grade(segment);
+  if (grades_[segment] == kUnknown) {
+    grades_[segment] = grade(segment);
+  }
   const Segment& ends = network_->segments()[segment];
   return {.from_m = height_m(ends.from), .to_m = height_m(ends.to), .grade = grades_[segment]};
 }
@@ -140,7 +158,9 @@ float NetworkHeights::height_m(VertexIndex vertex) {
       heights_m_[vertex] = *ground;
     } else {
       const std::scoped_lock lock(interpolating_);
-      if (heights_m_[vertex] == kUnknown) interpolate_around(vertex);
+      if (heights_m_[vertex] == kUnknown) {
+        interpolate_around(vertex);
+      }
     }
   }
   return heights_m_[vertex];
@@ -161,18 +181,24 @@ void NetworkHeights::interpolate_around(VertexIndex start) {
         ramp.anchor(vertex, *ground, weight);
       } else {
         ramp.link(vertex, other, weight);
-        if (floating.insert(other).second) waiting.push_back(other);
+        if (floating.insert(other).second) {
+          waiting.push_back(other);
+        }
       }
     }
   }
-  for (const auto& [vertex, height] : ramp.solve()) heights_m_[vertex] = static_cast<float>(height);
+  for (const auto& [vertex, height] : ramp.solve()) {
+    heights_m_[vertex] = static_cast<float>(height);
+  }
 }
 
 NetworkHeights::Station NetworkHeights::walk(SegmentIndex segment, VertexIndex towards, double reach_m) {
   Station here{network_->length_m(segment) / 2, height_m(towards)};
   while (here.distance_m < reach_m) {
     const auto next = continuation(*network_, segment, towards);
-    if (!next) break;
+    if (!next) {
+      break;
+    }
     segment = *next;
     towards = network_->other_end(segment, towards);
     const double share = std::min(1.0, (reach_m - here.distance_m) / network_->length_m(segment));

@@ -63,8 +63,12 @@ std::optional<double> parse_degrees(std::string_view text) {
     const std::size_t end = std::min(text.find_first_not_of("0123456789."), text.size());
     const auto number = parse_number(text.substr(0, end));
     text = trimmed(text.substr(end));
-    if (!number || !whole || unit == kUnits.size() || (unit > 0 && *number >= 60)) return std::nullopt;
-    if (text.starts_with(kUnits[unit]) || text.starts_with(':')) text = trimmed(text.substr(1));
+    if (!number || !whole || unit == kUnits.size() || (unit > 0 && *number >= 60)) {
+      return std::nullopt;
+    }
+    if (text.starts_with(kUnits[unit]) || text.starts_with(':')) {
+      text = trimmed(text.substr(1));
+    }
     degrees += *number / std::pow(60, unit);
     whole = *number == std::floor(*number);
   }
@@ -73,8 +77,12 @@ std::optional<double> parse_degrees(std::string_view text) {
 
 std::optional<Angle> parse_angle(std::string_view text) {
   text = trimmed(text);
-  if (text.empty()) return std::nullopt;
-  if (const auto number = parse_number(text)) return Angle{.degrees = *number};
+  if (text.empty()) {
+    return std::nullopt;
+  }
+  if (const auto number = parse_number(text)) {
+    return Angle{.degrees = *number};
+  }
   const char first = text.front();
   const char hemisphere = is_hemisphere(first) ? first : (is_hemisphere(text.back()) ? text.back() : '\0');
   if (is_hemisphere(first) || (hemisphere == 0 && (first == '-' || first == '+'))) {
@@ -83,7 +91,9 @@ std::optional<Angle> parse_angle(std::string_view text) {
     text.remove_suffix(1);
   }
   const auto degrees = parse_degrees(trimmed(text));
-  if (!degrees) return std::nullopt;
+  if (!degrees) {
+    return std::nullopt;
+  }
   return Angle{first == '-' || hemisphere == 'S' || hemisphere == 'W' ? -*degrees : *degrees, hemisphere};
 }
 
@@ -93,21 +103,31 @@ using Halves = std::pair<std::string, std::string>;
 std::optional<Halves> split_evenly(const std::string& text, char separator) {
   std::vector<std::size_t> places;
   for (std::size_t i = 1; i < text.size(); ++i) {
-    if (text[i] == separator && (separator != ' ' || text[i - 1] != ' ')) places.push_back(i);
+    if (text[i] == separator && (separator != ' ' || text[i - 1] != ' ')) {
+      places.push_back(i);
+    }
   }
-  if (places.size() % 2 == 0) return std::nullopt;
+  if (places.size() % 2 == 0) {
+    return std::nullopt;
+  }
   const std::size_t middle = places[places.size() / 2];
   return Halves{text.substr(0, middle), text.substr(middle + 1)};
 }
 
 std::optional<Halves> split(const std::string& text) {
   for (const char separator : {';', '/', ','}) {
-    if (auto halves = split_evenly(text, separator)) return halves;
+    if (auto halves = split_evenly(text, separator)) {
+      return halves;
+    }
   }
-  if (text.empty()) return std::nullopt;
+  if (text.empty()) {
+    return std::nullopt;
+  }
   // A letter starts the second half if one starts the first, and otherwise ends the first.
   const std::size_t letter = text.find_first_of("NSEW", 1);
-  if (letter == std::string::npos) return split_evenly(text, ' ');
+  if (letter == std::string::npos) {
+    return split_evenly(text, ' ');
+  }
   const std::size_t end = is_hemisphere(text.front()) ? letter : letter + 1;
   return Halves{text.substr(0, end), text.substr(end)};
 }
@@ -115,7 +135,9 @@ std::optional<Halves> split(const std::string& text) {
 Expected<Geodetic> position_of(Angle latitude, Angle longitude, std::string_view text) {
   const auto is_east_west = [](Angle a) { return a.hemisphere == 'E' || a.hemisphere == 'W'; };
   const auto is_north_south = [](Angle a) { return a.hemisphere == 'N' || a.hemisphere == 'S'; };
-  if (is_east_west(latitude) || is_north_south(longitude)) std::swap(latitude, longitude);
+  if (is_east_west(latitude) || is_north_south(longitude)) {
+    std::swap(latitude, longitude);
+  }
   if (is_east_west(latitude) || is_north_south(longitude)) {
     return bad_input(
         fmt::format("\"{}\" needs one latitude (N or S) and one longitude (E or W)", shown(text)));
@@ -146,7 +168,9 @@ Expected<Geodetic> from_mgrs(std::string_view reference) {
     GeographicLib::MGRS::Reverse(text, zone, north, x, y, precision);
     Geodetic point;
     GeographicLib::UTMUPS::Reverse(zone, north, x, y, point.latitude_deg, point.longitude_deg);
-    if (precision >= 0) return point;
+    if (precision >= 0) {
+      return point;
+    }
   } catch (const GeographicLib::GeographicErr& error) {
     cause = to_utf8(error.what());
   }
@@ -156,14 +180,17 @@ Expected<Geodetic> from_mgrs(std::string_view reference) {
 
 Expected<Geodetic> parse_position(std::string_view text) {
   const std::string plain = text.size() > kMaxLength ? "" : in_plain_signs(text);
-  if (looks_like_mgrs(plain) && plain.find_first_of("0123456789") != std::string::npos)
+  if (looks_like_mgrs(plain) && plain.find_first_of("0123456789") != std::string::npos) {
     return from_mgrs(text);
+  }
   if (auto halves = split(plain)) {
     std::ranges::replace(halves->first, ',', '.');
     std::ranges::replace(halves->second, ',', '.');
     const auto first = parse_angle(halves->first);
     const auto second = parse_angle(halves->second);
-    if (first && second) return position_of(*first, *second, text);
+    if (first && second) {
+      return position_of(*first, *second, text);
+    }
   }
   return bad_input(fmt::format("\"{}\" is not a position; {}", shown(text), kExamples));
 }

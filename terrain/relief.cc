@@ -34,17 +34,24 @@ class Relief::Layers {
 
   // Good until the next call.
   SheetView& view(std::size_t layer) {
-    if (!layers_[layer].view) [[unlikely]]
+    if (!layers_[layer].view) [[unlikely]] {
       open(layer);
+    }
     return *layers_[layer].view;
   }
 
   float height_m(PlanePoint point, std::size_t first) {
     for (std::size_t layer = first; layer < size(); ++layer) {
-      if (!layers_[layer].reach.contains(point)) continue;
+      if (!layers_[layer].reach.contains(point)) {
+        continue;
+      }
       const SheetSample sample = view(layer).sample(point);
-      if (sample.weight == 1) return sample.height_m;
-      if (sample.weight > 0) return sample.over(height_m(point, layer + 1));
+      if (sample.weight == 1) {
+        return sample.height_m;
+      }
+      if (sample.weight > 0) {
+        return sample.over(height_m(point, layer + 1));
+      }
     }
     return kVoidCell;
   }
@@ -55,14 +62,21 @@ class Relief::Layers {
     std::size_t layer = 0;
     if (size() > 1) {
       PlaneBox box{points.front(), points.front()};
-      for (const PlanePoint& point : points) box = box.with(point);
-      while (layer + 1 < size() && !may_reach(layer, box)) ++layer;
+      for (const PlanePoint& point : points) {
+        box = box.with(point);
+      }
+      while (layer + 1 < size() && !may_reach(layer, box)) {
+        ++layer;
+      }
     }
     std::array<float, kBatch> weights;
-    if (view(layer).sample(points, heights_m, weights)) return;
+    if (view(layer).sample(points, heights_m, weights)) {
+      return;
+    }
     for (std::size_t i = 0; i < points.size(); ++i) {
-      if (weights[i] < 1)
+      if (weights[i] < 1) {
         heights_m[i] = SheetSample{heights_m[i], weights[i]}.over(height_m(points[i], layer + 1));
+      }
     }
   }
 
@@ -70,8 +84,12 @@ class Relief::Layers {
   float nearest(PlanePoint point) {
     float result = kAbsentCell;
     for (std::size_t layer = 0; layer < size() && std::isnan(result); ++layer) {
-      if (!layers_[layer].reach.contains(point)) continue;
-      if (const float value = view(layer).nearest(point); !is_absent(value)) result = value;
+      if (!layers_[layer].reach.contains(point)) {
+        continue;
+      }
+      if (const float value = view(layer).nearest(point); !is_absent(value)) {
+        result = value;
+      }
     }
     return result;
   }
@@ -97,8 +115,12 @@ class Relief::Layers {
     for (std::size_t i = 1; i < cuts.size(); ++i) {
       const PlanePoint middle = lerp(edge.from, edge.to, (cuts[i - 1] + cuts[i]) / 2);
       const bool bare = std::isnan(height_m(middle + aside, 0) + height_m(middle - aside, 0));
-      if (bare && !continues) outline.push_back({.from = lerp(edge.from, edge.to, cuts[i - 1])});
-      if (bare) outline.back().to = lerp(edge.from, edge.to, cuts[i]);
+      if (bare && !continues) {
+        outline.push_back({.from = lerp(edge.from, edge.to, cuts[i - 1])});
+      }
+      if (bare) {
+        outline.back().to = lerp(edge.from, edge.to, cuts[i]);
+      }
       continues = bare;
     }
   }
@@ -126,8 +148,9 @@ class Relief::Layers {
 
 Relief::Relief(const World& world, const Frame& frame)
     : ground_(std::make_unique<Layers>(*world.parts().elevation, frame)) {
-  for (const auto& raster : world.parts().rasters)
+  for (const auto& raster : world.parts().rasters) {
     rasters_.push_back(std::make_unique<Layers>(*raster, frame));
+  }
 }
 
 Relief::Relief(Relief&&) noexcept = default;
@@ -144,7 +167,9 @@ void Relief::heights(std::span<const PlanePoint> points, std::span<float> height
 }
 
 void Relief::grid_heights(PlanePoint first, double spacing_m, int columns, std::span<float> heights_m) {
-  if (heights_m.empty()) return;
+  if (heights_m.empty()) {
+    return;
+  }
   const auto across = static_cast<std::size_t>(columns);
   const std::size_t rows = (heights_m.size() + across - 1) / across;
   grid_.resize(rows * across);
@@ -155,7 +180,9 @@ void Relief::grid_heights(PlanePoint first, double spacing_m, int columns, std::
     for (std::size_t row = 0; row < rows; ++row) {
       PlanePoint* const point = &grid_[row * across];
       const double y = origin.y + static_cast<double>(row) * step_m;
-      for (int i = 0; i < count; ++i) point[i] = {origin.x + i * step_m, y};
+      for (int i = 0; i < count; ++i) {
+        point[i] = {origin.x + i * step_m, y};
+      }
     }
   });
   heights(std::span(grid_).first(heights_m.size()), heights_m);
@@ -180,15 +207,21 @@ void Relief::creases(const PlaneSegment& line, std::vector<double>& fractions) {
 
 void Relief::void_outline(const PlaneBox& box, std::vector<PlaneSegment>& outline) {
   for (std::size_t layer = 0; layer < ground_->size(); ++layer) {
-    if (!ground_->may_reach(layer, box)) continue;
+    if (!ground_->may_reach(layer, box)) {
+      continue;
+    }
     std::vector<PlaneSegment> own;
     ground_->view(layer).outline(box, ground_->size() == 1 ? outline : own);
-    for (const PlaneSegment& edge : own) ground_->add_uncovered(edge, layer, outline);
+    for (const PlaneSegment& edge : own) {
+      ground_->add_uncovered(edge, layer, outline);
+    }
   }
 }
 
 void Relief::raster_values(std::size_t raster, std::span<const PlanePoint> points, std::span<float> values) {
-  for (std::size_t i = 0; i < points.size(); ++i) values[i] = rasters_[raster]->nearest(points[i]);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    values[i] = rasters_[raster]->nearest(points[i]);
+  }
 }
 
 }  // namespace overland

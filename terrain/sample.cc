@@ -52,7 +52,9 @@ class Drawing {
   }
   void road(const char* highway, const char* name, const Points& through, const char* level = nullptr) {
     Attributes attributes{{"highway", highway}, {"name", name}};
-    if (level != nullptr) attributes.emplace_back(level, "yes");
+    if (level != nullptr) {
+      attributes.emplace_back(level, "yes");
+    }
     line("roads", curve(through), std::move(attributes));
   }
   void patch(const char* layer, PlanePoint centre, PlanePoint radii_m, std::uint32_t seed,
@@ -143,7 +145,9 @@ void draw_settlements(Drawing& map) {
     for (int column = -5; column <= 5; ++column) {
       const double chance = lattice_value(column, row, 5);
       const int street = row / 2 - 1;
-      if (column == 0 || chance < -0.6) continue;
+      if (column == 0 || chance < -0.6) {
+        continue;
+      }
       map.house(kVillage + PlanePoint{38.0 * column + 4 * chance, 120.0 * street + (row % 2 == 0 ? -22 : 22)},
                 7 + 2 * chance, 5);
     }
@@ -157,7 +161,9 @@ std::vector<WrittenFeature> draw_features() {
   draw_roads(map);
   draw_settlements(map);
   Points river;
-  for (int y = static_cast<int>(kSizeM) + 50; y >= -50; y -= 25) river.push_back(river_at(y));
+  for (int y = static_cast<int>(kSizeM) + 50; y >= -50; y -= 25) {
+    river.push_back(river_at(y));
+  }
   map.line("rivers", river,
            {{"waterway", "river"}, {"name", "Alder River"}, {"width", "18"}, {"depth", "2.5"}});
   map.patch("water", kLake, {400, 400}, 4, {{"name", "Still Lake"}, {"depth", "12"}});
@@ -216,13 +222,17 @@ std::vector<SamplePlace> sample_places() {
 Expected<WorldSources> write_sample(const std::filesystem::path& folder) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
-  if (error) return bad_input(fmt::format("{}: cannot be made: {}", folder.string(), error.message()));
+  if (error) {
+    return bad_input(fmt::format("{}: cannot be made: {}", folder.string(), error.message()));
+  }
   return write_files(folder);
 }
 
 Expected<std::shared_ptr<const World>> load_sample(const LoadOptions& options) {
   static const Expected<WorldSources> sources = write_files("/vsimem/sample");
-  if (!sources) return tl::unexpected(sources.error());
+  if (!sources) {
+    return tl::unexpected(sources.error());
+  }
   return load_world(*sources, options);
 }
 

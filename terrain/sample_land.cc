@@ -65,7 +65,9 @@ double height_m(PlanePoint p) {
   const double ridge_m = (250 + 150 * crags) * saddle * std::exp(-across * across);
   const double land_m = floor_m + hills_m + ridge_m;
   const PlanePoint from_lake = p - kLake;
-  if (length(from_lake) > 1400) return land_m;
+  if (length(from_lake) > 1400) {
+    return land_m;
+  }
   const double beyond_shore_m =
       length(from_lake) - 400 * patch_reach(std::atan2(from_lake.y, from_lake.x), 4);
   return kLakeLevelM + (land_m - kLakeLevelM) * smooth_step(0, 800, beyond_shore_m);

@@ -12,16 +12,22 @@ constexpr double kCentreM = 0.02;
 }  // namespace
 
 std::optional<double> spot_height_m(const World& world, Geodetic point) {
-  if (const auto height_m = world.height_m(point)) return height_m;
+  if (const auto height_m = world.height_m(point)) {
+    return height_m;
+  }
   const Mosaic& mosaic = *world.parts().elevation;
   for (std::size_t layer = 0; layer < mosaic.layers().size(); ++layer) {
     const Sheet& sheet = mosaic.layers()[layer].sheet;
     CellPoint cell;
     sheet.locate({&point, 1}, {&cell, 1});
     const double off_cells = std::hypot(std::remainder(cell.column, 1), std::remainder(cell.row, 1));
-    if (off_cells * sheet.cell_m() > kCentreM) continue;
+    if (off_cells * sheet.cell_m() > kCentreM) {
+      continue;
+    }
     const Spot spot = Spot::at(cell);
-    if (const float height_m = mosaic.page(layer, spot.page())->nearest(spot); !std::isnan(height_m)) return height_m;
+    if (const float height_m = mosaic.page(layer, spot.page())->nearest(spot); !std::isnan(height_m)) {
+      return height_m;
+    }
   }
   return std::nullopt;
 }

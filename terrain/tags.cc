@@ -71,7 +71,9 @@ std::optional<double> parse_one(std::string_view text, std::span<const Unit> uni
         std::ranges::find(units, folded(text.substr(number_end, unit_end - number_end)), &Unit::name);
     text.remove_prefix(unit_end);
     const bool alone = first && text.empty();
-    if (!number || unit == units.end() || (unit->name.empty() && !alone)) return std::nullopt;
+    if (!number || unit == units.end() || (unit->name.empty() && !alone)) {
+      return std::nullopt;
+    }
     total += *number * unit->size;
   }
   return total > 0 && total < 1e6 ? std::optional(total) : std::nullopt;
@@ -82,7 +84,9 @@ std::optional<float> parse_least(std::string_view text, std::span<const Unit> un
   while (!text.empty()) {
     const std::size_t end = std::min(text.find_first_of(";|"), text.size());
     const auto value = parse_one(trimmed(text.substr(0, end)), units);
-    if (value && (!least || *value < *least)) least = static_cast<float>(*value);
+    if (value && (!least || *value < *least)) {
+      least = static_cast<float>(*value);
+    }
     text.remove_prefix(std::min(end + 1, text.size()));
   }
   return least;
@@ -92,7 +96,9 @@ std::optional<float> parse_least(std::string_view text, std::span<const Unit> un
 
 void Tags::add(std::string_view key, std::string_view value) {
   value = trimmed(value);
-  if (!value.empty() && text(key).empty()) entries_.emplace_back(key, value);
+  if (!value.empty() && text(key).empty()) {
+    entries_.emplace_back(key, value);
+  }
 }
 
 void Tags::replace(std::string_view key, std::string_view value) {
@@ -103,7 +109,9 @@ void Tags::replace(std::string_view key, std::string_view value) {
 
 std::string_view Tags::text(std::string_view key) const {
   for (const auto& [name, value] : entries_) {
-    if (name == key) return value;
+    if (name == key) {
+      return value;
+    }
   }
   return {};
 }

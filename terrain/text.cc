@@ -43,7 +43,9 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 std::optional<std::string> converted(std::string bytes, const char* encoding) {
   iconv_t converter = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+    return std::nullopt;
+  }
   std::string text(3 * bytes.size(), '\0');
   char* in = bytes.data();
   char* out = text.data();
@@ -51,7 +53,9 @@ std::optional<std::string> converted(std::string bytes, const char* encoding) {
   std::size_t out_left = text.size();
   iconv(converter, &in, &in_left, &out, &out_left);
   iconv_close(converter);
-  if (in_left > 0) return std::nullopt;
+  if (in_left > 0) {
+    return std::nullopt;
+  }
   text.resize(text.size() - out_left);
   return text;
 }
@@ -61,7 +65,9 @@ std::optional<std::string> converted(std::string bytes, const char* encoding) {
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view kBlank = " \t\r\n";
   const std::size_t first = text.find_first_not_of(kBlank);
-  if (first == std::string_view::npos) return {};
+  if (first == std::string_view::npos) {
+    return {};
+  }
   return text.substr(first, text.find_last_not_of(kBlank) - first + 1);
 }
 
@@ -69,7 +75,9 @@ std::string folded(std::string_view text) {
   std::string result;
   for (const char c : trimmed(text)) {
     if (!result.empty() && (c == ' ' || c == '\t' || c == '-' || c == '_')) {
-      if (result.back() != '_') result += '_';
+      if (result.back() != '_') {
+        result += '_';
+      }
     } else {
       result += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
     }
@@ -79,11 +87,15 @@ std::string folded(std::string_view text) {
 
 std::optional<double> parse_number(std::string_view text) {
   text = trimmed(text);
-  if (text.starts_with('+')) text.remove_prefix(1);
+  if (text.starts_with('+')) {
+    text.remove_prefix(1);
+  }
   double value = 0;
   const char* const last = text.data() + text.size();
   const auto [end, error] = std::from_chars(text.data(), last, value);
-  if (error != std::errc() || end != last || !std::isfinite(value)) return std::nullopt;
+  if (error != std::errc() || end != last || !std::isfinite(value)) {
+    return std::nullopt;
+  }
   return value;
 }
 
@@ -98,11 +110,17 @@ std::string_view nearest_word(std::string_view word, std::span<const std::string
 }
 
 std::string to_utf8(std::string_view bytes) {
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
-  if (std::ranges::all_of(bytes, is_ascii)) return std::string(bytes);
+  if (bytes.starts_with("\xEF\xBB\xBF")) {
+    bytes.remove_prefix(3);
+  }
+  if (std::ranges::all_of(bytes, is_ascii)) {
+    return std::string(bytes);
+  }
   const bool wide = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
   for (const char* encoding : {wide ? "UTF-16" : "UTF-8", "WINDOWS-1252"}) {
-    if (auto text = converted(std::string(bytes), encoding)) return *text;
+    if (auto text = converted(std::string(bytes), encoding)) {
+      return *text;
+    }
   }
   std::string text(bytes);
   std::ranges::replace_if(text, std::not_fn(is_ascii), '?');
@@ -114,15 +132,23 @@ std::string read_text_file(const std::filesystem::path& file) {
     return Failure(ErrorKind::kUnreadable, fmt::format("{}: {}", file.string(), cause));
   };
   std::error_code error;
-  if (!std::filesystem::exists(file, error)) throw refusal(error ? error.message() : "no such file");
-  if (std::filesystem::is_directory(file, error)) throw refusal("is a folder; name a file");
+  if (!std::filesystem::exists(file, error)) {
+    throw refusal(error ? error.message() : "no such file");
+  }
+  if (std::filesystem::is_directory(file, error)) {
+    throw refusal("is a folder; name a file");
+  }
   std::ifstream stream(file, std::ios::binary);
-  if (!stream) throw refusal("cannot be opened; check its permissions");
+  if (!stream) {
+    throw refusal("cannot be opened; check its permissions");
+  }
   std::string bytes;
   std::string block(std::size_t{1} << 14U, '\0');
   while (stream.read(block.data(), static_cast<std::streamsize>(block.size())).gcount() > 0) {
     bytes.append(block, 0, static_cast<std::size_t>(stream.gcount()));
-    if (bytes.size() > kMaxTextFileBytes) throw refusal("is over 16 MB, which is too large for settings");
+    if (bytes.size() > kMaxTextFileBytes) {
+      throw refusal("is over 16 MB, which is too large for settings");
+    }
   }
   return to_utf8(bytes);
 }

@@ -19,10 +19,16 @@ struct TomlTable::Place {
 
   std::vector<const toml::node*> items(std::string_view key) const {
     const toml::node* node = table->get(key);
-    if (node == nullptr) return {};
-    if (!node->is_array()) return {node};
+    if (node == nullptr) {
+      return {};
+    }
+    if (!node->is_array()) {
+      return {node};
+    }
     std::vector<const toml::node*> list;
-    for (const toml::node& item : *node->as_array()) list.push_back(&item);
+    for (const toml::node& item : *node->as_array()) {
+      list.push_back(&item);
+    }
     return list;
   }
 
@@ -34,7 +40,9 @@ struct TomlTable::Place {
   // A path written on Windows keeps working when its folder is copied here.
   std::filesystem::path resolve(std::string text) const {
     std::error_code ignored;
-    if (!std::filesystem::exists(file.parent_path() / text, ignored)) std::ranges::replace(text, '\\', '/');
+    if (!std::filesystem::exists(file.parent_path() / text, ignored)) {
+      std::ranges::replace(text, '\\', '/');
+    }
     return file.parent_path() / text;
   }
 };
@@ -44,7 +52,9 @@ namespace {
 std::string with_unix_line_ends(std::string_view text) {
   std::string result;
   for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text.substr(i, 2) != "\r\n") result += text[i] == '\r' ? '\n' : text[i];
+    if (text.substr(i, 2) != "\r\n") {
+      result += text[i] == '\r' ? '\n' : text[i];
+    }
   }
   return result;
 }
@@ -53,7 +63,9 @@ std::string_view advice_on(std::string_view description) {
   if (description.find("escape") != std::string_view::npos) {
     return "; write a path with / or put it in 'single quotes'";
   }
-  if (description.find("parsing value") != std::string_view::npos) return "; put text in \"straight quotes\"";
+  if (description.find("parsing value") != std::string_view::npos) {
+    return "; put text in \"straight quotes\"";
+  }
   return "";
 }
 
@@ -90,7 +102,9 @@ void TomlTable::allow_format_version(int newest) const {
 
 std::vector<std::string> TomlTable::keys() const {
   std::vector<std::string> names;
-  for (const auto& entry : *place_->table) names.emplace_back(entry.first.str());
+  for (const auto& entry : *place_->table) {
+    names.emplace_back(entry.first.str());
+  }
   std::ranges::stable_sort(names, [&](const std::string& a, const std::string& b) {
     return place_->table->get(a)->source().begin < place_->table->get(b)->source().begin;
   });
@@ -106,20 +120,28 @@ bool TomlTable::has_table(std::string_view key) const {
 bool TomlTable::has_text(std::string_view key) const { return (*place_->table)[key].is_string(); }
 
 std::optional<std::string> TomlTable::text(std::string_view key) const {
-  if (has(key) && !has_text(key)) fail(key, "give text in quotes");
+  if (has(key) && !has_text(key)) {
+    fail(key, "give text in quotes");
+  }
   return (*place_->table)[key].value_exact<std::string>();
 }
 
 std::optional<bool> TomlTable::flag(std::string_view key) const {
   const auto value = (*place_->table)[key].value_exact<bool>();
-  if (has(key) && !value) fail(key, "give true or false, without quotes");
+  if (has(key) && !value) {
+    fail(key, "give true or false, without quotes");
+  }
   return value;
 }
 
 std::optional<double> TomlTable::number(std::string_view key, double min, double max) const {
-  if (!has(key)) return std::nullopt;
+  if (!has(key)) {
+    return std::nullopt;
+  }
   const auto value = (*place_->table)[key].value<double>();
-  if (!value) fail(key, fmt::format("give a number from {} to {}, without quotes", min, max));
+  if (!value) {
+    fail(key, fmt::format("give a number from {} to {}, without quotes", min, max));
+  }
   if (std::isnan(*value) || *value < min || *value > max) {
     fail(key, fmt::format("got {}; give a number from {} to {}", *value, min, max));
   }
@@ -128,26 +150,38 @@ std::optional<double> TomlTable::number(std::string_view key, double min, double
 
 std::optional<int> TomlTable::integer(std::string_view key, int min, int max) const {
   const auto value = number(key, min, max);
-  if (!value) return std::nullopt;
-  if (*value != std::floor(*value)) fail(key, fmt::format("got {}; give a whole number", *value));
+  if (!value) {
+    return std::nullopt;
+  }
+  if (*value != std::floor(*value)) {
+    fail(key, fmt::format("got {}; give a whole number", *value));
+  }
   return static_cast<int>(*value);
 }
 
 std::optional<TomlTable> TomlTable::table(std::string_view key) const {
   const toml::node* node = place_->table->get(key);
-  if (node == nullptr) return std::nullopt;
-  if (!node->is_table()) fail(key, fmt::format("give a table, as in [{}{}]", place_->prefix, key));
+  if (node == nullptr) {
+    return std::nullopt;
+  }
+  if (!node->is_table()) {
+    fail(key, fmt::format("give a table, as in [{}{}]", place_->prefix, key));
+  }
   return place_->child(key, *node);
 }
 
 std::optional<std::filesystem::path> TomlTable::path(std::string_view key) const {
-  if (!text(key)) return std::nullopt;
+  if (!text(key)) {
+    return std::nullopt;
+  }
   return paths(key).front();
 }
 
 std::vector<std::string> TomlTable::texts(std::string_view key) const {
   for (const toml::node* item : place_->items(key)) {
-    if (!item->is_string()) fail(key, R"(give text in quotes, or a list such as ["a", "b"])");
+    if (!item->is_string()) {
+      fail(key, R"(give text in quotes, or a list such as ["a", "b"])");
+    }
   }
   return values(key);
 }
@@ -156,7 +190,9 @@ std::vector<double> TomlTable::numbers(std::string_view key) const {
   std::vector<double> list;
   for (const toml::node* item : place_->items(key)) {
     const auto value = item->value<double>();
-    if (!value || std::isnan(*value)) fail(key, "give a number, or a list such as [1, 2.5]");
+    if (!value || std::isnan(*value)) {
+      fail(key, "give a number, or a list such as [1, 2.5]");
+    }
     list.push_back(*value);
   }
   return list;
@@ -165,7 +201,9 @@ std::vector<double> TomlTable::numbers(std::string_view key) const {
 std::vector<TomlTable> TomlTable::tables(std::string_view key) const {
   std::vector<TomlTable> list;
   for (const toml::node* item : place_->items(key)) {
-    if (!item->is_table()) fail(key, fmt::format("give tables, as in [[{}{}]]", place_->prefix, key));
+    if (!item->is_table()) {
+      fail(key, fmt::format("give tables, as in [[{}{}]]", place_->prefix, key));
+    }
     list.push_back(place_->child(key, *item));
   }
   return list;
@@ -174,7 +212,9 @@ std::vector<TomlTable> TomlTable::tables(std::string_view key) const {
 std::vector<std::filesystem::path> TomlTable::paths(std::string_view key) const {
   std::vector<std::filesystem::path> list;
   for (const std::string& item : texts(key)) {
-    if (trimmed(item).empty()) fail(key, "is empty; give a path");
+    if (trimmed(item).empty()) {
+      fail(key, "is empty; give a path");
+    }
     list.push_back(place_->resolve(item));
   }
   return list;

@@ -31,7 +31,9 @@ const WorldReport& World::report() const { return parts_->report; }
 
 const ElevationSurvey& World::survey() const {
   const std::scoped_lock lock(memory_->surveying);
-  if (!memory_->survey) memory_->survey = survey_elevation(*parts_->elevation);
+  if (!memory_->survey) {
+    memory_->survey = survey_elevation(*parts_->elevation);
+  }
   return *memory_->survey;
 }
 

@@ -23,17 +23,23 @@ constexpr auto kKinds =
 std::optional<std::string> choice(const TomlTable& table, std::string_view key,
                                   std::span<const std::string_view> choices) {
   const auto text = table.text(key);
-  if (!text) return std::nullopt;
+  if (!text) {
+    return std::nullopt;
+  }
   const std::string word = folded(*text);
   for (const std::string_view known : choices) {
-    if (word == known || word == std::string(known) + "s") return std::string(known);
+    if (word == known || word == std::string(known) + "s") {
+      return std::string(known);
+    }
   }
   table.fail(key, fmt::format("got \"{}\"; give one of {}", *text, fmt::join(choices, ", ")));
 }
 
 std::vector<std::filesystem::path> paths_of(const TomlTable& table) {
   auto paths = table.paths("path");
-  if (paths.empty()) table.fail("path", "is missing; name a file or folder");
+  if (paths.empty()) {
+    table.fail("path", "is missing; name a file or folder");
+  }
   return paths;
 }
 
@@ -42,7 +48,9 @@ template <class Source, class Read>
 std::vector<Source> read_sources(const TomlTable& root, std::string_view key, const Read& read) {
   std::vector<Source> sources;
   if (!root.has_table(key)) {
-    for (const auto& path : root.paths(key)) sources.push_back({.path = path});
+    for (const auto& path : root.paths(key)) {
+      sources.push_back({.path = path});
+    }
     return sources;
   }
   for (const TomlTable& table : root.tables(key)) {
@@ -64,7 +72,9 @@ ElevationSource read_elevation(const TomlTable& table) {
       .fill_voids_cells = table.integer("fill_voids_cells", 0, kMaxFillVoidsCells).value_or(0)};
   if (const auto datum =
           choice(table, "vertical_datum", std::to_array<std::string_view>({"egm96", "ellipsoid"}))) {
-    if (table.has("geoid")) table.fail("geoid", "give this or vertical_datum, not both");
+    if (table.has("geoid")) {
+      table.fail("geoid", "give this or vertical_datum, not both");
+    }
     source.vertical_datum = datum == "egm96" ? VerticalDatum::kEgm96 : VerticalDatum::kEllipsoid;
   }
   constexpr auto kUnits = std::to_array<std::string_view>({"m", "ft", "us_ft", "dm", "cm"});
@@ -80,7 +90,9 @@ std::string read_type(const TomlTable& rule) {
   if (left_out == rule.has("type")) {
     rule.fail("type", R"(give either a type, such as "road.track", or leave_out = true)");
   }
-  if (left_out) return {};
+  if (left_out) {
+    return {};
+  }
   const std::string type = folded(rule.text("type").value_or(""));
   const std::string kind = type.substr(0, type.find('.'));
   if (kind.empty() || type.ends_with('.') || kind == "ground") {
@@ -98,32 +110,43 @@ FeatureRule read_rule(const TomlTable& table) {
                     "max_weight_t", "bridge", "tunnel", "oneway", "ford", "surface"});
   FeatureRule rule{.layer = table.text("layer").value_or(""), .type = read_type(table)};
   if (const auto where = table.table("where")) {
-    for (const std::string& key : where->keys()) rule.tests.push_back({key, where->values(key)});
+    for (const std::string& key : where->keys()) {
+      rule.tests.push_back({key, where->values(key)});
+    }
   }
   for (const auto& [key, tag] :
        {std::pair("width_m", "width"), std::pair("depth_m", "depth"), std::pair("max_speed_kmh", "maxspeed"),
         std::pair("max_weight_t", "maxweight")}) {
-    if (const auto value = table.number(key, 0.001, 10'000))
+    if (const auto value = table.number(key, 0.001, 10'000)) {
       rule.tags.emplace_back(tag, fmt::to_string(*value));
+    }
   }
   for (const char* key : {"bridge", "tunnel", "oneway", "ford"}) {
-    if (const auto value = table.flag(key)) rule.tags.emplace_back(key, *value ? "yes" : "no");
+    if (const auto value = table.flag(key)) {
+      rule.tags.emplace_back(key, *value ? "yes" : "no");
+    }
   }
-  if (const auto surface = table.text("surface")) rule.tags.emplace_back("surface", *surface);
+  if (const auto surface = table.text("surface")) {
+    rule.tags.emplace_back("surface", *surface);
+  }
   return rule;
 }
 
 FeatureSource read_features(const TomlTable& table) {
   table.allow_only({"path", "kind", "crs", "attributes", "rules"});
   FeatureSource source{.crs = table.text("crs").value_or("")};
-  if (const auto kind = choice(table, "kind", kKinds)) source.kind = kind_of(*kind);
+  if (const auto kind = choice(table, "kind", kKinds)) {
+    source.kind = kind_of(*kind);
+  }
   if (const auto attributes = table.table("attributes")) {
     attributes->allow_only(kTags);
     for (const std::string& key : attributes->keys()) {
       source.attributes.emplace_back(key, attributes->text(key).value_or(""));
     }
   }
-  for (const TomlTable& rule : table.tables("rules")) source.rules.push_back(read_rule(rule));
+  for (const TomlTable& rule : table.tables("rules")) {
+    source.rules.push_back(read_rule(rule));
+  }
   return source;
 }
 
@@ -136,7 +159,9 @@ std::vector<RasterSource> read_rasters(const TomlTable& root) {
       table.fail("name", "give each raster a name of its own");
     }
     const auto paths = paths_of(table);
-    if (paths.size() > 1) table.fail("path", "name one file, or a folder of them");
+    if (paths.size() > 1) {
+      table.fail("path", "name one file, or a folder of them");
+    }
     rasters.push_back({name, paths.front(), table.text("crs").value_or("")});
   }
   return rasters;
@@ -154,11 +179,19 @@ WorldFile read_world(const TomlTable& root, const std::filesystem::path& file) {
                   .profiles = root.paths("profiles"),
                   .metric_plugins = root.paths("metric_plugins"),
                   .elevation_cache_mb = root.integer("elevation_cache_mb", 1, 1 << 20)};
-  if (const auto metres = root.number("join_distance_m", 0, 10)) world.sources.join_distance_m = *metres;
-  if (world.name.empty()) root.fail("name", "is empty; give a name, or leave the key out");
-  if (world.sources.elevation.empty()) root.fail("elevation", R"(is missing; add elevation = "dem.tif")");
+  if (const auto metres = root.number("join_distance_m", 0, 10)) {
+    world.sources.join_distance_m = *metres;
+  }
+  if (world.name.empty()) {
+    root.fail("name", "is empty; give a name, or leave the key out");
+  }
+  if (world.sources.elevation.empty()) {
+    root.fail("elevation", R"(is missing; add elevation = "dem.tif")");
+  }
   if (root.has("crs")) {
-    if (const auto checked = check_crs(world.crs); !checked) root.fail("crs", checked.error().message);
+    if (const auto checked = check_crs(world.crs); !checked) {
+      root.fail("crs", checked.error().message);
+    }
   }
   return world;
 }

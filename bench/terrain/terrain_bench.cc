@@ -36,7 +36,9 @@ constexpr std::size_t kCacheMb = 256;
 
 template <class T>
 T value_of(Expected<T> expected) {
-  if (!expected) throw Failure(expected.error().kind, expected.error().message);
+  if (!expected) {
+    throw Failure(expected.error().kind, expected.error().message);
+  }
   return *std::move(expected);
 }
 
@@ -53,8 +55,10 @@ double best_seconds_for(int repeats, const Work& work) {
   double best = HUGE_VAL;
   for (int batch = 0; batch < 9; ++batch) {
     best = std::min(best, seconds_for([&] {
-      for (int i = 0; i < repeats; ++i) work();
-    }));
+                      for (int i = 0; i < repeats; ++i) {
+                        work();
+                      }
+                    }));
   }
   return best / repeats;
 }
@@ -67,7 +71,9 @@ long peak_mb() {
 
 // Hills that repeat from tile to tile.
 void write_mosaic(const path& folder) {
-  const auto wave = [](int cell, int cycles) { return std::sin(2 * std::numbers::pi * cell * cycles / kTileCells); };
+  const auto wave = [](int cell, int cycles) {
+    return std::sin(2 * std::numbers::pi * cell * cycles / kTileCells);
+  };
   Cells<float> tile({0, 0, kTileCells, kTileCells}, 0);
   tile.window.for_each([&](int c, int r) {
     tile.at(c, r) = static_cast<float>(600 + 120 * wave(c, 5) * wave(r, 7) + 20 * wave(23 * c + 31 * r, 1));
@@ -92,10 +98,12 @@ void write_town(const path& folder, int count) {
       return fmt::format("{} {}", kNorthWest.x + 200 * c + x + 100, kNorthWest.y - 200 * r - y - 100);
     };
     for (const std::string& rest : {at(100, 9) + "," + at(200, 0), at(9, 100) + "," + at(0, 200)}) {
-      features.push_back({"roads", fmt::format("LINESTRING({},{})", at(0, 0), rest), {{"highway", "residential"}}});
+      features.push_back(
+          {"roads", fmt::format("LINESTRING({},{})", at(0, 0), rest), {{"highway", "residential"}}});
     }
     for (const int x : {40, 120}) {
-      features.push_back({"buildings", fmt::format("POLYGON(({0},{1},{2},{3},{0}))", at(x, 30), at(x + 20, 30), at(x + 20, 45), at(x, 45))});
+      features.push_back({"buildings", fmt::format("POLYGON(({0},{1},{2},{3},{0}))", at(x, 30),
+                                                   at(x + 20, 30), at(x + 20, 45), at(x, 45))});
     }
   });
   write_geopackage(folder / fmt::format("{}.gpkg", count), features, kCrs);
@@ -107,7 +115,9 @@ PlanRequest request_on(const World& world, PlanePoint from, PlanePoint to) {
     const Geodetic point = value_of(from_projected(kNorthWest.x + p.x, kNorthWest.y - p.y, kCrs));
     return Place{point.latitude_deg, point.longitude_deg};
   };
-  return {.start = place(from), .goal = place(to), .mover = value_of(ProfileSet().make_mover({.profile = "foot"}, world))};
+  return {.start = place(from),
+          .goal = place(to),
+          .mover = value_of(ProfileSet().make_mover({.profile = "foot"}, world))};
 }
 
 void plan(const World& world, const PlanRequest& request) {
@@ -123,19 +133,23 @@ void bench_mosaic(const path& folder) {
   const double load_s = seconds_for([&] { large = value_of(load_world({{{folder / "tiles"}}}, {cache})); });
   fmt::print("load: {:.2f} s, peak {} MB\n", load_s, peak_mb());
   for (const double length_m : {25e3, 100e3, 250e3}) {
-    const PlanRequest request = request_on(*large, {30e3, 30e3}, {30e3 + 0.8 * length_m, 30e3 + 0.6 * length_m});
+    const PlanRequest request =
+        request_on(*large, {30e3, 30e3}, {30e3 + 0.8 * length_m, 30e3 + 0.6 * length_m});
     const double plan_s = seconds_for([&] { plan(*large, request); });
-    fmt::print("{:.0f} km plan: {:.2f} s, cache {} MB, peak {} MB\n", length_m / 1000, plan_s, bytes_held(*cache) >> 20U, peak_mb());
+    fmt::print("{:.0f} km plan: {:.2f} s, cache {} MB, peak {} MB\n", length_m / 1000, plan_s,
+               bytes_held(*cache) >> 20U, peak_mb());
   }
   const auto small = value_of(load_world({{{folder / "small.tif"}}}));
   for (const double length_m : {200, 2000}) {
     const auto warm_s = [&](const World& world) {
-      const PlanRequest request = request_on(world, {4000, 4000}, {4000 + 0.8 * length_m, 4000 + 0.6 * length_m});
+      const PlanRequest request =
+          request_on(world, {4000, 4000}, {4000 + 0.8 * length_m, 4000 + 0.6 * length_m});
       return best_seconds_for(20, [&] { plan(world, request); });
     };
     const double large_s = warm_s(*large);
     const double small_s = warm_s(*small);
-    fmt::print("warm {} m plan: {:.0f} us on the mosaic, {:.0f} us on the small world, ratio {:.2f}\n", length_m, 1e6 * large_s, 1e6 * small_s, large_s / small_s);
+    fmt::print("warm {} m plan: {:.0f} us on the mosaic, {:.0f} us on the small world, ratio {:.2f}\n",
+               length_m, 1e6 * large_s, 1e6 * small_s, large_s / small_s);
   }
   fmt::print("peak {} MB\n", peak_mb());
 }
@@ -145,8 +159,10 @@ void bench_features(const path& folder, const std::string& count) {
   const double bare_s = seconds_for([&] { value_of(load_world(bare)); });
   const long bare_mb = peak_mb();
   std::shared_ptr<const World> world;
-  const double load_s = seconds_for([&] { world = value_of(load_world({bare.elevation, {{folder / (count + ".gpkg")}}})); });
-  fmt::print("{} features: {:.2f} s and {} MB at the peak, beyond the elevation's\n", world->features().all().size(), load_s - bare_s, peak_mb() - bare_mb);
+  const double load_s =
+      seconds_for([&] { world = value_of(load_world({bare.elevation, {{folder / (count + ".gpkg")}}})); });
+  fmt::print("{} features: {:.2f} s and {} MB at the peak, beyond the elevation's\n",
+             world->features().all().size(), load_s - bare_s, peak_mb() - bare_mb);
 }
 
 void bench_sampling() {
@@ -155,16 +171,21 @@ void bench_sampling() {
   Relief relief(*world, frame);
   std::vector<float> heights(std::size_t{34} * 34);
   std::vector<PlanePoint> points(256);
-  for (std::size_t i = 0; i < points.size(); ++i) points[i] = static_cast<double>(i) * PlanePoint{3, 4};
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    points[i] = static_cast<double>(i) * PlanePoint{3, 4};
+  }
   std::vector<PlaneSegment> outline;
   const PlaneBox tile{{0, 0}, {1000, 1000}};
   const auto report = [](const char* what, std::size_t count, const auto& work) {
     fmt::print("{}: {:.1f} ns\n", what, 1e9 * best_seconds_for(500, work) / static_cast<double>(count));
   };
   report("grid_heights, a node", heights.size(), [&] { relief.grid_heights({-500, -500}, 30, 34, heights); });
-  report("heights, a point", points.size(), [&] { relief.heights(points, std::span(heights).first(points.size())); });
+  report("heights, a point", points.size(),
+         [&] { relief.heights(points, std::span(heights).first(points.size())); });
   report("height_m", points.size(), [&] {
-    for (const PlanePoint& point : points) relief.height_m(point);
+    for (const PlanePoint& point : points) {
+      relief.height_m(point);
+    }
   });
   report("void_outline of a tile", 1, [&] { relief.void_outline(tile, outline); });
   report("cell_size", 1, [&] { relief.cell_size(tile); });
@@ -193,8 +214,11 @@ bool run(const std::vector<std::string>& words) {
 
 int main(int argc, char** argv) {
   try {
-    if (overland::run({argv + 1, argv + argc})) return 0;
-    fmt::print(stderr, "usage: terrain_bench generate FOLDER | mosaic FOLDER | features FOLDER COUNT | sampling\n");
+    if (overland::run({argv + 1, argv + argc})) {
+      return 0;
+    }
+    fmt::print(stderr,
+               "usage: terrain_bench generate FOLDER | mosaic FOLDER | features FOLDER COUNT | sampling\n");
   } catch (const std::exception& error) {
     fmt::print(stderr, "{}\n", error.what());
   }

@@ -69,12 +69,16 @@ class Means {
 Cells<float> rim_steps(const Cells<float>& cells, const Cells<float>& away, const Cells<float>& below) {
   Cells<float> steps(cells.window, kVoidCell);
   cells.window.grown(-1).for_each([&](int c, int r) {
-    if (!is_on_rim(away, c, r)) return;
+    if (!is_on_rim(away, c, r)) {
+      return;
+    }
     float coarse_m = below.at(c, r);
     // Where two sheets only abut, the coarser starts at the next cell.
     for (const float next :
          {below.at(c - 1, r), below.at(c + 1, r), below.at(c, r - 1), below.at(c, r + 1)}) {
-      if (std::isnan(coarse_m)) coarse_m = next;
+      if (std::isnan(coarse_m)) {
+        coarse_m = next;
+      }
     }
     steps.at(c, r) = cells.at(c, r) - coarse_m;
   });
@@ -108,7 +112,9 @@ Cells<float> add_apron(Cells<float>& cells, const Window& part, int width_cells,
   part.for_each([&](int c, int r) {
     // The weight is still 1 beside the rim, and 0 a diagonal step before the apron ends.
     weights.at(c, r) = std::clamp((width - kDiagonal - away.at(c, r)) / (width - 2 * kDiagonal), 0.0F, 1.0F);
-    if (!in_apron(c, r) || std::isnan(below.at(c, r))) return;
+    if (!in_apron(c, r) || std::isnan(below.at(c, r))) {
+      return;
+    }
     // The further from the rim, the more of it is averaged, so the apron grows smoother outwards.
     const int reach = std::min(width_cells, static_cast<int>(2 * away.at(c, r)) - 1);
     cells.at(c, r) = below.at(c, r) + steps.over(Window{c, r, 1, 1}.grown(reach));

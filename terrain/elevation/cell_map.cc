@@ -52,7 +52,9 @@ bool fits(const Patch& patch, const Controls& controls) {
     const CellPoint cell = patch.cell(control_point(patch, i));
     const double miss_m =
         length((cell.column - controls[i].column) * next_column + (cell.row - controls[i].row) * next_row);
-    if (std::isnan(miss_m) || miss_m > kToleranceM) return false;
+    if (std::isnan(miss_m) || miss_m > kToleranceM) {
+      return false;
+    }
   }
   return true;
 }
@@ -74,7 +76,9 @@ std::pair<PlanePoint, PlanePoint> Patch::cell_sides(PlanePoint p) const {
 
 CellPoint CellMap::beside(CellPoint cell, CellPoint other) const {
   const double turn = sheet_->columns_per_turn();
-  if (turn > 0) cell.column -= turn * std::round((cell.column - other.column) / turn);
+  if (turn > 0) {
+    cell.column -= turn * std::round((cell.column - other.column) / turn);
+  }
   return cell;
 }
 
@@ -93,8 +97,12 @@ CellMap::Node CellMap::fit(PlanePoint centre, double half_m) const {
   }
   Controls controls;
   sheet_->locate(places, controls);
-  if (std::ranges::all_of(controls, [](CellPoint cell) { return std::isnan(cell.column); })) return node;
-  for (CellPoint& cell : controls) cell = beside(cell, controls.back());
+  if (std::ranges::all_of(controls, [](CellPoint cell) { return std::isnan(cell.column); })) {
+    return node;
+  }
+  for (CellPoint& cell : controls) {
+    cell = beside(cell, controls.back());
+  }
   node.patch.column = fit_cubic(controls, &CellPoint::column, half_m);
   node.patch.row = fit_cubic(controls, &CellPoint::row, half_m);
   node.patch.smooth = fits(node.patch, controls);
@@ -104,7 +112,9 @@ CellMap::Node CellMap::fit(PlanePoint centre, double half_m) const {
 
 CellMap::Node& CellMap::root_at(int column, int row) {
   const auto found = roots_.find({column, row});
-  if (found != roots_.end()) return found->second;
+  if (found != roots_.end()) {
+    return found->second;
+  }
   return roots_[{column, row}] = fit({2 * kRootHalfM * column, 2 * kRootHalfM * row}, kRootHalfM);
 }
 
@@ -121,7 +131,9 @@ CellMap::Node& CellMap::quarter_of(Node& node, bool right, bool up) {
 const Patch& CellMap::find(PlanePoint point) {
   static constexpr Patch kOutOfReach{};
   const bool in_reach = std::abs(point.x) < kPlaneReachM && std::abs(point.y) < kPlaneReachM;
-  if (!in_reach) return kOutOfReach;
+  if (!in_reach) {
+    return kOutOfReach;
+  }
   Node* node = &root_at(root_index(point.x), root_index(point.y));
   while (node->split) {
     node = &quarter_of(*node, point.x >= node->patch.centre.x, point.y >= node->patch.centre.y);
@@ -159,14 +171,18 @@ void CellMap::windows_under(Node& node, const PlaneBox& box, std::vector<Window>
   for (const double y : {std::max(box.min.y, square.min.y), std::min(box.max.y, square.max.y)}) {
     for (const double x : {std::max(box.min.x, square.min.x), std::min(box.max.x, square.max.x)}) {
       const CellPoint cell = patch.smooth ? patch.cell({x, y}) : exact_cell({x, y});
-      if (std::isnan(cell.column)) continue;
+      if (std::isnan(cell.column)) {
+        continue;
+      }
       const Spot spot = Spot::at(cell);
       const Window cells{spot.column, spot.row, 2, 2};
       window = window.empty() ? cells : window.with(cells);
     }
   }
   // The sides of the box bend a little between its corners.
-  if (!window.empty()) windows.push_back(window.grown(1 + std::max(window.columns, window.rows) / 64));
+  if (!window.empty()) {
+    windows.push_back(window.grown(1 + std::max(window.columns, window.rows) / 64));
+  }
 }
 
 }  // namespace overland

@@ -32,5 +32,4 @@ class Datums {
   std::map<std::string, Datum> declared_;
 };
 
-
 }  // namespace overland

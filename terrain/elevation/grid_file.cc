@@ -18,7 +18,9 @@ bool is_undeclared_void(double stored, double height_m, double scale) {
 }
 
 bool holds_pole(const RasterHeader& header, double latitude_deg) {
-  if (header.crs->turn() > 0) return false;
+  if (header.crs->turn() > 0) {
+    return false;
+  }
   double x = 0;
   double y = latitude_deg;
   header.crs->from_lon_lat({&x, 1}, {&y, 1});
@@ -83,7 +85,9 @@ std::vector<Geodetic> places_of(std::span<const CellPoint> cells, const Placemen
   }
   crs.to_lon_lat(x, y);
   std::vector<Geodetic> places(cells.size());
-  for (std::size_t i = 0; i < cells.size(); ++i) places[i] = {.latitude_deg = y[i], .longitude_deg = x[i]};
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    places[i] = {.latitude_deg = y[i], .longitude_deg = x[i]};
+  }
   return places;
 }
 
@@ -109,7 +113,9 @@ Footprint Footprint::of(const RasterFile& file) {
                     header.placement.x(middle), header.placement.y(middle), header.crs->name()));
   }
   std::erase_if(places, [](const Geodetic& place) { return std::isnan(place.latitude_deg); });
-  for (const Geodetic& place : places) footprint.points.push_back(to_surface(place));
+  for (const Geodetic& place : places) {
+    footprint.points.push_back(to_surface(place));
+  }
   footprint.extent = extent_of(header, footprint.centre, places);
   return footprint;
 }
@@ -120,7 +126,9 @@ Cells<float> GridFile::read(const Window& window) const {
   Cells<float> cells(window, kVoidCell);
   for (std::size_t i = 0; i < stored.values.size(); ++i) {
     const double raw = stored.values[i];
-    if (std::isnan(raw) || (nodata && static_cast<float>(raw) == static_cast<float>(*nodata))) continue;
+    if (std::isnan(raw) || (nodata && static_cast<float>(raw) == static_cast<float>(*nodata))) {
+      continue;
+    }
     const double value = (raw * header.scale + header.offset) * metres_per_unit;
     if (holds_heights && is_undeclared_void(raw, value, header.scale)) {
       undeclared_void.store(raw, std::memory_order_relaxed);
@@ -132,7 +140,9 @@ Cells<float> GridFile::read(const Window& window) const {
 }
 
 void GridFile::raise(Cells<float>& cells) const {
-  if (!geoid) return;
+  if (!geoid) {
+    return;
+  }
   const Window& window = cells.window;
   const Window& whole = file->header().window;
   const int step = static_cast<int>(
@@ -146,7 +156,9 @@ void GridFile::raise(Cells<float>& cells) const {
     return std::pair(node, 1.0 * (cell - node * step) / std::clamp(count - 1 - node * step, 1, step));
   };
   std::vector<std::pair<int, double>> columns;
-  for (int c = window.column; c < window.end_column(); ++c) columns.push_back(between(c, whole.columns));
+  for (int c = window.column; c < window.end_column(); ++c) {
+    columns.push_back(between(c, whole.columns));
+  }
   for (int r = window.row; r < window.end_row(); ++r) {
     const auto [j, down] = between(r, whole.rows);
     float* cell = &cells.at(window.column, r);
@@ -163,7 +175,9 @@ Extent joint_extent(std::vector<Extent> extents) {
   Extent joint{90, -180, -90, 180};
   double reached_deg = -HUGE_VAL;
   for (Extent& extent : extents) {
-    if (extent.east_deg < extent.west_deg) extent.east_deg += 360;
+    if (extent.east_deg < extent.west_deg) {
+      extent.east_deg += 360;
+    }
     reached_deg = std::max(reached_deg, extent.east_deg - 360);
     joint.south_deg = std::min(joint.south_deg, extent.south_deg);
     joint.north_deg = std::max(joint.north_deg, extent.north_deg);

@@ -41,7 +41,9 @@ std::shared_ptr<GridFile> open_grid(const DataFile& file, const std::string& crs
 
 void read_as_heights(GridFile& grid, const ElevationSource& source, Warnings& warnings) {
   const RasterHeader& header = grid.file->header();
-  if (header.is_picture) throw unreadable(grid.file->name(), "is a colour picture; give a grid of heights");
+  if (header.is_picture) {
+    throw unreadable(grid.file->name(), "is a colour picture; give a grid of heights");
+  }
   if (source.fill_voids_cells < 0 || source.fill_voids_cells > kMaxFillVoidsCells) {
     throw Failure(ErrorKind::kBadInput,
                   fmt::format("{}: cannot fill voids of {} cells; give 0 to {}", source.path.string(),
@@ -78,7 +80,9 @@ ElevationFileReport describe(const GridFile& grid, const Datum& datum) {
 void add_meaning(const GridFile& grid, Digest& digest) {
   const RasterHeader& header = grid.file->header();
   digest.add(header.crs->wkt());
-  for (const double number : header.placement.t) digest.add(number);
+  for (const double number : header.placement.t) {
+    digest.add(number);
+  }
   for (const double number : {header.scale, header.offset, grid.metres_per_unit,
                               grid.nodata.value_or(HUGE_VAL), 1.0 * grid.fill_voids_cells}) {
     digest.add(number);
@@ -100,7 +104,9 @@ void take_in(const Mosaic& mosaic, Loading& loading) {
   for (std::size_t layer = 0; layer < mosaic.layers().size(); ++layer) {
     for (const Sheet::Member& member : mosaic.layers()[layer].sheet.members()) {
       add_meaning(*member.grid, loading.content);
-      if (total > kSmallMosaicCells) continue;
+      if (total > kSmallMosaicCells) {
+        continue;
+      }
       pages_of(member.window.grown(1)).for_each([&](int c, int r) {
         loading.progress("reading " + member.grid->file->name(),
                          static_cast<double>(done) / static_cast<double>(total));
@@ -117,7 +123,9 @@ std::unique_ptr<const Mosaic> make_mosaic(const GridFiles& files, const Digest& 
                                           Loading& loading) {
   auto mosaic = std::make_unique<const Mosaic>(files, loading.cache);
   take_in(*mosaic, loading);
-  if (mosaic->cell_count() > kSmallMosaicCells) loading.content.add(fingerprints.value());
+  if (mosaic->cell_count() > kSmallMosaicCells) {
+    loading.content.add(fingerprints.value());
+  }
   return mosaic;
 }
 
@@ -152,8 +160,9 @@ void note_coverage(const GridFiles& files, Loading& loading) {
 }  // namespace
 
 std::unique_ptr<const Mosaic> load_elevation(std::span<const ElevationSource> sources, Loading& loading) {
-  if (sources.empty())
+  if (sources.empty()) {
     throw Failure(ErrorKind::kBadInput, "the world has no elevation; give a file with --dem");
+  }
   GridFiles files;
   Datums datums;
   Warnings warnings;
@@ -166,7 +175,9 @@ std::unique_ptr<const Mosaic> load_elevation(std::span<const ElevationSource> so
       const auto grid = open_grid(found[i], source.crs, "--dem-crs", loading);
       read_as_heights(*grid, source, warnings);
       const Datum datum = datums.of(*grid, source);
-      if (!datum.warning.empty()) warnings.add(found[i].name, datum.warning);
+      if (!datum.warning.empty()) {
+        warnings.add(found[i].name, datum.warning);
+      }
       grid->geoid = datum.geoid;
       grid->file->add_fingerprint(fingerprints);
       loading.report.elevation.push_back(describe(*grid, datum));

@@ -20,8 +20,9 @@ bool has_nan(const Cells<float>& cells) {
 
 int apron_cells_of(const Mosaic::Layer& fine, std::span<const Mosaic::Layer> coarser) {
   for (const Mosaic::Layer& coarse : coarser) {
-    if (distance(fine.reach.centre, coarse.reach.centre) > fine.reach.radius_m + coarse.reach.radius_m)
+    if (distance(fine.reach.centre, coarse.reach.centre) > fine.reach.radius_m + coarse.reach.radius_m) {
       continue;
+    }
     const double width_m = std::max(kApronM, kApronCoarseCells * coarse.sheet.cell_m());
     return static_cast<int>(std::clamp(width_m / fine.sheet.cell_m(), kMinApronCells, kMaxApronCells));
   }
@@ -40,8 +41,12 @@ Mosaic::Mosaic(std::span<const std::shared_ptr<const GridFile>> files, std::shar
   // Resolutions within a few percent of each other mostly count as equal, and keep the order given.
   std::ranges::stable_sort(
       layers_, {}, [](const Layer& layer) { return std::round(16 * std::log2(layer.sheet.cell_m())); });
-  for (Layer& layer : layers_) layer.reach = layer.sheet.sphere();
-  if (!files.front()->holds_heights) return;
+  for (Layer& layer : layers_) {
+    layer.reach = layer.sheet.sphere();
+  }
+  if (!files.front()->holds_heights) {
+    return;
+  }
   for (std::size_t i = 0; i < layers_.size(); ++i) {
     Layer& layer = layers_[i];
     const Footprint& footprint = layer.sheet.first_footprint();
@@ -51,13 +56,17 @@ Mosaic::Mosaic(std::span<const std::shared_ptr<const GridFile>> files, std::shar
 }
 
 Mosaic::~Mosaic() {
-  for (const Layer& layer : layers_) cache_->forget(&layer);
+  for (const Layer& layer : layers_) {
+    cache_->forget(&layer);
+  }
 }
 
 std::size_t Mosaic::cell_count() const {
   std::size_t cells = 0;
   for (const Layer& layer : layers_) {
-    for (const Sheet::Member& member : layer.sheet.members()) cells += member.window.size();
+    for (const Sheet::Member& member : layer.sheet.members()) {
+      cells += member.window.size();
+    }
   }
   return cells;
 }
@@ -75,7 +84,9 @@ std::shared_ptr<const SheetPage> Mosaic::make_page(std::size_t layer, PageKey ke
   const Sheet& sheet = layers_[layer].sheet;
   const int apron_cells = layers_[layer].apron_cells;
   const Window window = key.own_cells().grown(kPageMargin);
-  if (!sheet.touches(window.grown(apron_cells))) return SheetPage::nowhere();
+  if (!sheet.touches(window.grown(apron_cells))) {
+    return SheetPage::nowhere();
+  }
 
   SheetPage page;
   Cells<float> cells = sheet.read(window);
@@ -89,7 +100,9 @@ std::shared_ptr<const SheetPage> Mosaic::make_page(std::size_t layer, PageKey ke
   }
   if (has_nan(cells)) {
     page.has_absent = std::ranges::any_of(cells.values, is_absent);
-    if (sheet.members().front().grid->holds_heights) page.outline = trace_outline(cells, sheet);
+    if (sheet.members().front().grid->holds_heights) {
+      page.outline = trace_outline(cells, sheet);
+    }
   }
   page.values = std::move(cells.values);
   return std::make_shared<const SheetPage>(std::move(page));
@@ -117,7 +130,9 @@ std::vector<float> Mosaic::heights(std::span<const Geodetic> places, std::size_t
     std::shared_ptr<const SheetPage> held;
     for (std::size_t i = 0; i < asked.size(); ++i) {
       const Spot spot = Spot::at(cells[i]);
-      if (i == 0 || spot.page() != Spot::at(cells[i - 1]).page()) held = page(layer, spot.page());
+      if (i == 0 || spot.page() != Spot::at(cells[i - 1]).page()) {
+        held = page(layer, spot.page());
+      }
       samples.emplace_back(asked[i], held->sample(spot));
       settled[asked[i]] = samples.back().second.weight == 1;
     }

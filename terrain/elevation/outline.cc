@@ -26,7 +26,9 @@ template <class IsEdge, class PointAt>
 void add_runs(int max_run, const IsEdge& is_edge, const PointAt& point_at, std::vector<CellPoint>& ends) {
   for (int i = 0; i < 2 * kPageCells;) {
     const int first = i;
-    while (i < 2 * kPageCells && i - first < max_run && is_edge(i)) ++i;
+    while (i < 2 * kPageCells && i - first < max_run && is_edge(i)) {
+      ++i;
+    }
     if (i == first) {
       ++i;
     } else {
@@ -59,7 +61,9 @@ std::vector<OutlineSegment> trace_outline(const Cells<float>& cells, const Sheet
   for (std::size_t i = 0; i < places.size(); i += 2) {
     const OutlineSegment segment{to_surface(places[i]), to_surface(places[i + 1])};
     // An edge that is a pole has no length.
-    if (distance(segment.from, segment.to) > kMinSegmentM) outline.push_back(segment);
+    if (distance(segment.from, segment.to) > kMinSegmentM) {
+      outline.push_back(segment);
+    }
   }
   outline.shrink_to_fit();
   return outline;

@@ -36,7 +36,9 @@ float interpolate_at_edge(const float* cell, const Spot& spot) {
   double sum = 0;
   double total = 0;
   for (std::size_t i = 0; i < kCorners.size(); ++i) {
-    if (is_absent(cell[kCorners[i]])) continue;
+    if (is_absent(cell[kCorners[i]])) {
+      continue;
+    }
     sum += shares[i] * cell[kCorners[i]];
     total += shares[i];
   }
@@ -64,10 +66,14 @@ SheetSample SheetPage::sample(const Spot& spot) const {
   const float* cell = values.data() + spot.offset();
   float height_m = interpolate(cell, spot);
   if (std::isnan(height_m)) {
-    if (!has_absent || !reaches_ground(cell, spot)) return {};
+    if (!has_absent || !reaches_ground(cell, spot)) {
+      return {};
+    }
     height_m = interpolate_at_edge(cell, spot);
   }
-  if (weights.empty()) return {height_m, 1};
+  if (weights.empty()) {
+    return {height_m, 1};
+  }
   // Never quite zero, so that there is ground wherever the outline says so.
   return {height_m, std::clamp(interpolate(weights.data() + spot.offset(), spot), 1e-9F, 1.0F)};
 }
@@ -77,7 +83,9 @@ float SheetPage::nearest(const Spot& spot) const {
 }
 
 bool SheetPage::is_at_edge(const Spot& spot) const {
-  if (!has_absent) return false;
+  if (!has_absent) {
+    return false;
+  }
   const auto absent =
       std::ranges::count_if(kCorners, [&](int i) { return is_absent(values[spot.offset() + i]); });
   return absent > 0 && absent < 4;

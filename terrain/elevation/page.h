@@ -82,7 +82,9 @@ struct SheetSample {
   float weight = 0;
 
   float over(float coarser_m) const {
-    if (weight == 0) return coarser_m;
+    if (weight == 0) {
+      return coarser_m;
+    }
     return weight == 1 || std::isnan(coarser_m) ? height_m : coarser_m + (height_m - coarser_m) * weight;
   }
 };

@@ -19,7 +19,9 @@ bool is_near(double a, double b) { return std::abs(a - b) < kAlignmentCells; }
 Sheet::Sheet(std::shared_ptr<const GridFile> first) : bounds_(first->file->header().window) {
   members_.push_back({std::move(first), bounds_});
   const auto& t = header().placement.t;
-  if (t[2] == 0 && t[4] == 0) columns_per_turn_ = header().crs->turn() / std::abs(t[1]);
+  if (t[2] == 0 && t[4] == 0) {
+    columns_per_turn_ = header().crs->turn() / std::abs(t[1]);
+  }
 }
 
 bool Sheet::add(std::shared_ptr<const GridFile> grid) {
@@ -80,7 +82,9 @@ void Sheet::locate(std::span<const Geodetic> places, std::span<CellPoint> cells)
     y[i] = places[i].latitude_deg;
   }
   header().crs->from_lon_lat(x, y);
-  for (std::size_t i = 0; i < places.size(); ++i) cells[i] = cell_at(x[i], y[i]);
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    cells[i] = cell_at(x[i], y[i]);
+  }
 }
 
 std::vector<Geodetic> Sheet::places(std::span<const CellPoint> cells) const {
@@ -96,9 +100,13 @@ std::vector<Sheet::Member> Sheet::members_in(const Window& window) const {
   for (const int shift : {0, -turn, turn}) {
     for (const Member& member : members_) {
       const Window moved = member.window.moved(shift, 0);
-      if (!moved.within(window).empty()) found.push_back({member.grid, moved});
+      if (!moved.within(window).empty()) {
+        found.push_back({member.grid, moved});
+      }
     }
-    if (turn == 0) break;
+    if (turn == 0) {
+      break;
+    }
   }
   return found;
 }
@@ -113,7 +121,9 @@ Cells<float> Sheet::read_unfilled(const Window& window) const {
     member.grid->raise(read);
     read.window = part;
     part.for_each([&](int c, int r) {
-      if (std::isnan(cells.at(c, r))) cells.at(c, r) = read.at(c, r);
+      if (std::isnan(cells.at(c, r))) {
+        cells.at(c, r) = read.at(c, r);
+      }
     });
   }
   return cells;
@@ -122,7 +132,9 @@ Cells<float> Sheet::read_unfilled(const Window& window) const {
 Cells<float> Sheet::read(const Window& window) const {
   Cells<float> cells = read_unfilled(window);
   const int fill_cells = members_.front().grid->fill_voids_cells;
-  if (fill_cells == 0 || std::ranges::none_of(cells.values, is_void)) return cells;
+  if (fill_cells == 0 || std::ranges::none_of(cells.values, is_void)) {
+    return cells;
+  }
   // With this margin, every small void that reaches the window is seen whole.
   cells = read_unfilled(window.grown(fill_cells));
   fill_small_voids(cells, fill_cells);

@@ -58,9 +58,13 @@ void SheetView::locate(std::span<const PlanePoint> points, Spots& spots) {
     }
     inside = held;
   });
-  if (first.smooth && inside == points.size()) return;
+  if (first.smooth && inside == points.size()) {
+    return;
+  }
   for (std::size_t i = 0; i < points.size(); ++i) {
-    if (!first.smooth || !first.contains(points[i])) spots.set(i, Spot::at(map_.cell(points[i])));
+    if (!first.smooth || !first.contains(points[i])) {
+      spots.set(i, Spot::at(map_.cell(points[i])));
+    }
   }
 }
 
@@ -102,10 +106,14 @@ bool SheetView::sample(std::span<const PlanePoint> points, std::span<float> heig
     }
     gaps = found;
   });
-  if (gaps == 0 && !has_met_apron_) return true;
+  if (gaps == 0 && !has_met_apron_) {
+    return true;
+  }
   for (std::size_t i = 0; i < count; ++i) {
     weights[i] = 1;
-    if (!has_met_apron_ && !std::isnan(heights_m[i])) continue;
+    if (!has_met_apron_ && !std::isnan(heights_m[i])) {
+      continue;
+    }
     const SheetSample careful = page(spots.get(i).page()).sample(spots.get(i));
     heights_m[i] = careful.height_m;
     weights[i] = careful.weight;
@@ -139,11 +147,14 @@ void SheetView::creases(const PlaneSegment& line, std::vector<double>& fractions
   for (double first = 0; first < 1;) {
     // Small patches mean a map that bends fast.
     const double half_m = map_.patch_at(lerp(line.from, line.to, first)).half_m;
-    if (half_m == 0) return;
+    if (half_m == 0) {
+      return;
+    }
     const double last = std::min(1.0, first + std::min(kStraightM, half_m / 8) / length_m);
     const CellPoint to = map_.cell(lerp(line.from, line.to, last));
-    if (!std::isnan(from.column + to.column))
+    if (!std::isnan(from.column + to.column)) {
       creases_between(from, map_.beside(to, from), first, last, fractions);
+    }
     from = to;
     first = last;
   }
@@ -182,14 +193,18 @@ void SheetView::outline(const PlaneBox& box, std::vector<PlaneSegment>& segments
   map_.windows_under(box, windows_);
   for (const Window& window : windows_) {
     const Window part = window.within(bounds);
-    if (!part.empty()) pages_of(part).for_each([&](int c, int r) { keys_.push_back({c, r}); });
+    if (!part.empty()) {
+      pages_of(part).for_each([&](int c, int r) { keys_.push_back({c, r}); });
+    }
   }
   std::ranges::sort(keys_);
   keys_.erase(std::unique(keys_.begin(), keys_.end()), keys_.end());
   for (const PageKey key : keys_) {
     for (const OutlineSegment& edge : page(key).outline) {
       const PlaneSegment segment{frame_->to_plane(edge.from), frame_->to_plane(edge.to)};
-      if (PlaneBox::around(segment.from, segment.to).overlaps(box)) segments.push_back(segment);
+      if (PlaneBox::around(segment.from, segment.to).overlaps(box)) {
+        segments.push_back(segment);
+      }
     }
   }
 }

@@ -50,8 +50,9 @@ class SheetView {
 
   const Slot& slot(PageKey key) {
     Slot& found = slots_[(key.row & (kSlotsAcross - 1)) * kSlotsAcross + (key.column & (kSlotsAcross - 1))];
-    if (found.key != key) [[unlikely]]
+    if (found.key != key) [[unlikely]] {
       load(key, found);
+    }
     return found;
   }
   const SheetPage& page(PageKey key) { return *slot(key).page; }

@@ -39,8 +39,12 @@ float height_across(const Cells<float>& cells, int column, int row) {
   for (const auto& [across, down] : {std::pair(1, 0), std::pair(0, 1), std::pair(1, 1), std::pair(1, -1)}) {
     int ahead = 1;
     int behind = 1;
-    while (std::isnan(cells.at(column + ahead * across, row + ahead * down))) ++ahead;
-    while (std::isnan(cells.at(column - behind * across, row - behind * down))) ++behind;
+    while (std::isnan(cells.at(column + ahead * across, row + ahead * down))) {
+      ++ahead;
+    }
+    while (std::isnan(cells.at(column - behind * across, row - behind * down))) {
+      ++behind;
+    }
     const double weight = 1.0 / (ahead * behind * (across * across + down * down));
     sum += weight * std::lerp(cells.at(column - behind * across, row - behind * down),
                               cells.at(column + ahead * across, row + ahead * down),
@@ -56,10 +60,16 @@ void fill_small_voids(Cells<float>& cells, int max_cells) {
   const Cells<float> before = cells;
   Cells<std::uint8_t> seen(cells.window, 0);
   cells.window.for_each([&](int column, int row) {
-    if (!is_void(before.at(column, row)) || seen.at(column, row) != 0) return;
+    if (!is_void(before.at(column, row)) || seen.at(column, row) != 0) {
+      return;
+    }
     const Hole hole = trace_hole(before, column, row, seen);
-    if (!hole.enclosed || std::max(hole.bounds.columns, hole.bounds.rows) > max_cells) return;
-    for (const auto& [c, r] : hole.cells) cells.at(c, r) = height_across(before, c, r);
+    if (!hole.enclosed || std::max(hole.bounds.columns, hole.bounds.rows) > max_cells) {
+      return;
+    }
+    for (const auto& [c, r] : hole.cells) {
+      cells.at(c, r) = height_across(before, c, r);
+    }
   });
 }
 

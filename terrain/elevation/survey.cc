@@ -45,5 +45,4 @@ ElevationSurvey survey_elevation(const Mosaic& mosaic) {
   return survey;
 }
 
-
 }  // namespace overland

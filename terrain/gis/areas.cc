@@ -21,8 +21,9 @@ GEOSCoordSequence* sequence_of(GEOSContextHandle_t context, std::span<const Plan
 
 GEOSGeometry* polygon_of(GEOSContextHandle_t context, const Rings& rings) {
   std::vector<GEOSGeometry*> made;
-  for (const Ring& ring : rings)
+  for (const Ring& ring : rings) {
     made.push_back(GEOSGeom_createLinearRing_r(context, sequence_of(context, ring)));
+  }
   return GEOSGeom_createPolygon_r(context, made.front(), made.data() + 1, made.size() - 1);
 }
 
@@ -33,7 +34,9 @@ Ring ring_of(GEOSContextHandle_t context, const GEOSGeometry* ring) {
 }
 
 void add_polygons(GEOSContextHandle_t context, const GEOSGeometry* geometry, std::vector<Rings>& polygons) {
-  if (geometry == nullptr || GEOSisEmpty_r(context, geometry) != 0) return;
+  if (geometry == nullptr || GEOSisEmpty_r(context, geometry) != 0) {
+    return;
+  }
   const int type = GEOSGeomTypeId_r(context, geometry);
   if (type == GEOS_POLYGON) {
     Rings& rings = polygons.emplace_back(1, ring_of(context, GEOSGetExteriorRing_r(context, geometry)));
@@ -52,9 +55,13 @@ void close_rings(std::vector<Rings>& polygons) {
   const auto too_short = [](const Ring& ring) { return ring.size() < 4; };
   for (Rings& rings : polygons) {
     for (Ring& ring : rings) {
-      if (!ring.empty() && ring.front() != ring.back()) ring.push_back(ring.front());
+      if (!ring.empty() && ring.front() != ring.back()) {
+        ring.push_back(ring.front());
+      }
     }
-    if (!rings.empty() && too_short(rings.front())) rings.clear();
+    if (!rings.empty() && too_short(rings.front())) {
+      rings.clear();
+    }
     std::erase_if(rings, too_short);
   }
   std::erase_if(polygons, [](const Rings& rings) { return rings.empty(); });
@@ -69,10 +76,14 @@ std::vector<Rings> AreaMaker::repaired(std::vector<Rings> polygons) const {
   close_rings(polygons);
   std::vector<GEOSGeometry*> parts;
   parts.reserve(polygons.size());
-  for (const Rings& rings : polygons) parts.push_back(polygon_of(context, rings));
+  for (const Rings& rings : polygons) {
+    parts.push_back(polygon_of(context, rings));
+  }
   const Geometry whole(GEOSGeom_createCollection_r(context, GEOS_MULTIPOLYGON, parts.data(), parts.size()),
                        {context});
-  if (GEOSisValid_r(context, whole.get()) == 1) return polygons;
+  if (GEOSisValid_r(context, whole.get()) == 1) {
+    return polygons;
+  }
 
   // The default method would turn an overlap into a gap.
   GEOSMakeValidParams* options = GEOSMakeValidParams_create_r(context);

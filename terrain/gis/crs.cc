@@ -17,9 +17,13 @@ namespace {
 
 // GeoPackage has placeholders for "none".
 bool places_data_on_earth(const OGRSpatialReference* reference) {
-  if (reference == nullptr || reference->IsEmpty()) return false;
+  if (reference == nullptr || reference->IsEmpty()) {
+    return false;
+  }
   const char* name = reference->GetName();
-  if (name != nullptr && folded(name).starts_with("undefined")) return false;
+  if (name != nullptr && folded(name).starts_with("undefined")) {
+    return false;
+  }
   return reference->IsGeographic() != 0 || reference->IsProjected() != 0;
 }
 
@@ -30,7 +34,9 @@ std::string describe(const OGRSpatialReference& reference) {
     return value != nullptr ? to_utf8(value) : "unnamed";
   };
   std::string name = reference.GetName() != nullptr ? to_utf8(reference.GetName()) : "unnamed";
-  if (name != "unnamed" && name != "unknown") return name;
+  if (name != "unnamed" && name != "unknown") {
+    return name;
+  }
   int north = 0;
   if (const int zone = reference.GetUTMZone(&north); zone != 0) {
     return fmt::format("{} / UTM zone {}{}", text("DATUM"), zone, north != 0 ? 'N' : 'S');
@@ -44,8 +50,12 @@ Crs::Crs(const OGRSpatialReference& reference)
     : own_(std::make_unique<OGRSpatialReference>(reference)),
       wgs84_(std::make_unique<OGRSpatialReference>()) {
   const GdalErrors errors;
-  if (own_->IsCompound() != 0) own_->StripVertical();
-  if (own_->GetAxesCount() == 3) own_->DemoteTo2D(nullptr);
+  if (own_->IsCompound() != 0) {
+    own_->StripVertical();
+  }
+  if (own_->GetAxesCount() == 3) {
+    own_->DemoteTo2D(nullptr);
+  }
   own_->SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
   wgs84_->SetWellKnownGeogCS("WGS84");
   wgs84_->SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
@@ -59,13 +69,17 @@ Crs::Crs(const OGRSpatialReference& reference)
   is_wgs84_ = own_->IsSame(wgs84_.get()) != 0;
   forward_.from = backward_.to = own_.get();
   forward_.to = backward_.from = wgs84_.get();
-  if (!is_wgs84_) forward_.idle.push_back(borrow(forward_));
+  if (!is_wgs84_) {
+    forward_.idle.push_back(borrow(forward_));
+  }
 }
 
 Crs::~Crs() = default;
 
 bool Crs::is_same(const Crs& other) const {
-  if (this == &other || (is_wgs84_ && other.is_wgs84_)) return true;
+  if (this == &other || (is_wgs84_ && other.is_wgs84_)) {
+    return true;
+  }
   const std::scoped_lock lock(mutex_, other.mutex_);
   return own_->IsSame(other.own_.get()) != 0;
 }
@@ -91,7 +105,9 @@ void Crs::transform(Pool& pool, std::span<double> x, std::span<double> y) const 
     auto transformation = borrow(pool);
     // GDAL gives up on a batch that starts with NaN, but passes over infinity.
     for (std::size_t i = 0; i < x.size(); ++i) {
-      if (std::isnan(x[i] + y[i])) x[i] = y[i] = HUGE_VAL;
+      if (std::isnan(x[i] + y[i])) {
+        x[i] = y[i] = HUGE_VAL;
+      }
     }
     transformation->Transform(static_cast<int>(x.size()), x.data(), y.data());
     const std::scoped_lock lock(mutex_);
@@ -113,7 +129,9 @@ std::shared_ptr<const Crs> CrsSet::of_file(const std::string& file, const OGRSpa
   const GdalErrors quiet;
   try {
     OGRSpatialReference parsed;
-    if (!given.empty()) read_crs(given, parsed);
+    if (!given.empty()) {
+      read_crs(given, parsed);
+    }
     if (!places_data_on_earth(declared)) {
       if (given.empty()) {
         const bool shapefile = folded(file).ends_with(".shp");
@@ -124,7 +142,9 @@ std::shared_ptr<const Crs> CrsSet::of_file(const std::string& file, const OGRSpa
       declared = &parsed;
     }
     auto& crs = by_wkt_[wkt_of(*declared)];
-    if (!crs) crs = std::make_shared<const Crs>(*declared);
+    if (!crs) {
+      crs = std::make_shared<const Crs>(*declared);
+    }
     return crs;
   } catch (const Failure& failure) {
     throw Failure(ErrorKind::kBadInput, fmt::format("{}: {}", file, failure.what()));
@@ -134,7 +154,9 @@ std::shared_ptr<const Crs> CrsSet::of_file(const std::string& file, const OGRSpa
 void read_crs(const std::string& text, OGRSpatialReference& reference) {
   const GdalErrors quiet;
   std::string definition(trimmed(text));
-  if (parse_number(definition)) definition.insert(0, "EPSG:");
+  if (parse_number(definition)) {
+    definition.insert(0, "EPSG:");
+  }
   if (reference.SetFromUserInput(definition.c_str(),
                                  OGRSpatialReference::SET_FROM_USER_INPUT_LIMITATIONS_get()) != OGRERR_NONE ||
       !places_data_on_earth(&reference)) {

@@ -16,7 +16,9 @@ namespace {
 constexpr int kMaxDepth = 12;  // Ends a loop of links.
 
 std::vector<std::string_view> endings_of(DataKind kind) {
-  if (kind == DataKind::kVector) return {".gpkg", ".shp", ".geojson", ".kml", ".kmz", ".fgb", ".osm", ".pbf"};
+  if (kind == DataKind::kVector) {
+    return {".gpkg", ".shp", ".geojson", ".kml", ".kmz", ".fgb", ".osm", ".pbf"};
+  }
   return {".tif", ".tiff", ".dt0", ".dt1", ".dt2", ".hgt", ".dem", ".asc", ".img", ".vrt"};
 }
 
@@ -30,7 +32,9 @@ std::vector<std::string> entries_of(const std::string& folder) {
   std::vector<std::string> entries;
   for (int i = 0; i < list.size(); ++i) {
     const std::string_view entry = list[i];
-    if (!entry.starts_with('.') && entry != "__MACOSX") entries.emplace_back(entry);
+    if (!entry.starts_with('.') && entry != "__MACOSX") {
+      entries.emplace_back(entry);
+    }
   }
   std::ranges::sort(entries);
   return entries;
@@ -47,7 +51,9 @@ struct Finder {
     } else if (name.ends_with(".zip")) {
       file.gdal_path = fmt::format("/vsizip/{{{}}}", file.gdal_path);
       const auto entries = entries_of(file.gdal_path);
-      if (entries.empty()) throw unreadable(file.name, "the zip archive is empty, damaged or cut short");
+      if (entries.empty()) {
+        throw unreadable(file.name, "the zip archive is empty, damaged or cut short");
+      }
       visit_folder(file, entries, depth);
     } else {
       if (name.ends_with(".gz")) {
@@ -55,7 +61,9 @@ struct Finder {
         name.resize(name.size() - 3);
       }
       const auto fits = [&](std::string_view ending) { return name.ends_with(ending); };
-      if (depth == 0 || std::ranges::any_of(endings_of(kind), fits)) found.push_back(std::move(file));
+      if (depth == 0 || std::ranges::any_of(endings_of(kind), fits)) {
+        found.push_back(std::move(file));
+      }
     }
   }
 
@@ -65,11 +73,15 @@ struct Finder {
       found.push_back(folder);
       return;
     }
-    if (depth == kMaxDepth) return;
+    if (depth == kMaxDepth) {
+      return;
+    }
     for (const std::string& entry : entries) {
       DataFile file{(std::filesystem::path(folder.name) / entry).string(), folder.gdal_path + "/" + entry,
                     folder.disk_path};
-      if (folder.disk_path == folder.gdal_path) file.disk_path = file.gdal_path;
+      if (folder.disk_path == folder.gdal_path) {
+        file.disk_path = file.gdal_path;
+      }
       visit(std::move(file), depth + 1);
     }
   }
@@ -80,17 +92,25 @@ struct Finder {
 std::vector<DataFile> find_data_files(const std::filesystem::path& path, DataKind kind) {
   const GdalErrors quiet;
   const std::string name = path.string();
-  if (name.empty()) throw Failure(ErrorKind::kBadInput, "a data file's path is empty; name a file or folder");
+  if (name.empty()) {
+    throw Failure(ErrorKind::kBadInput, "a data file's path is empty; name a file or folder");
+  }
   if (name.find("://") != std::string::npos) {
     throw unreadable(name, "Overland reads only local files; download it first");
   }
   // GDAL takes some relative names for connection strings, or for the data itself.
   std::error_code ignored;
   std::string absolute = std::filesystem::absolute(path, ignored).string();
-  while (absolute.size() > 1 && absolute.ends_with('/')) absolute.pop_back();
+  while (absolute.size() > 1 && absolute.ends_with('/')) {
+    absolute.pop_back();
+  }
   VSIStatBufL status{};
-  if (VSIStatL(absolute.c_str(), &status) != 0) throw unreadable(name, "no such file or folder");
-  if (VSI_ISREG(status.st_mode) && status.st_size == 0) throw unreadable(name, "the file is empty");
+  if (VSIStatL(absolute.c_str(), &status) != 0) {
+    throw unreadable(name, "no such file or folder");
+  }
+  if (VSI_ISREG(status.st_mode) && status.st_size == 0) {
+    throw unreadable(name, "the file is empty");
+  }
 
   Finder finder{.kind = kind};
   finder.visit({name, absolute, absolute}, 0);

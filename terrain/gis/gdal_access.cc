@@ -43,7 +43,9 @@ void refuse_remote_file_systems() {
   static auto* const prefixes = new std::set<std::string>{"/vsicurl?", "/vsicurl/", "/vsicurl_streaming/"};
   const CPLStringList known(VSIGetFileSystemsPrefixes());
   for (int i = 0; i < known.size(); ++i) {
-    if (std::ranges::find(kLocal, known[i]) == kLocal.end()) prefixes->insert(known[i]);
+    if (std::ranges::find(kLocal, known[i]) == kLocal.end()) {
+      prefixes->insert(known[i]);
+    }
   }
   VSIFilesystemPluginCallbacksStruct* refusal = VSIAllocFilesystemPluginCallbacksStruct();
   refusal->stat = [](void*, const char*, VSIStatBufL*, int) { return -1; };
@@ -52,7 +54,9 @@ void refuse_remote_file_systems() {
     errno = EACCES;
     return nullptr;
   };
-  for (const std::string& prefix : *prefixes) VSIInstallPluginHandler(prefix.c_str(), refusal);
+  for (const std::string& prefix : *prefixes) {
+    VSIInstallPluginHandler(prefix.c_str(), refusal);
+  }
   VSIFreeFilesystemPluginCallbacksStruct(refusal);
 }
 
@@ -76,24 +80,36 @@ void configure_gdal() {
     // A large OSM file needs scratch space, which would otherwise be the working folder.
     CPLSetConfigOption("CPL_TMPDIR", CPLGetConfigOption("TMPDIR", "/tmp"));
   }
-  if (CPLGetConfigOption("GDAL_CACHEMAX", nullptr) == nullptr) GDALSetCacheMax64(kGdalCacheBytes);
+  if (CPLGetConfigOption("GDAL_CACHEMAX", nullptr) == nullptr) {
+    GDALSetCacheMax64(kGdalCacheBytes);
+  }
 }
 
 std::string why_unopened(const DataFile& file, DataKind kind, const GdalErrors& errors) {
   const bool raster = kind == DataKind::kRaster;
   VSIStatBufL status{};
-  if (VSIStatL(file.gdal_path.c_str(), &status) != 0) return "no such file";
+  if (VSIStatL(file.gdal_path.c_str(), &status) != 0) {
+    return "no such file";
+  }
   if (VSI_ISREG(status.st_mode)) {
-    if (status.st_size == 0) return "the file is empty";
+    if (status.st_size == 0) {
+      return "the file is empty";
+    }
     VSILFILE* stream = VSIFOpenL(file.gdal_path.c_str(), "rb");
-    if (stream == nullptr) return "cannot be opened; check its permissions";
+    if (stream == nullptr) {
+      return "cannot be opened; check its permissions";
+    }
     VSIFCloseL(stream);
   }
   const std::string cause = errors.cause();
   const GDALDatasetUniquePtr other(
       GDALDataset::Open(file.gdal_path.c_str(), raster ? GDAL_OF_VECTOR : GDAL_OF_RASTER));
-  if (other && raster) return "holds vector features, not a grid of values; give it with --features";
-  if (other) return "holds a grid of values, not vector features; give it with --dem";
+  if (other && raster) {
+    return "holds vector features, not a grid of values; give it with --features";
+  }
+  if (other) {
+    return "holds a grid of values, not vector features; give it with --dem";
+  }
   if (cause.find("not recognized as") == std::string::npos) {
     return fmt::format("cannot be read, and may be damaged or cut short: {}", cause);
   }
@@ -118,7 +134,9 @@ GdalErrors::~GdalErrors() { CPLPopErrorHandler(); }
 
 void GdalErrors::note(CPLErr level, CPLErrorNum /*number*/, const char* message) {
   auto* self = static_cast<GdalErrors*>(CPLGetErrorHandlerUserData());
-  if (level >= CE_Failure && !self->failed()) self->first_ = std::string_view(message).substr(0, 500);
+  if (level >= CE_Failure && !self->failed()) {
+    self->first_ = std::string_view(message).substr(0, 500);
+  }
 }
 
 GDALDatasetUniquePtr open_dataset(const DataFile& file, DataKind kind, CSLConstList options) {
@@ -126,7 +144,9 @@ GDALDatasetUniquePtr open_dataset(const DataFile& file, DataKind kind, CSLConstL
   const unsigned flags = kind == DataKind::kRaster ? GDAL_OF_RASTER : GDAL_OF_VECTOR;
   GDALDatasetUniquePtr dataset(
       GDALDataset::Open(file.gdal_path.c_str(), flags | GDAL_OF_VERBOSE_ERROR, nullptr, options));
-  if (!dataset) throw unreadable(file.name, why_unopened(file, kind, errors));
+  if (!dataset) {
+    throw unreadable(file.name, why_unopened(file, kind, errors));
+  }
   return dataset;
 }
 

@@ -24,7 +24,9 @@ std::shared_ptr<PJ> owned(PJ* object) { return {object, proj_destroy}; }
 // Of the grids that an operation uses, the one that shifts heights.
 GeoidGrid vertical_grid_of(PJ_CONTEXT* context, PJ* operation) {
   const char* pipeline = proj_as_proj_string(context, operation, PJ_PROJ_5, nullptr);
-  if (pipeline == nullptr) return {};
+  if (pipeline == nullptr) {
+    return {};
+  }
   for (int i = 0; i < proj_coordoperation_get_grid_used_count(context, operation); ++i) {
     const char* name = nullptr;
     int available = 0;
@@ -60,11 +62,15 @@ void Geoid::heights(std::span<const double> longitudes_deg, std::span<const doub
   const std::scoped_lock lock(mutex_);
   for (std::size_t i = 0; i < heights_m.size(); ++i) {
     heights_m[i] = std::numeric_limits<double>::quiet_NaN();
-    if (std::isnan(latitudes_deg[i])) continue;
+    if (std::isnan(latitudes_deg[i])) {
+      continue;
+    }
     const PJ_COORD point = proj_coord(std::remainder(longitudes_deg[i], 360) * kRadiansPerDegree,
                                       latitudes_deg[i] * kRadiansPerDegree, 0, 0);
     const double height_m = proj_trans(shift_.get(), PJ_FWD, point).lpz.z;
-    if (std::isfinite(height_m)) heights_m[i] = height_m;
+    if (std::isfinite(height_m)) {
+      heights_m[i] = height_m;
+    }
     proj_errno_reset(shift_.get());
   }
 }
@@ -74,7 +80,9 @@ GeoidGrid find_geoid_grid(const std::string& compound_wkt, double longitude_deg,
   PJ_CONTEXT* context = holder.get();
   const auto from = owned(proj_create(context, compound_wkt.c_str()));
   const auto to = owned(proj_create(context, "EPSG:4979"));
-  if (!from || !to) return {};
+  if (!from || !to) {
+    return {};
+  }
   const std::shared_ptr<PJ_OPERATION_FACTORY_CONTEXT> search(
       proj_create_operation_factory_context(context, nullptr), proj_operation_factory_context_destroy);
   proj_operation_factory_context_set_area_of_interest(context, search.get(), longitude_deg, latitude_deg,
@@ -88,7 +96,9 @@ GeoidGrid find_geoid_grid(const std::string& compound_wkt, double longitude_deg,
       proj_create_operations(context, from.get(), to.get(), search.get()), proj_list_destroy);
   for (int i = 0; operations && i < proj_list_get_count(operations.get()); ++i) {
     GeoidGrid grid = vertical_grid_of(context, owned(proj_list_get(context, operations.get(), i)).get());
-    if (!grid.name.empty()) return grid;
+    if (!grid.name.empty()) {
+      return grid;
+    }
   }
   return {};
 }

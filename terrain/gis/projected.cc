@@ -39,11 +39,17 @@ bool is_plain_proj_string(const std::string& text) {
       "lat_1", "lat_2", "lat_ts",  "lon_0",   "lon_1",   "lon_2", "lonc",  "alpha",    "gamma",
       "k",     "k_0",   "x_0",     "y_0",     "a",       "b",     "rf",    "f",        "r",
       "pm",    "axis",  "towgs84", "no_defs", "no_uoff", "type"};
-  if (!text.starts_with("+proj=") || !has_only(text, "+-=._, ")) return false;
+  if (!text.starts_with("+proj=") || !has_only(text, "+-=._, ")) {
+    return false;
+  }
   std::istringstream words(text);
   for (std::string word; words >> word;) {
-    if (!word.starts_with('+') || std::ranges::count(word, '=') > 1) return false;
-    if (std::ranges::find(kKeys, word.substr(1, word.find('=') - 1)) == kKeys.end()) return false;
+    if (!word.starts_with('+') || std::ranges::count(word, '=') > 1) {
+      return false;
+    }
+    if (std::ranges::find(kKeys, word.substr(1, word.find('=') - 1)) == kKeys.end()) {
+      return false;
+    }
   }
   return true;
 }
@@ -60,7 +66,9 @@ bool is_plain_wkt(std::string_view text) {
 
 std::shared_ptr<const Crs> make_crs(const std::string& text) {
   std::string lower = text;
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  for (char& c : lower) {
+    c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  }
   if (!is_code(lower) && !is_plain_proj_string(lower) && !is_plain_wkt(lower)) {
     throw Failure(ErrorKind::kBadInput,
                   "give a code such as EPSG:32631, or a PROJ string or WKT that names no file or grid");
@@ -85,7 +93,9 @@ class RecentCrs {
     auto crs = make_crs(std::string(text));
     const std::scoped_lock lock(mutex_);
     entries_.emplace_front(text, crs);
-    if (entries_.size() > kKeptCrsCount) entries_.pop_back();
+    if (entries_.size() > kKeptCrsCount) {
+      entries_.pop_back();
+    }
     return crs;
   }
 

@@ -25,17 +25,29 @@ std::optional<double> length_of(const std::string& unit) {
   if (mentions(name, "foot") || mentions(name, "feet") || mentions(name, "ft")) {
     return mentions(name, "us") || mentions(name, "survey") ? 1200.0 / 3937 : 0.3048;
   }
-  if (name == "m" || name.starts_with("met")) return 1;
-  if (name == "dm" || name.starts_with("decimet")) return 0.1;
-  if (name == "cm" || name.starts_with("centimet")) return 0.01;
-  if (name == "mm" || name.starts_with("millimet")) return 0.001;
+  if (name == "m" || name.starts_with("met")) {
+    return 1;
+  }
+  if (name == "dm" || name.starts_with("decimet")) {
+    return 0.1;
+  }
+  if (name == "cm" || name.starts_with("centimet")) {
+    return 0.01;
+  }
+  if (name == "mm" || name.starts_with("millimet")) {
+    return 0.001;
+  }
   return std::nullopt;
 }
 
 DeclaredDatum datum_of(const OGRSpatialReference* reference, std::string_view driver) {
   using Kind = DeclaredDatum::Kind;
-  if (driver == "DTED" || driver == "SRTMHGT") return {.kind = Kind::kEgm96};  // By their specifications.
-  if (reference == nullptr) return {};
+  if (driver == "DTED" || driver == "SRTMHGT") {
+    return {.kind = Kind::kEgm96};  // By their specifications.
+  }
+  if (reference == nullptr) {
+    return {};
+  }
   if (reference->IsCompound() == 0) {
     return {.kind = reference->GetAxesCount() == 3 ? Kind::kEllipsoid : Kind::kNone};
   }
@@ -44,9 +56,15 @@ DeclaredDatum datum_of(const OGRSpatialReference* reference, std::string_view dr
     return value != nullptr ? to_utf8(value) : "";
   };
   const std::string words = folded(attribute("VERT_CS") + " " + attribute("VERT_DATUM"));
-  if (mentions(words, "egm96")) return {.kind = Kind::kEgm96};
-  if (mentions(words, "ellipsoid")) return {.kind = Kind::kEllipsoid};
-  if (words == "unknown_unknown") return {};  // Written only to give the unit.
+  if (mentions(words, "egm96")) {
+    return {.kind = Kind::kEgm96};
+  }
+  if (mentions(words, "ellipsoid")) {
+    return {.kind = Kind::kEllipsoid};
+  }
+  if (words == "unknown_unknown") {
+    return {};  // Written only to give the unit.
+  }
   return {.kind = Kind::kOther, .name = attribute("VERT_CS"), .compound_wkt = wkt_of(*reference)};
 }
 
@@ -59,7 +77,9 @@ void read_unit(GDALRasterBand& band, const OGRSpatialReference* reference, Raste
 }
 
 RasterHeader header_of(GDALDataset& dataset, const std::string& name, const OGRSpatialReference* reference) {
-  if (dataset.GetRasterCount() == 0) throw unreadable(name, "holds no grid of values, or several; give one");
+  if (dataset.GetRasterCount() == 0) {
+    throw unreadable(name, "holds no grid of values, or several; give one");
+  }
   RasterHeader header{.format = dataset.GetDriver()->GetMetadataItem(GDAL_DMD_LONGNAME),
                       .window = {0, 0, dataset.GetRasterXSize(), dataset.GetRasterYSize()}};
   if (std::max(header.window.columns, header.window.rows) > kMaxCellsAcross) {
@@ -95,11 +115,17 @@ bool mark_voids(GDALRasterBand& band, Cells<double>& cells) {
     }
     std::ranges::replace(cells.values, nodata, kNan);
   }
-  if ((static_cast<unsigned>(band.GetMaskFlags()) & unsigned{GMF_ALL_VALID | GMF_NODATA}) != 0) return true;
+  if ((static_cast<unsigned>(band.GetMaskFlags()) & unsigned{GMF_ALL_VALID | GMF_NODATA}) != 0) {
+    return true;
+  }
   Cells<std::uint8_t> mask(cells.window, 0);
-  if (!read_cells(*band.GetMaskBand(), GDT_Byte, mask)) return false;
+  if (!read_cells(*band.GetMaskBand(), GDT_Byte, mask)) {
+    return false;
+  }
   for (std::size_t i = 0; i < mask.values.size(); ++i) {
-    if (mask.values[i] == 0) cells.values[i] = kNan;
+    if (mask.values[i] == 0) {
+      cells.values[i] = kNan;
+    }
   }
   return true;
 }
@@ -129,7 +155,9 @@ std::shared_ptr<const RasterFile> RasterFile::open(DataFile file, const std::str
 
 RasterFile::Stamp RasterFile::stamp_of(const std::string& path) {
   struct stat status{};
-  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return {};
+  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) {
+    return {};
+  }
   return {status.st_ino, status.st_size, status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
 }
 
@@ -154,7 +182,9 @@ void RasterFile::close_oldest() const {
   for (std::size_t tries = opened.size(); tries > 0 && opened.size() >= kMaxOpenFiles; --tries) {
     const auto oldest = opened.front().lock();
     opened.pop_front();
-    if (!oldest) continue;
+    if (!oldest) {
+      continue;
+    }
     if (const std::unique_lock idle(oldest->mutex_, std::try_to_lock); idle) {
       oldest->dataset_.reset();
     } else {
@@ -183,11 +213,17 @@ void RasterFile::add_fingerprint(Digest& digest) const {
   const CPLStringList parts(dataset().GetFileList());
   for (int i = 0; i < parts.size(); ++i) {
     VSIStatBufL status{};
-    if (VSIStatL(parts[i], &status) != 0 || !VSI_ISREG(status.st_mode)) continue;
+    if (VSIStatL(parts[i], &status) != 0 || !VSI_ISREG(status.st_mode)) {
+      continue;
+    }
     digest.add(status.st_size);
-    if (!std::string_view(parts[i]).starts_with("/vsimem/")) digest.add(status.st_mtime);
+    if (!std::string_view(parts[i]).starts_with("/vsimem/")) {
+      digest.add(status.st_mtime);
+    }
     VSILFILE* stream = VSIFOpenL(parts[i], "rb");
-    if (stream == nullptr) continue;
+    if (stream == nullptr) {
+      continue;
+    }
     std::string head(std::size_t{1} << 16U, '\0');
     head.resize(VSIFReadL(head.data(), 1, head.size(), stream));
     VSIFCloseL(stream);

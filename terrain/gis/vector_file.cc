@@ -35,7 +35,9 @@ GDALDatasetUniquePtr open_vectors(const DataFile& file) {
   // A leading @ tells the other drivers that the option is not for them.
   options.AddString(fmt::format("@{}", osm_settings_option()).c_str());
   // GDAL's quick index needs nodes in rising order, which files saved by editors do not have.
-  if (!folded(file.gdal_path).ends_with(".pbf")) options.AddString("@USE_CUSTOM_INDEXING=NO");
+  if (!folded(file.gdal_path).ends_with(".pbf")) {
+    options.AddString("@USE_CUSTOM_INDEXING=NO");
+  }
   return open_dataset(file, DataKind::kVector, options.List());
 }
 
@@ -46,7 +48,9 @@ void add_packed_tags(std::string_view text, Tags& tags) {
     std::string word;
     at = std::min(text.find('"', at), text.size());
     for (++at; at < text.size() && text[at] != '"'; ++at) {
-      if (text[at] == '\\' && at + 1 < text.size()) ++at;
+      if (text[at] == '\\' && at + 1 < text.size()) {
+        ++at;
+      }
       word += text[at];
     }
     ++at;
@@ -72,7 +76,9 @@ struct LayerReader {
     }
     tags.clear();
     for (int i = 0; i < feature.GetFieldCount(); ++i) {
-      if (!feature.IsFieldSetAndNotNull(i)) continue;
+      if (!feature.IsFieldSetAndNotNull(i)) {
+        continue;
+      }
       if (keys[i] == "all_tags" || keys[i] == "other_tags") {
         add_packed_tags(to_utf8(feature.GetFieldAsString(i)), tags);
       } else if (feature.GetFieldDefnRef(i)->GetType() == OFTReal) {
@@ -116,7 +122,9 @@ class ShapeReader {
   }
 
   void add(const OGRGeometry& geometry) {
-    if (geometry.IsEmpty() != 0) return;
+    if (geometry.IsEmpty() != 0) {
+      return;
+    }
     const OGRwkbGeometryType type = wkbFlatten(geometry.getGeometryType());
     if (type == wkbPoint) {
       shape_.points.push_back(placed({geometry.toPoint()->getX()}, {geometry.toPoint()->getY()}).front());
@@ -124,11 +132,17 @@ class ShapeReader {
       shape_.lines.push_back(placed(*geometry.toSimpleCurve()));
     } else if (OGR_GT_IsSubClassOf(type, wkbPolygon) != 0) {
       auto& rings = shape_.polygons.emplace_back();
-      for (const OGRLinearRing* ring : *geometry.toPolygon()) rings.push_back(placed(*ring));
+      for (const OGRLinearRing* ring : *geometry.toPolygon()) {
+        rings.push_back(placed(*ring));
+      }
     } else if (OGR_GT_IsSubClassOf(type, wkbPolyhedralSurface) != 0) {
-      for (const OGRPolygon* face : *geometry.toPolyhedralSurface()) add(*face);
+      for (const OGRPolygon* face : *geometry.toPolyhedralSurface()) {
+        add(*face);
+      }
     } else if (OGR_GT_IsSubClassOf(type, wkbGeometryCollection) != 0) {
-      for (const OGRGeometry* part : *geometry.toGeometryCollection()) add(*part);
+      for (const OGRGeometry* part : *geometry.toGeometryCollection()) {
+        add(*part);
+      }
     }
   }
 
@@ -177,8 +191,9 @@ class FileReader {
       visit(record);
     }
     for (const auto& [source, reader] : layers_) {
-      if (driver_ == "FlatGeobuf" && reader.read < source->GetFeatureCount(FALSE))
+      if (driver_ == "FlatGeobuf" && reader.read < source->GetFeatureCount(FALSE)) {
         fail("features are missing");
+      }
     }
   }
 
@@ -193,8 +208,9 @@ class FileReader {
     OGRFeatureUniquePtr feature(dataset_->GetNextFeature(&layer, &progress, nullptr, nullptr));
     progress = std::clamp(progress, 0.0, 1.0);
     // These formats have no way to say that a file ends too soon, except by an error at one feature.
-    if (errors.failed() && (!feature || driver_ == "OSM" || driver_ == "ESRI Shapefile"))
+    if (errors.failed() && (!feature || driver_ == "OSM" || driver_ == "ESRI Shapefile")) {
       fail(errors.cause());
+    }
     return feature;
   }
 

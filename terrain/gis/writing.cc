@@ -31,13 +31,19 @@ void write_whole(const std::filesystem::path& file, const Write& write) {
 bool add_feature(OGRLayer& layer, const WrittenFeature& written) {
   for (const auto& [key, value] : written.attributes) {
     OGRFieldDefn field(key.c_str(), OFTString);
-    if (layer.FindFieldIndex(key.c_str(), TRUE) < 0 && layer.CreateField(&field) != OGRERR_NONE) return false;
+    if (layer.FindFieldIndex(key.c_str(), TRUE) < 0 && layer.CreateField(&field) != OGRERR_NONE) {
+      return false;
+    }
   }
   OGRGeometry* geometry = nullptr;
-  if (OGRGeometryFactory::createFromWkt(written.wkt.c_str(), nullptr, &geometry) != OGRERR_NONE) return false;
+  if (OGRGeometryFactory::createFromWkt(written.wkt.c_str(), nullptr, &geometry) != OGRERR_NONE) {
+    return false;
+  }
   OGRFeature feature(layer.GetLayerDefn());
   feature.SetGeometryDirectly(geometry);
-  for (const auto& [key, value] : written.attributes) feature.SetField(key.c_str(), value.c_str());
+  for (const auto& [key, value] : written.attributes) {
+    feature.SetField(key.c_str(), value.c_str());
+  }
   return layer.CreateFeature(&feature) == OGRERR_NONE;
 }
 
@@ -50,12 +56,16 @@ void write_geotiff(const std::filesystem::path& file, const Cells<float>& cells,
     const Window& w = cells.window;
     const GDALDatasetUniquePtr dataset(GetGDALDriverManager()->GetDriverByName("GTiff")->Create(
         path.c_str(), w.columns, w.rows, 1, GDT_Float32, CPLStringList().AddString("TILED=YES").List()));
-    if (!dataset) return false;
+    if (!dataset) {
+      return false;
+    }
     Placement copy = placement;
     dataset->SetGeoTransform(copy.t.data());
     dataset->SetSpatialRef(&reference);
     GDALRasterBand& band = *dataset->GetRasterBand(1);
-    if (nodata) band.SetNoDataValue(*nodata);
+    if (nodata) {
+      band.SetNoDataValue(*nodata);
+    }
     // One call serves for reading too, so it wants a pointer that it could write through.
     return band.RasterIO(GF_Write, 0, 0, w.columns, w.rows, const_cast<float*>(cells.values.data()),
                          w.columns, w.rows, GDT_Float32, 0, 0, nullptr) == CE_None;
@@ -68,14 +78,18 @@ void write_geopackage(const std::filesystem::path& file, std::span<const Written
   write_whole(file, [&](const std::string& path) {
     const GDALDatasetUniquePtr dataset(
         GetGDALDriverManager()->GetDriverByName("GPKG")->Create(path.c_str(), 0, 0, 0, GDT_Unknown, nullptr));
-    if (!dataset || dataset->StartTransaction() != OGRERR_NONE) return false;
+    if (!dataset || dataset->StartTransaction() != OGRERR_NONE) {
+      return false;
+    }
     for (const WrittenFeature& feature : features) {
       OGRLayer* layer = dataset->GetLayerByName(feature.layer.c_str());
       if (layer == nullptr) {
         layer = dataset->CreateLayer(feature.layer.c_str(), &reference, wkbUnknown,
                                      CPLStringList().AddString("SPATIAL_INDEX=NO").List());
       }
-      if (layer == nullptr || !add_feature(*layer, feature)) return false;
+      if (layer == nullptr || !add_feature(*layer, feature)) {
+        return false;
+      }
     }
     return dataset->CommitTransaction() == OGRERR_NONE;
   });

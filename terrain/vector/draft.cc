@@ -11,7 +11,9 @@ constexpr std::size_t kMaxTypes = 10'000;
 
 FeatureIndex Draft::add(Feature feature, const std::string& type) {
   const auto [known, is_new] = types_.try_emplace(type, static_cast<TypeIndex>(type_names.size()));
-  if (is_new) type_names.push_back(type);
+  if (is_new) {
+    type_names.push_back(type);
+  }
   if (type_names.size() > kMaxTypes) {
     throw Failure(ErrorKind::kOverLimit,
                   fmt::format("the features have over {} types, such as {}; give them fewer with rules in a "

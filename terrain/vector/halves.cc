@@ -24,8 +24,12 @@ struct Cut {
   bool add(const Ring& ring) {
     const std::size_t count = ring.size() - 1;
     std::size_t start = 0;
-    while (start < count && side_of(ring[start]) == side_of(ring[start + 1])) ++start;
-    if (start == count) return false;
+    while (start < count && side_of(ring[start]) == side_of(ring[start + 1])) {
+      ++start;
+    }
+    if (start == count) {
+      return false;
+    }
     const std::size_t first_crossing = crossings.size();
     Chain* chain = nullptr;
     for (std::size_t step = 0; step <= count; ++step) {
@@ -38,7 +42,9 @@ struct Cut {
           chain->points.push_back(point);
           chain->crossings[1] = step == count ? first_crossing : crossings.size();
         }
-        if (step == count) break;
+        if (step == count) {
+          break;
+        }
         chain = &chains[side_of(to)].emplace_back(Chain{{point}, {crossings.size(), 0}});
         crossings.push_back(axis == &PlanePoint::x ? point.y : point.x);
       }
@@ -53,25 +59,33 @@ struct Cut {
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, {}, [&](std::size_t i) { return crossings[i]; });
     std::vector<std::size_t> partner(order.size());
-    for (std::size_t i = 0; i < order.size(); ++i) partner[order[i]] = order[i ^ 1U];
+    for (std::size_t i = 0; i < order.size(); ++i) {
+      partner[order[i]] = order[i ^ 1U];
+    }
     return partner;
   }
 };
 
 void join_chains(std::vector<Chain>& chains, const std::vector<std::size_t>& partner, Rings& rings) {
   std::vector<Chain*> chain_at(partner.size());
-  for (Chain& chain : chains) chain_at[chain.crossings[0]] = chain_at[chain.crossings[1]] = &chain;
+  for (Chain& chain : chains) {
+    chain_at[chain.crossings[0]] = chain_at[chain.crossings[1]] = &chain;
+  }
   for (const Chain& first : chains) {
     Ring ring;
     for (std::size_t crossing = first.crossings[0]; !chain_at[crossing]->points.empty();) {
       Chain& chain = *chain_at[crossing];
       const bool forward = chain.crossings[0] == crossing;
-      if (!forward) std::ranges::reverse(chain.points);
+      if (!forward) {
+        std::ranges::reverse(chain.points);
+      }
       ring.insert(ring.end(), chain.points.begin(), chain.points.end());
       chain.points.clear();
       crossing = partner[chain.crossings[forward ? 1 : 0]];
     }
-    if (ring.empty()) continue;
+    if (ring.empty()) {
+      continue;
+    }
     ring.push_back(ring.front());
     rings.push_back(std::move(ring));
   }
@@ -83,12 +97,16 @@ std::array<Rings, 2> halves(Rings rings, double PlanePoint::* axis, double value
   Cut cut{.axis = axis, .value = value};
   std::array<Rings, 2> sides;
   for (Ring& ring : rings) {
-    if (cut.add(ring)) continue;
+    if (cut.add(ring)) {
+      continue;
+    }
     Rings& side = sides[cut.side_of(ring.front())];
     side.push_back(std::move(ring));
   }
   const std::vector<std::size_t> partner = cut.partners();
-  for (const std::size_t side : {0, 1}) join_chains(cut.chains[side], partner, sides[side]);
+  for (const std::size_t side : {0, 1}) {
+    join_chains(cut.chains[side], partner, sides[side]);
+  }
   return sides;
 }
 

@@ -25,7 +25,9 @@ class LineGraph {
   int storey(SegmentIndex segment) const { return storeys_[segment]; }
   bool is_on_ground(SegmentIndex segment) const { return feature(segment).level == Level::kGround; }
   bool is_dead_end(VertexIndex vertex) const { return uses_[vertex] == 1; }
-  bool are_kin(SegmentIndex a, SegmentIndex b) const { return families_[feature(a).type] == families_[feature(b).type]; }
+  bool are_kin(SegmentIndex a, SegmentIndex b) const {
+    return families_[feature(a).type] == families_[feature(b).type];
+  }
   bool share_vertex(SegmentIndex a, SegmentIndex b) const;
 
   // A vertex at a fraction of the way along a segment: a new one, or an end that is all but there.

@@ -37,7 +37,9 @@ class MeasuredLine {
   SurfaceLine between(double from_m, double to_m) const {
     SurfaceLine part{at(from_m)};
     for (std::size_t i = 0; i < along_m_.size(); ++i) {
-      if (along_m_[i] > from_m && along_m_[i] < to_m) part.push_back((*points_)[i]);
+      if (along_m_[i] > from_m && along_m_[i] < to_m) {
+        part.push_back((*points_)[i]);
+      }
     }
     part.push_back(at(to_m));
     part.erase(std::unique(part.begin(), part.end()), part.end());
@@ -48,7 +50,9 @@ class MeasuredLine {
   Geocentric at(double metres) const {
     const auto i =
         static_cast<std::size_t>(std::ranges::lower_bound(along_m_, metres - kShortestM) - along_m_.begin());
-    if (along_m_[i] <= metres + kShortestM) return (*points_)[i];
+    if (along_m_[i] <= metres + kShortestM) {
+      return (*points_)[i];
+    }
     const double t = (metres - along_m_[i - 1]) / (along_m_[i] - along_m_[i - 1]);
     return on_surface(lerp((*points_)[i - 1], (*points_)[i], t));
   }
@@ -61,20 +65,28 @@ class Marker {
  public:
   explicit Marker(Draft& draft) : draft_(&draft), used_(draft.marks.size(), false) {
     std::vector<Box> boxes;
-    for (const Mark& mark : draft.marks) boxes.push_back(Box::around(mark.position, kOnLineM));
+    for (const Mark& mark : draft.marks) {
+      boxes.push_back(Box::around(mark.position, kOnLineM));
+    }
     index_ = BoxIndex(boxes);
   }
 
   void mark_all() {
     for (DraftLine& line : draft_->lines) {
       const Feature& feature = draft_->features[line.feature];
-      if (feature.kind == Kind::kBarrier || feature.kind == Kind::kRoad) mark(line);
-      if (!line.points.empty()) lines_.push_back(std::move(line));
+      if (feature.kind == Kind::kBarrier || feature.kind == Kind::kRoad) {
+        mark(line);
+      }
+      if (!line.points.empty()) {
+        lines_.push_back(std::move(line));
+      }
     }
     draft_->lines = std::move(lines_);
     for (std::size_t i = 0; i < used_.size(); ++i) {
       const Mark& mark = draft_->marks[i];
-      if (used_[i]) continue;
+      if (used_[i]) {
+        continue;
+      }
       ++draft_->left_out[{mark.file, mark.gate_width_m ? "a gate or entrance on no barrier line"
                                                        : "a ford or weight limit on no road"}];
     }
@@ -82,7 +94,9 @@ class Marker {
 
  private:
   bool applies(const Mark& mark, const Feature& feature) const {
-    if (mark.gate_width_m) return feature.kind == Kind::kBarrier;
+    if (mark.gate_width_m) {
+      return feature.kind == Kind::kBarrier;
+    }
     return feature.kind == Kind::kRoad && (!mark.feature.ford || feature.level == Level::kGround);
   }
 
@@ -91,17 +105,22 @@ class Marker {
     std::vector<Stretch> stretches;
     for (const std::uint32_t index : near) {
       const Mark& mark = draft_->marks[index];
-      if (!applies(mark, draft_->features[line.feature])) continue;
+      if (!applies(mark, draft_->features[line.feature])) {
+        continue;
+      }
       const double half_m = mark.gate_width_m.value_or(kFordLengthM) / 2;
       // A closed line may pass a mark twice: at its start and at its end.
       for (std::size_t i = 1; i < line.points.size(); ++i) {
         const Geocentric from = line.points[i - 1];
         const Geocentric to = line.points[i];
-        if (distance_to_segment(from, to, mark.position) > kOnLineM) continue;
+        if (distance_to_segment(from, to, mark.position) > kOnLineM) {
+          continue;
+        }
         const double at_m =
             measured.along_m(i - 1) + nearest_fraction(from, to, mark.position) * distance(from, to);
-        if (!stretches.empty() && stretches.back().mark == index && at_m < stretches.back().to_m + half_m)
+        if (!stretches.empty() && stretches.back().mark == index && at_m < stretches.back().to_m + half_m) {
           continue;
+        }
         stretches.push_back(
             {std::max(0.0, at_m - half_m), std::min(measured.length_m(), at_m + half_m), index, to - from});
       }
@@ -114,13 +133,19 @@ class Marker {
   void mark(DraftLine& line) {
     std::vector<std::uint32_t> near;
     index_.find(Box::around(line.points).with_bulge(), near);
-    if (near.empty()) return;
+    if (near.empty()) {
+      return;
+    }
     const MeasuredLine measured(line.points);
     const std::vector<Stretch> stretches = stretches_of(line, measured, near);
-    if (stretches.empty()) return;
+    if (stretches.empty()) {
+      return;
+    }
     const auto keep = [&](FeatureIndex feature, double from_m, double to_m) {
       SurfaceLine part = from_m < to_m ? measured.between(from_m, to_m) : SurfaceLine();
-      if (part.size() > 1) lines_.push_back({feature, line.storey, std::move(part)});
+      if (part.size() > 1) {
+        lines_.push_back({feature, line.storey, std::move(part)});
+      }
     };
     double done_m = 0;
     for (const Stretch& stretch : stretches) {
@@ -142,10 +167,14 @@ class Marker {
   FeatureIndex marked_road(FeatureIndex road, std::span<const Stretch> all, const Stretch& stretch) {
     Feature feature = draft_->features[road];
     for (const Stretch& other : all) {
-      if (other.to_m <= stretch.from_m || other.from_m >= stretch.to_m) continue;
+      if (other.to_m <= stretch.from_m || other.from_m >= stretch.to_m) {
+        continue;
+      }
       const Feature& limits = draft_->marks[other.mark].feature;
       feature.ford = feature.ford || limits.ford;
-      if (limits.ford) feature.depth_m = std::max(feature.depth_m, limits.depth_m);
+      if (limits.ford) {
+        feature.depth_m = std::max(feature.depth_m, limits.depth_m);
+      }
       if (limits.max_weight_t && (!feature.max_weight_t || limits.max_weight_t < feature.max_weight_t)) {
         feature.max_weight_t = limits.max_weight_t;
       }
@@ -175,7 +204,9 @@ class Marker {
 }  // namespace
 
 void apply_marks(Draft& draft) {
-  if (!draft.marks.empty()) Marker(draft).mark_all();
+  if (!draft.marks.empty()) {
+    Marker(draft).mark_all();
+  }
 }
 
 }  // namespace overland

@@ -20,18 +20,29 @@ bool is_among(std::string_view word, std::initializer_list<std::string_view> wor
 
 std::string first_word(const Tags& tags, std::initializer_list<std::string_view> keys) {
   for (const std::string_view key : keys) {
-    if (!tags.text(key).empty()) return tags.word(key);
+    if (!tags.text(key).empty()) {
+      return tags.word(key);
+    }
   }
   return {};
 }
 
 // One name for ground that OSM has several for.
 std::string usual_cover(const std::string& name) {
-  constexpr auto kUsual = std::to_array<std::pair<std::string_view, std::string_view>>(
-      {{"wood", "forest"}, {"trees", "forest"}, {"grassland", "grass"}, {"farm", "farmland"}, {"marsh", "wetland"},
-       {"beach", "sand"}, {"dune", "sand"}, {"bare_rock", "rock"}, {"scree", "rock"}});
+  constexpr auto kUsual =
+      std::to_array<std::pair<std::string_view, std::string_view>>({{"wood", "forest"},
+                                                                    {"trees", "forest"},
+                                                                    {"grassland", "grass"},
+                                                                    {"farm", "farmland"},
+                                                                    {"marsh", "wetland"},
+                                                                    {"beach", "sand"},
+                                                                    {"dune", "sand"},
+                                                                    {"bare_rock", "rock"},
+                                                                    {"scree", "rock"}});
   for (const auto& [other, usual] : kUsual) {
-    if (name == other) return std::string(usual);
+    if (name == other) {
+      return std::string(usual);
+    }
   }
   return name;
 }
@@ -54,17 +65,27 @@ std::string class_of(Kind kind, const Tags& tags) {
 std::optional<Kind> kind_of_layer(std::string_view layer) {
   std::string name = folded(layer);
   std::erase(name, '_');
-  if (name.ends_with('s')) name.pop_back();
-  if (is_among(name, {"stream", "waterway"})) return Kind::kRiver;
-  if (name == "lake") return Kind::kWater;
-  if (name == "landuse") return Kind::kLandcover;
+  if (name.ends_with('s')) {
+    name.pop_back();
+  }
+  if (is_among(name, {"stream", "waterway"})) {
+    return Kind::kRiver;
+  }
+  if (name == "lake") {
+    return Kind::kWater;
+  }
+  if (name == "landuse") {
+    return Kind::kLandcover;
+  }
   const Kind kind = kind_of(name);
   return kind == Kind::kOther ? std::nullopt : std::optional(kind);
 }
 
 std::optional<Kind> kind_of_area(const Tags& tags) {
   const std::string natural = tags.word("natural");
-  if (tags.is_set("building")) return Kind::kBuilding;
+  if (tags.is_set("building")) {
+    return Kind::kBuilding;
+  }
   if (natural == "water" || is_among(tags.word("waterway"), {"riverbank", "dock"}) ||
       is_among(tags.word("landuse"), {"reservoir", "basin"})) {
     return Kind::kWater;
@@ -80,15 +101,25 @@ std::optional<Kind> kind_of_area(const Tags& tags) {
 std::vector<Kind> kinds_by_tags(const Record& record) {
   const Tags& tags = record.tags;
   std::vector<Kind> kinds;
-  if (record.dimension < 1) return kinds;
-  if (!tags.text("highway").empty()) kinds.push_back(Kind::kRoad);
-  if (tags.is_set("barrier") || tags.word("natural") == "cliff") kinds.push_back(Kind::kBarrier);
+  if (record.dimension < 1) {
+    return kinds;
+  }
+  if (!tags.text("highway").empty()) {
+    kinds.push_back(Kind::kRoad);
+  }
+  if (tags.is_set("barrier") || tags.word("natural") == "cliff") {
+    kinds.push_back(Kind::kBarrier);
+  }
   if (is_among(tags.word("waterway"), {"river", "stream", "canal", "ditch", "drain", "tidal_channel"})) {
     kinds.push_back(Kind::kRiver);
   }
   // The shore keeps routes off a sea that the elevation shows as flat ground.
-  if (tags.word("natural") == "coastline") kinds.push_back(Kind::kWater);
-  if (const auto area = kind_of_area(tags); area && record.dimension == 2) kinds.push_back(*area);
+  if (tags.word("natural") == "coastline") {
+    kinds.push_back(Kind::kWater);
+  }
+  if (const auto area = kind_of_area(tags); area && record.dimension == 2) {
+    kinds.push_back(*area);
+  }
   return kinds;
 }
 
@@ -132,14 +163,20 @@ const FeatureRule* rule_for(const Record& record, const FeatureSource& source) {
 Level level_of(Kind kind, const Tags& tags) {
   const bool passage = kind == Kind::kRoad && tags.word("tunnel") == "building_passage";
   const bool tunnel = tags.is_set("tunnel") && !passage;
-  if (tags.is_set("bridge") && !(tunnel && kind == Kind::kRiver)) return Level::kBridge;
+  if (tags.is_set("bridge") && !(tunnel && kind == Kind::kRiver)) {
+    return Level::kBridge;
+  }
   return tunnel ? Level::kTunnel : Level::kGround;
 }
 
 Oneway oneway_of(const Tags& tags) {
   const std::string value = tags.word("oneway");
-  if (is_among(value, {"yes", "true", "1", "y", "f", "ft", "forward"})) return Oneway::kForward;
-  if (is_among(value, {"-1", "reverse", "backward", "t", "tf"})) return Oneway::kBackward;
+  if (is_among(value, {"yes", "true", "1", "y", "f", "ft", "forward"})) {
+    return Oneway::kForward;
+  }
+  if (is_among(value, {"-1", "reverse", "backward", "t", "tf"})) {
+    return Oneway::kBackward;
+  }
   const bool implied = tags.word("junction") == "roundabout" || tags.word("highway") == "motorway";
   return value.empty() && implied ? Oneway::kForward : Oneway::kNo;
 }
@@ -150,21 +187,31 @@ Meaning meaning_of(Record& record, const FeatureSource& source) {
   const FeatureRule* rule = rule_for(record, source);
   for (const auto& [ours, theirs] : source.attributes) {
     const std::string_view value = record.tags.text(folded(theirs));
-    if (!value.empty()) record.tags.replace(ours, value);
+    if (!value.empty()) {
+      record.tags.replace(ours, value);
+    }
   }
   if (rule != nullptr) {
-    for (const auto& [key, value] : rule->tags) record.tags.add(key, value);
-    if (rule->type.empty()) return {.why_none = "left out by a rule of the world file"};
+    for (const auto& [key, value] : rule->tags) {
+      record.tags.add(key, value);
+    }
+    if (rule->type.empty()) {
+      return {.why_none = "left out by a rule of the world file"};
+    }
     return {.types = {rule->type}};
   }
   const auto given = source.kind ? source.kind : kind_of_layer(record.layer);
   const std::vector<Kind> kinds = given ? std::vector{*given} : kinds_by_tags(record);
-  if (kinds.empty()) return {.why_none = "not a kind of feature that routes heed", .is_unknown = true};
+  if (kinds.empty()) {
+    return {.why_none = "not a kind of feature that routes heed", .is_unknown = true};
+  }
   Meaning meaning;
   for (const Kind kind : kinds) {
     const std::string name = class_of(kind, record.tags);
     meaning.why_none = why_left_out(kind, name);
-    if (!meaning.why_none.empty()) continue;
+    if (!meaning.why_none.empty()) {
+      continue;
+    }
     meaning.types.push_back(std::string(name_of(kind)) + (name.empty() || name == "yes" ? "" : "." + name));
   }
   return meaning;

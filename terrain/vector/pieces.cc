@@ -22,7 +22,9 @@ Frame frame_among(std::span<const Geocentric> points) {
 Ring in_plane(const SurfaceLine& line, const Frame& frame) {
   Ring points;
   points.reserve(line.size());
-  for (const Geocentric& point : line) points.push_back(frame.to_plane(point));
+  for (const Geocentric& point : line) {
+    points.push_back(frame.to_plane(point));
+  }
   return points;
 }
 
@@ -34,8 +36,9 @@ SurfaceLine densified(const SurfaceLine& line) {
   for (const Geocentric& to : line) {
     const Geocentric from = result.empty() ? to : result.back();
     const int parts = static_cast<int>(std::ceil(distance(from, to) / kMaxSegmentM));
-    for (int i = 1; i < parts; ++i)
+    for (int i = 1; i < parts; ++i) {
       result.push_back(to_surface(to_geodetic(from + (1.0 * i / parts) * (to - from))));
+    }
     result.push_back(to);
   }
   return result;
@@ -44,30 +47,41 @@ SurfaceLine densified(const SurfaceLine& line) {
 bool PieceCutter::add_area(FeatureIndex feature, std::span<const std::vector<SurfaceLine>> polygons,
                            PieceStore& store) const {
   SurfaceLine outer;
-  for (const auto& rings : polygons) outer.insert(outer.end(), rings.front().begin(), rings.front().end());
+  for (const auto& rings : polygons) {
+    outer.insert(outer.end(), rings.front().begin(), rings.front().end());
+  }
   const Frame frame = frame_among(outer);
   // Near its origin a plane keeps lines straight, and added vertices would only make rings that touch cross.
   const bool is_large = Box::around(outer).radius_m() > 20'000;
   std::vector<Rings> flat;
   for (const auto& rings : polygons) {
     flat.emplace_back();
-    for (const SurfaceLine& ring : rings)
+    for (const SurfaceLine& ring : rings) {
       flat.back().push_back(in_plane(is_large ? densified(ring) : ring, frame));
+    }
   }
   flat = areas_.repaired(std::move(flat));
-  for (Rings& rings : flat) cut(feature, std::move(rings), frame, store);
+  for (Rings& rings : flat) {
+    cut(feature, std::move(rings), frame, store);
+  }
   return !flat.empty();
 }
 
 void PieceCutter::add_line(FeatureIndex index, const Feature& feature, const SurfaceLine& line,
                            PieceStore& store) const {
-  if (feature.kind == Kind::kRiver && feature.level == Level::kTunnel) return;
+  if (feature.kind == Kind::kRiver && feature.level == Level::kTunnel) {
+    return;
+  }
   if (feature.width_m && feature.kind != Kind::kRoad && feature.kind != Kind::kGate) {
     const Frame frame = frame_among(line);
     // Round ends close the wedge between two reaches of a river, but would close a gate in a wall too.
     auto polygons = areas_.widened(in_plane(line, frame), *feature.width_m, feature.kind != Kind::kBarrier);
-    for (Rings& rings : polygons) cut(index, std::move(rings), frame, store);
-    if (!polygons.empty()) return;
+    for (Rings& rings : polygons) {
+      cut(index, std::move(rings), frame, store);
+    }
+    if (!polygons.empty()) {
+      return;
+    }
   }
   for (std::size_t first = 0; first + 1 < line.size();) {
     std::size_t end = first + 2;
@@ -82,12 +96,16 @@ void PieceCutter::add_line(FeatureIndex index, const Feature& feature, const Sur
 }
 
 void PieceCutter::cut(FeatureIndex feature, Rings rings, const Frame& frame, PieceStore& store) const {
-  if (rings.empty()) return;
+  if (rings.empty()) {
+    return;
+  }
   PlaneBox box{rings[0][0], rings[0][0]};
   std::size_t vertices = 0;
   for (const Ring& ring : rings) {
     vertices += ring.size();
-    for (const PlanePoint& point : ring) box = box.with(point);
+    for (const PlanePoint& point : ring) {
+      box = box.with(point);
+    }
   }
   const auto axis = box.max.x - box.min.x > box.max.y - box.min.y ? &PlanePoint::x : &PlanePoint::y;
   const double size_m = box.max.*axis - box.min.*axis;
@@ -105,7 +123,9 @@ void PieceCutter::cut(FeatureIndex feature, Rings rings, const Frame& frame, Pie
   for (const Ring& ring : rings) {
     SurfaceLine run;
     run.reserve(ring.size());
-    for (const PlanePoint& point : ring) run.push_back(frame.to_surface(point));
+    for (const PlanePoint& point : ring) {
+      run.push_back(frame.to_surface(point));
+    }
     store.add_run(run);
   }
 }

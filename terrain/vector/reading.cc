@@ -22,15 +22,21 @@ Box box_of(const SourceShape& shape) {
   std::vector<Geocentric> corners = shape.points;
   const auto add = [&](const SurfaceLine& line) {
     const Box box = Box::around(line);
-    if (!line.empty()) corners.insert(corners.end(), {box.min, box.max});
+    if (!line.empty()) {
+      corners.insert(corners.end(), {box.min, box.max});
+    }
   };
   std::ranges::for_each(shape.lines, add);
-  for (const auto& rings : shape.polygons) std::ranges::for_each(rings, add);
+  for (const auto& rings : shape.polygons) {
+    std::ranges::for_each(rings, add);
+  }
   return Box::around(corners);
 }
 
 Geocentric first_point(const SourceShape& shape) {
-  if (!shape.points.empty()) return shape.points.front();
+  if (!shape.points.empty()) {
+    return shape.points.front();
+  }
   return shape.lines.empty() ? box_of(shape).centre() : shape.lines.front().front();
 }
 
@@ -38,22 +44,33 @@ Geocentric first_point(const SourceShape& shape) {
 std::string osm_id_of(const Record& record) {
   const Tags& tags = record.tags;
   for (const std::string_view id : {tags.text("@id"), tags.text("id")}) {
-    if (id.starts_with("way/") || id.starts_with("node/") || id.starts_with("relation/"))
+    if (id.starts_with("way/") || id.starts_with("node/") || id.starts_with("relation/")) {
       return std::string(id);
+    }
   }
-  if (!tags.text("osm_way_id").empty()) return fmt::format("way/{}", tags.text("osm_way_id"));
-  if (tags.text("osm_id").empty()) return {};
+  if (!tags.text("osm_way_id").empty()) {
+    return fmt::format("way/{}", tags.text("osm_way_id"));
+  }
+  if (tags.text("osm_id").empty()) {
+    return {};
+  }
   // In a converted file, an area's number could be a way's or a relation's.
   const bool is_relation = record.layer.starts_with("multi") || record.layer == "other_relations";
-  if (record.dimension == 2 && !is_relation) return {};
+  if (record.dimension == 2 && !is_relation) {
+    return {};
+  }
   return fmt::format("{}/{}", is_relation ? "relation" : (record.dimension == 0 ? "node" : "way"),
                      tags.text("osm_id"));
 }
 
 // A road round a square, or a fence round a field, is its outline.
 bool is_outline(Kind kind, const Record& record, bool has_other_types) {
-  if (kind == Kind::kRoad || kind == Kind::kGate) return true;
-  if (kind == Kind::kWater) return record.tags.word("natural") == "coastline";
+  if (kind == Kind::kRoad || kind == Kind::kGate) {
+    return true;
+  }
+  if (kind == Kind::kWater) {
+    return record.tags.word("natural") == "coastline";
+  }
   const bool by_osm_custom = record.is_osm || has_other_types;
   return kind == Kind::kBarrier && by_osm_custom && (has_other_types || !record.tags.is_set("area"));
 }
@@ -61,9 +78,13 @@ bool is_outline(Kind kind, const Record& record, bool has_other_types) {
 std::vector<SurfaceLine> lines_of(const SourceShape& shape, bool with_outlines) {
   std::vector<SurfaceLine> lines = shape.lines;
   for (const auto& rings : shape.polygons) {
-    if (with_outlines) lines.insert(lines.end(), rings.begin(), rings.end());
+    if (with_outlines) {
+      lines.insert(lines.end(), rings.begin(), rings.end());
+    }
   }
-  for (SurfaceLine& line : lines) line.erase(std::unique(line.begin(), line.end()), line.end());
+  for (SurfaceLine& line : lines) {
+    line.erase(std::unique(line.begin(), line.end()), line.end());
+  }
   std::erase_if(lines, [](const SurfaceLine& line) { return line.size() < 2; });
   return lines;
 }
@@ -81,12 +102,16 @@ class Reader {
       const std::string step = "reading " + file.name;
       read_vector_file(file, source.crs, loading_->systems, [&](Record& record) {
         LayerTally& tally = tally_of(record.layer);
-        if (tally.records++ % 1024 == 0) loading_->progress(step, record.progress);
+        if (tally.records++ % 1024 == 0) {
+          loading_->progress(step, record.progress);
+        }
         tally.is_osm = record.is_osm;
         take(record, tally);
       });
     }
-    if (tallies_.empty()) loading_->warn(source.path.string(), "holds no features");
+    if (tallies_.empty()) {
+      loading_->warn(source.path.string(), "holds no features");
+    }
     judge_layers(tallies_, *loading_);
   }
 
@@ -97,7 +122,9 @@ class Reader {
     const auto [found, is_new] = tallies_.try_emplace({file_, std::string(layer)});
     for (int copy = 1; is_new && found->second.id_prefix.empty(); ++copy) {
       const std::string prefix = copy == 1 ? fmt::format("{}/", layer) : fmt::format("{}~{}/", layer, copy);
-      if (id_prefixes_.insert(prefix).second) found->second.id_prefix = prefix;
+      if (id_prefixes_.insert(prefix).second) {
+        found->second.id_prefix = prefix;
+      }
     }
     return found->second;
   }
@@ -107,9 +134,12 @@ class Reader {
   std::string id_of(const Record& record, const LayerTally& tally) const {
     const bool named =
         std::ranges::any_of(source_->attributes, [](const auto& pair) { return pair.first == "id"; });
-    if (named && !record.tags.text("id").empty())
+    if (named && !record.tags.text("id").empty()) {
       return tally.id_prefix + std::string(record.tags.text("id"));
-    if (std::string id = osm_id_of(record); !id.empty()) return id;
+    }
+    if (std::string id = osm_id_of(record); !id.empty()) {
+      return id;
+    }
     const std::string_view number = record.tags.text("osm_id");
     return tally.id_prefix + (number.empty() ? std::to_string(record.number) : std::string(number));
   }
@@ -122,13 +152,23 @@ class Reader {
       tally.unknown += meaning.is_unknown ? 1 : 0;
       return leave_out(meaning.why_none);
     }
-    if (record.dimension < 0) return leave_out("no geometry, or one that cannot be read");
+    if (record.dimension < 0) {
+      return leave_out("no geometry, or one that cannot be read");
+    }
     const SourceShape shape = record.shape();
-    if (!is_near_terrain(shape, tally)) return;
+    if (!is_near_terrain(shape, tally)) {
+      return;
+    }
     const std::string id = id_of(record, tally);
-    if (is_repeat(id, shape)) return leave_out("already read from another file");
-    if (is_mark) return add_marks(record, shape, id);
-    for (const std::string& type : meaning.types) add(record, shape, type, id, meaning.types.size() > 1);
+    if (is_repeat(id, shape)) {
+      return leave_out("already read from another file");
+    }
+    if (is_mark) {
+      return add_marks(record, shape, id);
+    }
+    for (const std::string& type : meaning.types) {
+      add(record, shape, type, id, meaning.types.size() > 1);
+    }
   }
 
   bool is_near_terrain(const SourceShape& shape, LayerTally& tally) {
@@ -143,15 +183,21 @@ class Reader {
       return true;
     }
     ++tally.elsewhere;
-    if (!tally.stray) tally.stray = to_geodetic(first_point(shape));
+    if (!tally.stray) {
+      tally.stray = to_geodetic(first_point(shape));
+    }
     const bool near = loading_->terrain.overlaps(box.grown(kKeptBeyondTerrainM));
-    if (!near) leave_out("away from the elevation");
+    if (!near) {
+      leave_out("away from the elevation");
+    }
     return near;
   }
 
   // Neighbouring extracts both hold the ways that cross their border.
   bool is_repeat(const std::string& id, const SourceShape& shape) {
-    if (!id.starts_with("way/") && !id.starts_with("node/") && !id.starts_with("relation/")) return false;
+    if (!id.starts_with("way/") && !id.starts_with("node/") && !id.starts_with("relation/")) {
+      return false;
+    }
     Digest digest;
     digest.add(id);
     const Box box = box_of(shape);
@@ -164,19 +210,27 @@ class Reader {
     feature.ford = is_ford(record);
     feature.id = id;
     for (const Geocentric& point : shape.points) {
-      if (const auto width_m = gate_width_m(record)) draft_.marks.push_back({point, width_m, feature, file_});
-      if (feature.ford || feature.max_weight_t) draft_.marks.push_back({point, std::nullopt, feature, file_});
+      if (const auto width_m = gate_width_m(record)) {
+        draft_.marks.push_back({point, width_m, feature, file_});
+      }
+      if (feature.ford || feature.max_weight_t) {
+        draft_.marks.push_back({point, std::nullopt, feature, file_});
+      }
     }
   }
 
   void add(const Record& record, const SourceShape& shape, const std::string& type, const std::string& id,
            bool has_other_types) {
     const Kind kind = kind_of(type);
-    if (record.dimension == 0) return leave_out("a point, which has no extent");
+    if (record.dimension == 0) {
+      return leave_out("a point, which has no extent");
+    }
     if (kind == Kind::kBarrier && record.dimension == 1 && gate_width_m(record)) {
       return leave_out("a gate drawn as a line, left as a gap");
     }
-    if (box_of(shape).radius_m() > kMaxFeatureRadiusM) return leave_out("over 4,000 km across; clip it");
+    if (box_of(shape).radius_m() > kMaxFeatureRadiusM) {
+      return leave_out("over 4,000 km across; clip it");
+    }
     Feature feature = feature_of(kind, record.tags);
     feature.id = id;
     const auto index = static_cast<FeatureIndex>(draft_.features.size());
@@ -185,10 +239,14 @@ class Reader {
     const bool has_area = !outline && !shape.polygons.empty() &&
                           (in_culvert || cutter_.add_area(index, shape.polygons, draft_.pieces));
     std::vector<SurfaceLine> lines = lines_of(shape, outline);
-    if (!has_area && lines.empty()) return leave_out("a shape with no length or area");
+    if (!has_area && lines.empty()) {
+      return leave_out("a shape with no length or area");
+    }
     const auto storey =
         static_cast<int>(std::clamp(parse_number(record.tags.text("layer")).value_or(0), -9.0, 9.0));
-    for (SurfaceLine& line : lines) draft_.lines.push_back({index, storey, std::move(line)});
+    for (SurfaceLine& line : lines) {
+      draft_.lines.push_back({index, storey, std::move(line)});
+    }
     draft_.add(std::move(feature), type);
   }
 
@@ -208,7 +266,9 @@ class Reader {
 
 Draft read_features(std::span<const FeatureSource> sources, Loading& loading) {
   Reader reader(loading);
-  for (const FeatureSource& source : sources) reader.read(source);
+  for (const FeatureSource& source : sources) {
+    reader.read(source);
+  }
   return reader.finish();
 }
 

@@ -26,7 +26,9 @@ std::vector<PlaneSegment> outline_of(const World& world, Geodetic centre, double
 
 double length_of(const std::vector<PlaneSegment>& outline) {
   double length_m = 0;
-  for (const PlaneSegment& segment : outline) length_m += distance(segment.from, segment.to);
+  for (const PlaneSegment& segment : outline) {
+    length_m += distance(segment.from, segment.to);
+  }
   return length_m;
 }
 
@@ -35,7 +37,9 @@ double steepest_step(const World& world, double from_x, double to_x, double step
   double steepest = 0;
   for (double x = from_x; x < to_x; x += step_m) {
     const double rise = std::abs(height_at(world, x + step_m, 0) - height_at(world, x, 0)) / step_m;
-    if (std::isnan(rise)) return rise;
+    if (std::isnan(rise)) {
+      return rise;
+    }
     steepest = std::max(steepest, rise);
   }
   return steepest;
@@ -65,10 +69,12 @@ TEST(Elevation, AMissingGeoidIsNeverSkippedInSilence) {
   const auto world = load({{{dem}}});
   // With the EGM2008 grid installed there is nothing to warn of.
   if (world->report().elevation[0].vertical_datum == "EGM96") {
-    EXPECT_THAT(world->report().warnings, ElementsAre(AllOf(HasSubstr("us_nga_egm08_25.tif"), HasSubstr("EGM96"))));
+    EXPECT_THAT(world->report().warnings,
+                ElementsAre(AllOf(HasSubstr("us_nga_egm08_25.tif"), HasSubstr("EGM96"))));
   }
   EXPECT_NEAR(height_at(*world, 0, 0), 549, 2);
-  EXPECT_THAT(refusal_of({{{.path = dem, .geoid = "lost.gtx"}}}), HasSubstr("lost.gtx: the geoid grid is missing"));
+  EXPECT_THAT(refusal_of({{{.path = dem, .geoid = "lost.gtx"}}}),
+              HasSubstr("lost.gtx: the geoid grid is missing"));
 }
 
 TEST(Elevation, TakesAGeoidOfTheUsersOwn) {
@@ -114,7 +120,9 @@ TEST(Elevation, FillsOnlySmallVoids) {
 TEST(Elevation, HonoursScaleOffsetFeetAndMasks) {
   const Files files;
   const Path dem = files.dem("a.tif", {.value = [](double x, double) { return x < 100 ? 200 : 0; }});
-  const auto height_of = [](const Path& file, double x) { return height_at(*load({{ellipsoidal(file)}}), x, 0); };
+  const auto height_of = [](const Path& file, double x) {
+    return height_at(*load({{ellipsoidal(file)}}), x, 0);
+  };
   EXPECT_EQ(height_of(files.raster_copy(dem, "scaled.tif", {"-a_scale", "0.5", "-a_offset", "7"}), 0), 107);
   EXPECT_NEAR(height_of(files.raster_copy(dem, "feet.tif", {"-a_srs", "EPSG:32632+6360"}), 0), 60.96, 1e-3);
   const Path masked = files.raster_copy(dem, "masked.tif", {"-mask", "1"});
@@ -129,7 +137,8 @@ TEST(Elevation, ReadsEachFormat) {
     return in_degrees({9 - 0.5 / posts, 47 + 0.5 / posts}, 1.0 / posts, posts + 1, posts + 1, ramp);
   };
   const Path coarse = files.dem("coarse.tif", tile(120));
-  const Path hgt = files.raster_copy(files.dem("fine.tif", tile(1200)), "N46E009.hgt", {"-of", "SRTMHGT", "-ot", "Int16"});
+  const Path hgt =
+      files.raster_copy(files.dem("fine.tif", tile(1200)), "N46E009.hgt", {"-of", "SRTMHGT", "-ot", "Int16"});
   for (const Path& file : {files.zip("N46E009.hgt.zip", {hgt}),
                            files.raster_copy(coarse, "n46.dt0", {"-of", "DTED", "-ot", "Int16"}),
                            files.raster_copy(coarse, "point.tif", {"-mo", "AREA_OR_POINT=Point"}),
@@ -147,7 +156,9 @@ TEST(Mosaic, TilesOfOneGridHaveNoSeam) {
   files.dem("tiles/deeper/EAST.TIF", {{0, 500}, 10, 50, 100, slope});
   files.write("tiles/readme.txt", "not a tile");
   const auto world = load({{ellipsoidal(files.path() / "tiles")}});
-  for (const double x : {-4.0, 0.0, 4.0}) EXPECT_NEAR(height_at(*world, x, 7), slope(x, 7), 1e-3);
+  for (const double x : {-4.0, 0.0, 4.0}) {
+    EXPECT_NEAR(height_at(*world, x, 7), slope(x, 7), 1e-3);
+  }
   EXPECT_THAT(outline_of(*world, at(0, 0), 400), IsEmpty());
 }
 
@@ -164,8 +175,9 @@ TEST(Mosaic, TheFinestDataWinsWithNoCliffAtItsBorder) {
   const Files files;
   const auto flat = [](double, double) { return 500.0; };
   const auto lidar = [](double x, double y) { return std::hypot(x - 20, y) < 10 ? NAN : 508; };
-  const auto world = load({{ellipsoidal(files.dem("srtm.tif", in_degrees({8.98, 46.97}, 0.0004, 100, 100, flat))),
-                            ellipsoidal(files.dem("lidar.tif", {{-60, 60}, 2, 60, 60, lidar}))}});
+  const auto world =
+      load({{ellipsoidal(files.dem("srtm.tif", in_degrees({8.98, 46.97}, 0.0004, 100, 100, flat))),
+             ellipsoidal(files.dem("lidar.tif", {{-60, 60}, 2, 60, 60, lidar}))}});
   EXPECT_EQ(height_at(*world, -58.9, 0), 508);
   EXPECT_NEAR(height_at(*world, 20, 0), 508, 0.5);
   EXPECT_EQ(height_at(*world, 300, 0), 500);
@@ -183,7 +195,8 @@ void expect_relief_is_exact(const World& world, Geodetic centre, double spacing_
   const PlanePoint first{-17 * spacing_m, -17 * spacing_m};
   std::vector<float> heights(std::size_t{kAcross} * kAcross);
   int known = 0;
-  for (const InstructionSet set : {InstructionSet::kPortable, InstructionSet::kAvx2, InstructionSet::kAvx512}) {
+  for (const InstructionSet set :
+       {InstructionSet::kPortable, InstructionSet::kAvx2, InstructionSet::kAvx512}) {
     instruction_set = std::min(set, best_instruction_set());
     Relief(world, frame).grid_heights(first, spacing_m, kAcross, heights);
     Relief single(world, frame);
@@ -192,7 +205,9 @@ void expect_relief_is_exact(const World& world, Geodetic centre, double spacing_
       const PlanePoint point = first + spacing_m * PlanePoint{1.0 * column, 1.0 * row};
       const auto exact = world.height_m(to_geodetic(frame.to_surface(point)));
       ASSERT_EQ(exact.has_value(), !std::isnan(heights[i])) << i;
-      if (!exact) continue;
+      if (!exact) {
+        continue;
+      }
       ASSERT_EQ(heights[i], single.height_m(point)) << i;
       ASSERT_NEAR(heights[i], *exact, 0.01) << i;
       ++known;
@@ -211,14 +226,17 @@ TEST(Relief, AgreesWithExactHeightsOverManyPatchesAndLayers) {
 
 TEST(Relief, ServesAPoleAndLongitude180) {
   const Files files;
-  const auto dome = [](double lon, double lat) { return 1e4 * (90 - lat) * std::cos(lon * kRadiansPerDegree); };
+  const auto dome = [](double lon, double lat) {
+    return 1e4 * (90 - lat) * std::cos(lon * kRadiansPerDegree);
+  };
   const auto pole = load({{{files.dem("pole.tif", in_degrees({-180, 90}, 0.25, 1440, 4, dome))}}});
   expect_relief_is_exact(*pole, {89.9999, 40}, 512);
   EXPECT_THAT(outline_of(*pole, {89.99, 170}, 3000), IsEmpty());
 
   const auto ramp = [](double lon, double) { return 1e4 * std::remainder(lon - 180, 360); };
-  const auto fiji = load({{ellipsoidal(files.dem("west.tif", in_degrees({179.95, -16.75}, 0.001, 50, 100, ramp))),
-                           ellipsoidal(files.dem("east.tif", in_degrees({-180, -16.75}, 0.001, 50, 100, ramp)))}});
+  const auto fiji =
+      load({{ellipsoidal(files.dem("west.tif", in_degrees({179.95, -16.75}, 0.001, 50, 100, ramp))),
+             ellipsoidal(files.dem("east.tif", in_degrees({-180, -16.75}, 0.001, 50, 100, ramp)))}});
   expect_relief_is_exact(*fiji, {-16.8, 180}, 128);
   EXPECT_NEAR(fiji->height_m({-16.8, -179.9998}).value(), 2, 1e-3);
   EXPECT_NEAR(fiji->report().extent.west_deg, 179.95, 1e-6);
@@ -236,17 +254,20 @@ TEST(Relief, CreasesAreAtCellCentresAndTheOuterEdge) {
   const auto world = load({{ellipsoidal(files.dem("a.tif"))}});
   const Frame frame(at(0, 0), 70);
   std::vector<double> fractions;
-  Relief(*world, frame).creases({frame.to_plane(to_surface(at(482, 1))), frame.to_plane(to_surface(at(502, 1)))}, fractions);
+  Relief(*world, frame)
+      .creases({frame.to_plane(to_surface(at(482, 1))), frame.to_plane(to_surface(at(502, 1)))}, fractions);
   const auto near = [](double fraction) { return testing::DoubleNear(fraction, 1e-3); };
   EXPECT_THAT(fractions, ElementsAre(near(0.15), near(0.65), near(0.9)));
 }
 
 TEST(Relief, GivesTheNearestCellOfARaster) {
   const Files files;
-  const Path soil = files.dem("soil.tif", {{0, 100}, 50, 2, 2, [](double x, double) { return x < 50 ? 3 : -9999; }});
+  const Path soil =
+      files.dem("soil.tif", {{0, 100}, 50, 2, 2, [](double x, double) { return x < 50 ? 3 : -9999; }});
   const auto world = load({.elevation = {{files.dem("a.tif")}}, .rasters = {{"soil", soil}}});
   std::vector<float> values(3);
-  Relief(*world, Frame(at(0, 0), 0)).raster_values(0, std::vector<PlanePoint>{{49, 1}, {51, 99}, {101, 50}}, values);
+  Relief(*world, Frame(at(0, 0), 0))
+      .raster_values(0, std::vector<PlanePoint>{{49, 1}, {51, 99}, {101, 50}}, values);
   EXPECT_THAT(values, ElementsAre(3, -9999, testing::IsNan()));
 }
 
@@ -263,7 +284,9 @@ TEST(Paging, ASmallSharedCacheChangesNoAnswer) {
   auto cramped = load(sources, {.cache = cache});
   EXPECT_EQ(cramped->version(), roomy->version());
   std::vector<std::jthread> threads(3);
-  for (auto& thread : threads) thread = std::jthread([&] { EXPECT_EQ(heights_of(*cramped), heights_of(*roomy)); });
+  for (auto& thread : threads) {
+    thread = std::jthread([&] { EXPECT_EQ(heights_of(*cramped), heights_of(*roomy)); });
+  }
   threads.clear();
   EXPECT_THAT(bytes_held(*cache), AllOf(testing::Gt(0), testing::Le(1 << 20)));
   cramped.reset();
@@ -272,7 +295,9 @@ TEST(Paging, ASmallSharedCacheChangesNoAnswer) {
 
 TEST(Paging, MoreTilesThanCanBeOpenAtOnce) {
   const Files files;
-  for (int i = 0; i < 140; ++i) files.dem(fmt::format("tiles/{}.tif", i), {{20.0 * i, 10}, 10, 2, 2, slope});
+  for (int i = 0; i < 140; ++i) {
+    files.dem(fmt::format("tiles/{}.tif", i), {{20.0 * i, 10}, 10, 2, 2, slope});
+  }
   EXPECT_NEAR(height_at(*load({{ellipsoidal(files.path() / "tiles")}}), 1020, 0), slope(1020, 0), 1e-3);
 }
 

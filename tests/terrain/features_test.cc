@@ -13,7 +13,9 @@ namespace {
 
 std::vector<std::string> types_of(const World& world) {
   std::vector<std::string> types;
-  for (const TypeReport& type : world.report().types) types.push_back(type.type);
+  for (const TypeReport& type : world.report().types) {
+    types.push_back(type.type);
+  }
   return types;
 }
 
@@ -26,7 +28,9 @@ std::vector<Piece> pieces_at(const World& world, double x, double y, double radi
 std::vector<PlaneSegment> edges_of(const Piece& piece) {
   std::vector<PlaneSegment> edges;
   for (std::uint32_t i = 1; i < piece.vertices.size(); ++i) {
-    if (std::ranges::count(piece.run_ends, i) == 0) edges.push_back({local(piece.vertices[i - 1]), local(piece.vertices[i])});
+    if (std::ranges::count(piece.run_ends, i) == 0) {
+      edges.push_back({local(piece.vertices[i - 1]), local(piece.vertices[i])});
+    }
   }
   return edges;
 }
@@ -54,7 +58,9 @@ std::vector<float> heights_along(const World& world) {
     by_x[local(world.network().vertices()[segment.to].position).x] = world.heights(i).to_m;
   }
   std::vector<float> heights;
-  for (const auto& [x, height_m] : by_x) heights.push_back(height_m);
+  for (const auto& [x, height_m] : by_x) {
+    heights.push_back(height_m);
+  }
   return heights;
 }
 
@@ -65,26 +71,32 @@ TEST(Tags, MessyQuantitiesParse) {
   EXPECT_FLOAT_EQ(parse_length_m("3,5 m").value(), 3.5);
   EXPECT_FLOAT_EQ(parse_length_m("12'6\"").value(), 3.81);
   EXPECT_FLOAT_EQ(parse_weight_t("7,500 kg").value(), 7.5);
-  for (const char* text : {"none", "", "-3", "0", "DE:urban", "3 4", "nan"}) EXPECT_FALSE(parse_speed_mps(text)) << text;
+  for (const char* text : {"none", "", "-3", "0", "DE:urban", "3 4", "nan"}) {
+    EXPECT_FALSE(parse_speed_mps(text)) << text;
+  }
 }
 
 TEST(Features, NamesAndValuesMatchWhateverTheirCaseAndSpacing) {
-  const auto world = Files().world_with(
-      {{"ROADS", "LINESTRING(0 0,90 0)", {{"Highway", " Living Street"}, {"ONEWAY", "-1"}, {"Bridge", "Viaduct"}}},
-       {"ROADS", "LINESTRING(0 50,90 50)", {{"Highway", "proposed"}}},
-       {"Land Cover", "POLYGON((0 0,9 0,9 9,0 0))", {{"Class", "Forest"}}},
-       {"wells", "POINT(0 0)"}});
+  const auto world =
+      Files().world_with({{"ROADS",
+                           "LINESTRING(0 0,90 0)",
+                           {{"Highway", " Living Street"}, {"ONEWAY", "-1"}, {"Bridge", "Viaduct"}}},
+                          {"ROADS", "LINESTRING(0 50,90 50)", {{"Highway", "proposed"}}},
+                          {"Land Cover", "POLYGON((0 0,9 0,9 9,0 0))", {{"Class", "Forest"}}},
+                          {"wells", "POINT(0 0)"}});
   EXPECT_THAT(types_of(*world), ElementsAre("landcover.forest", "road.living_street"));
   const Feature& road = world->features().all()[world->features().with_id("ROADS/1").at(0)];
   EXPECT_EQ(road.oneway, Oneway::kBackward);
   EXPECT_EQ(road.level, Level::kBridge);
-  EXPECT_THAT(world->report().left_out, Contains(testing::Field(&LeftOutReport::reason, HasSubstr("proposed"))));
+  EXPECT_THAT(world->report().left_out,
+              Contains(testing::Field(&LeftOutReport::reason, HasSubstr("proposed"))));
   EXPECT_THAT(world->report().warnings, ElementsAre(HasSubstr("wells")));
 }
 
 TEST(Features, ReadsEachFormat) {
   const Files files;
-  const Path source = files.vectors("a.gpkg", {{"roads", "MULTILINESTRING Z((0 0 1,100 0 2),(0 50 1,0 150 3))", {{"highway", "track"}}}});
+  const Path source = files.vectors(
+      "a.gpkg", {{"roads", "MULTILINESTRING Z((0 0 1,100 0 2),(0 50 1,0 150 3))", {{"highway", "track"}}}});
   const Path shp = files.vector_copy(source, "roads.shp", {"-t_srs", "EPSG:2056"});
   const auto beside = [&](const char* ending) { return Path(shp).replace_extension(ending); };
   for (const Path& file : {shp, files.zip("a.zip", {shp, beside("shx"), beside("dbf"), beside("prj")}),
@@ -117,15 +129,19 @@ TEST(Features, ALargePolygonIsCutWithNoWallOutsideIt) {
   std::string ring;
   for (int i = 0; i <= 3000; ++i) {
     const double angle = (i % 3000) * 0.12 * kRadiansPerDegree;
-    ring += fmt::format("{}{} {}", i == 0 ? "" : ",", radius_m(angle) * std::cos(angle), radius_m(angle) * std::sin(angle));
+    ring += fmt::format("{}{} {}", i == 0 ? "" : ",", radius_m(angle) * std::cos(angle),
+                        radius_m(angle) * std::sin(angle));
   }
-  const auto world = Files().world_with({{"water", "POLYGON((" + ring + "),(-50 -50,50 -50,50 50,-50 50,-50 -50))"}});
+  const auto world =
+      Files().world_with({{"water", "POLYGON((" + ring + "),(-50 -50,50 -50,50 50,-50 50,-50 -50))"}});
   const auto depth_m = [&](PlanePoint p) {
     return std::min(radius_m(std::atan2(p.y, p.x)) - length(p), std::max(std::abs(p.x), std::abs(p.y)) - 50);
   };
   for (const Piece& piece : pieces_at(*world, 0, 0, 500)) {
     EXPECT_LE(piece.vertices.size(), 48);
-    for (const PlaneSegment& edge : edges_of(piece)) ASSERT_GT(depth_m(lerp(edge.from, edge.to, 0.5)), -0.1);
+    for (const PlaneSegment& edge : edges_of(piece)) {
+      ASSERT_GT(depth_m(lerp(edge.from, edge.to, 0.5)), -0.1);
+    }
   }
   std::mt19937 random(1);
   std::uniform_real_distribution<double> anywhere(-460, 460);
@@ -149,7 +165,8 @@ TEST(Features, ReadsOsmWithItsGatesAndFords) {
   const Files files;
   std::string osm = "<?xml version='1.0'?><osm version='0.6'>";
   const auto node = [&](int id, double x, double y, const char* tags = "") {
-    osm += fmt::format("<node id='{}' lat='{:.7f}' lon='{:.7f}'>{}</node>", id, at(x, y).latitude_deg, at(x, y).longitude_deg, tags);
+    osm += fmt::format("<node id='{}' lat='{:.7f}' lon='{:.7f}'>{}</node>", id, at(x, y).latitude_deg,
+                       at(x, y).longitude_deg, tags);
   };
   node(9, 0, 0, "<tag k='barrier' v='gate'/>");
   node(2, 100, 0);
@@ -167,7 +184,8 @@ TEST(Features, ReadsOsmWithItsGatesAndFords) {
   WorldSources sources = files.flat_with({file});
   sources.features.push_back({file});  // As two extracts that overlap.
   const auto world = load(sources);
-  ASSERT_THAT(types_of(*world), ElementsAre("barrier.cliff", "barrier.fence", "gate", "landcover.meadow", "road.track"));
+  ASSERT_THAT(types_of(*world),
+              ElementsAre("barrier.cliff", "barrier.fence", "gate", "landcover.meadow", "road.track"));
   EXPECT_NEAR(length_of(*world, "barrier.fence"), 600.24 - 4, 0.1);
   EXPECT_NEAR(length_of(*world, "gate"), 8, 0.01);
   EXPECT_FALSE(is_in_area(*world, -130, -10));
@@ -210,20 +228,24 @@ TEST(Network, RoadEndsAtPlusAndMinus180Join) {
   const Path roads = files.write("roads.geojson", R"({"type": "MultiLineString", "coordinates":
       [[[179.99, -16.8], [180, -16.8]], [[-180, -16.8], [-179.99, -16.8]]]})");
   const Dem dem{.north_west = {179.95, -16.75}, .cell = 0.001, .crs = "EPSG:4326", .origin = {}};
-  const auto world = load({.elevation = {{files.dem("a.tif", dem)}}, .features = {{roads}}, .join_distance_m = 0});
+  const auto world =
+      load({.elevation = {{files.dem("a.tif", dem)}}, .features = {{roads}}, .join_distance_m = 0});
   EXPECT_EQ(world->report().roads.components, 1);
   EXPECT_NEAR(world->report().roads.length_m, 2132, 0.5);
 }
 
 TEST(Network, SpansAndVoidsTakeTheirHeightsFromTheirEnds) {
   const Files files;
-  const auto gorge = [](double x, double) { return std::abs(x - 300) < 20 ? NAN : 500 + 0.1 * x - (std::abs(x) < 140 ? 80 : 0); };
+  const auto gorge = [](double x, double) {
+    return std::abs(x - 300) < 20 ? NAN : 500 + 0.1 * x - (std::abs(x) < 140 ? 80 : 0);
+  };
   const Path roads = files.vectors("a.gpkg", {{"roads", "LINESTRING(-150 0,-50 0)", {{"bridge", "yes"}}},
                                               {"roads", "LINESTRING(50 0,-50 0)", {{"bridge", "yes"}}},
                                               {"roads", "LINESTRING(50 0,150 0)", {{"tunnel", "yes"}}},
                                               {"roads", "LINESTRING(150 0,290 0,310 0,400 0)"}});
   const auto world = load({{ellipsoidal(files.dem("a.tif", {.value = gorge}))}, {{roads}}});
-  EXPECT_THAT(heights_along(*world), testing::Pointwise(testing::FloatNear(0.01), {485.F, 495.F, 505.F, 515.F, 529.F, 531.F, 540.F}));
+  EXPECT_THAT(heights_along(*world), testing::Pointwise(testing::FloatNear(0.01),
+                                                        {485.F, 495.F, 505.F, 515.F, 529.F, 531.F, 540.F}));
   EXPECT_EQ(std::ranges::count(world->network().vertices(), false, &Vertex::on_ground), 2);
   EXPECT_NEAR(world->heights(1).grade, -0.1, 1e-3);
 }
@@ -246,7 +268,9 @@ TEST(Sample, IsTheSameOnDiskAndInMemoryAndHasItsPlacesOnRoads) {
   EXPECT_EQ(world->report().roads.tunnels, 1);
   EXPECT_THAT(world->report().warnings, IsEmpty());
   for (const SamplePlace& place : sample_places()) {
-    const auto is_there = [&](const Vertex& v) { return distance(v.position, to_surface(place.position)) < 0.1; };
+    const auto is_there = [&](const Vertex& v) {
+      return distance(v.position, to_surface(place.position)) < 0.1;
+    };
     EXPECT_TRUE(std::ranges::any_of(world->network().vertices(), is_there)) << place.name;
   }
 }
@@ -254,8 +278,11 @@ TEST(Sample, IsTheSameOnDiskAndInMemoryAndHasItsPlacesOnRoads) {
 TEST(Version, FollowsTheContent) {
   const Files files;
   const auto version = [&](double height_m, const char* limit) {
-    const Path dem = files.dem("a.tif", {.value = [=](double x, double y) { return x == 5 && y == 5 ? height_m : 0; }});
-    return load({{{dem}}, {{files.vectors("a.gpkg", {{"roads", "LINESTRING(0 0,9 0)", {{"maxspeed", limit}}}})}}})->version();
+    const Path dem =
+        files.dem("a.tif", {.value = [=](double x, double y) { return x == 5 && y == 5 ? height_m : 0; }});
+    return load({{{dem}},
+                 {{files.vectors("a.gpkg", {{"roads", "LINESTRING(0 0,9 0)", {{"maxspeed", limit}}}})}}})
+        ->version();
   };
   EXPECT_EQ(version(1, "50"), version(1, "50"));
   EXPECT_NE(version(1, "50"), version(2, "50"));

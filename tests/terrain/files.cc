@@ -31,7 +31,9 @@ std::string moved_to_origin(const std::string& wkt) {
 
 CPLStringList listed(const std::vector<std::string>& words) {
   CPLStringList list;
-  for (const std::string& word : words) list.AddString(word.c_str());
+  for (const std::string& word : words) {
+    list.AddString(word.c_str());
+  }
   return list;
 }
 
@@ -48,22 +50,27 @@ Path Files::dem(const std::string& name, const Dem& dem) const {
   const PlanePoint corner = dem.north_west;
   Cells<float> cells({0, 0, dem.columns, dem.rows}, 0);
   cells.window.for_each([&](int c, int r) {
-    cells.at(c, r) = static_cast<float>(dem.value(corner.x + (c + 0.5) * dem.cell, corner.y - (r + 0.5) * dem.cell));
+    cells.at(c, r) =
+        static_cast<float>(dem.value(corner.x + (c + 0.5) * dem.cell, corner.y - (r + 0.5) * dem.cell));
   });
   std::filesystem::create_directories((path() / name).parent_path());
-  write_geotiff(path() / name, cells, {{dem.origin.x + corner.x, dem.cell, 0, dem.origin.y + corner.y, 0, -dem.cell}},
-                dem.crs, dem.nodata);
+  write_geotiff(path() / name, cells,
+                {{dem.origin.x + corner.x, dem.cell, 0, dem.origin.y + corner.y, 0, -dem.cell}}, dem.crs,
+                dem.nodata);
   return path() / name;
 }
 
 Path Files::vectors(const std::string& name, const std::vector<Drawn>& features) const {
   std::vector<WrittenFeature> written;
-  for (const Drawn& drawn : features) written.push_back({drawn.layer, moved_to_origin(drawn.wkt), drawn.attributes});
+  for (const Drawn& drawn : features) {
+    written.push_back({drawn.layer, moved_to_origin(drawn.wkt), drawn.attributes});
+  }
   write_geopackage(path() / name, written, kUtm);
   return path() / name;
 }
 
-Path Files::raster_copy(const Path& from, const std::string& name, const std::vector<std::string>& options) const {
+Path Files::raster_copy(const Path& from, const std::string& name,
+                        const std::vector<std::string>& options) const {
   const GdalErrors errors;
   const GDALDatasetUniquePtr source(GDALDataset::Open(from.c_str()));
   GDALTranslateOptions* parsed = GDALTranslateOptionsNew(listed(options).List(), nullptr);
@@ -73,7 +80,8 @@ Path Files::raster_copy(const Path& from, const std::string& name, const std::ve
   return path() / name;
 }
 
-Path Files::vector_copy(const Path& from, const std::string& name, const std::vector<std::string>& options) const {
+Path Files::vector_copy(const Path& from, const std::string& name,
+                        const std::vector<std::string>& options) const {
   const GdalErrors errors;
   const GDALDatasetUniquePtr source(GDALDataset::Open(from.c_str()));
   GDALDatasetH handle = source.get();
@@ -86,7 +94,8 @@ Path Files::vector_copy(const Path& from, const std::string& name, const std::ve
 
 Path Files::zip(const std::string& name, const std::vector<Path>& members) const {
   for (const Path& member : members) {
-    const std::string inside = fmt::format("/vsizip/{}/{}", (path() / name).string(), member.filename().string());
+    const std::string inside =
+        fmt::format("/vsizip/{}/{}", (path() / name).string(), member.filename().string());
     EXPECT_EQ(CPLCopyFile(inside.c_str(), member.c_str()), 0);
   }
   return path() / name;
@@ -106,11 +115,15 @@ std::string bytes_of(const Path& file) {
   return bytes.str();
 }
 
-ElevationSource ellipsoidal(const Path& file) { return {.path = file, .vertical_datum = VerticalDatum::kEllipsoid}; }
+ElevationSource ellipsoidal(const Path& file) {
+  return {.path = file, .vertical_datum = VerticalDatum::kEllipsoid};
+}
 
 WorldPtr load(const WorldSources& sources, const LoadOptions& options) {
   const auto world = load_world(sources, options);
-  if (!world) throw Failure(world.error().kind, world.error().message);
+  if (!world) {
+    throw Failure(world.error().kind, world.error().message);
+  }
   return *world;
 }
 

@@ -24,7 +24,9 @@ class Listener {
     auto* const address = reinterpret_cast<sockaddr*>(&address_);
     EXPECT_EQ(bind(socket_, address, size) + listen(socket_, 16) + getsockname(socket_, address, &size), 0);
     thread_ = std::thread([this] {
-      for (int client = 0; (client = accept(socket_, nullptr, nullptr)) >= 0; close(client)) ++calls_;
+      for (int client = 0; (client = accept(socket_, nullptr, nullptr)) >= 0; close(client)) {
+        ++calls_;
+      }
     });
   }
   ~Listener() {
@@ -46,7 +48,8 @@ class Listener {
 std::string vrt_of(const std::string& source) {
   return fmt::format(R"(<VRTDataset rasterXSize="9" rasterYSize="9"><SRS>EPSG:32632</SRS>
       <GeoTransform>500000,10,0,5200000,0,-10</GeoTransform><VRTRasterBand dataType="Float32" band="1">
-      <SimpleSource><SourceFilename>{}</SourceFilename></SimpleSource></VRTRasterBand></VRTDataset>)", source);
+      <SimpleSource><SourceFilename>{}</SourceFilename></SimpleSource></VRTRasterBand></VRTDataset>)",
+                     source);
 }
 
 template <class T>
@@ -60,16 +63,23 @@ TEST(BadFiles, ElevationErrorsNameTheFileAndCause) {
   const Path good = files.dem("good.tif");
   EXPECT_THAT(refusal(files.path() / "lost.tif"), HasSubstr("lost.tif: no such file"));
   EXPECT_THAT(refusal(files.write("empty.tif", "")), HasSubstr("empty.tif: the file is empty"));
-  EXPECT_THAT(refusal(files.write("text.tif", "<html>")), HasSubstr("text.tif: is damaged, or not in a format"));
-  EXPECT_THAT(refusal(files.write("cut.tif", bytes_of(good).substr(0, 9000))), AllOf(HasSubstr("cut.tif"), HasSubstr("cut short")));
-  EXPECT_THAT(refusal(files.write("cut.zip", bytes_of(files.zip("a.zip", {good})).substr(0, 200))), HasSubstr("cut.zip: the zip"));
+  EXPECT_THAT(refusal(files.write("text.tif", "<html>")),
+              HasSubstr("text.tif: is damaged, or not in a format"));
+  EXPECT_THAT(refusal(files.write("cut.tif", bytes_of(good).substr(0, 9000))),
+              AllOf(HasSubstr("cut.tif"), HasSubstr("cut short")));
+  EXPECT_THAT(refusal(files.write("cut.zip", bytes_of(files.zip("a.zip", {good})).substr(0, 200))),
+              HasSubstr("cut.zip: the zip"));
   EXPECT_THAT(refusal(files.vectors("a.gpkg", {{"roads", "LINESTRING(0 0,9 0)"}})), HasSubstr("--features"));
   EXPECT_THAT(refusal(files.write("a.vrt", vrt_of(files.path() / "gone.tif"))), HasSubstr("gone.tif"));
-  EXPECT_THAT(refusal(files.raster_copy(good, "photo.tif", {"-ot", "Byte", "-b", "1", "-b", "1", "-b", "1", "-colorinterp", "red,green,blue"})), HasSubstr("picture"));
+  EXPECT_THAT(refusal(files.raster_copy(
+                  good, "photo.tif",
+                  {"-ot", "Byte", "-b", "1", "-b", "1", "-b", "1", "-colorinterp", "red,green,blue"})),
+              HasSubstr("picture"));
   std::filesystem::create_directory(files.path() / "folder");
   EXPECT_THAT(refusal(files.path() / "folder"), HasSubstr("folder: holds no file that ends in .tif"));
 
-  const Path grid = files.write("a.asc", "ncols 2\nnrows 2\nxllcorner 500000\nyllcorner 5200000\ncellsize 9\n1 1\n1 1\n");
+  const Path grid =
+      files.write("a.asc", "ncols 2\nnrows 2\nxllcorner 500000\nyllcorner 5200000\ncellsize 9\n1 1\n1 1\n");
   EXPECT_THAT(refusal(grid), HasSubstr("a.asc: no coordinate system; give one with --dem-crs"));
   EXPECT_THAT(refusal_of({{{grid, "EPSG:4326"}}}), HasSubstr("check its coordinate system"));
   EXPECT_THAT(refusal_of({{{grid, "UTM please"}}}), HasSubstr("such as EPSG:32631"));
@@ -83,7 +93,8 @@ TEST(BadFiles, FeatureErrorsNameTheFileAndCause) {
   EXPECT_THAT(refusal(files.write("empty.shp", "")), HasSubstr("empty.shp: the file is empty"));
   EXPECT_THAT(refusal(files.dem("a.tif")), HasSubstr("--dem"));
   EXPECT_THAT(refusal(files.vectors("b.gpkg", {{"lines", "LINESTRING(0 0,9 0)"}})), HasSubstr("--roads"));
-  EXPECT_THAT(refusal(files.write("a.osm", "<osm version='0.6'><node id='1' lat='1' lon='1'/><way id")), HasSubstr("cut short"));
+  EXPECT_THAT(refusal(files.write("a.osm", "<osm version='0.6'><node id='1' lat='1' lon='1'/><way id")),
+              HasSubstr("cut short"));
   for (const std::string name : {"roads.shp", "cut.gpkg", "cut.geojson", "cut.fgb", "cut.kml"}) {
     const Path file = files.vector_copy(good, name, {});
     std::filesystem::resize_file(file, std::filesystem::file_size(file) * 3 / 4);
@@ -93,9 +104,11 @@ TEST(BadFiles, FeatureErrorsNameTheFileAndCause) {
   std::filesystem::remove(files.path() / "rivers.prj");
   EXPECT_THAT(refusal(bare), AllOf(HasSubstr(".prj"), HasSubstr("--features-crs")));
   EXPECT_EQ(refusal_of(files.flat_with({.path = bare, .crs = kUtm})), "accepted");
-  EXPECT_THAT(refusal_of(files.flat_with({.path = bare, .crs = "EPSG:32631"})), HasSubstr("wrong coordinate system"));
+  EXPECT_THAT(refusal_of(files.flat_with({.path = bare, .crs = "EPSG:32631"})),
+              HasSubstr("wrong coordinate system"));
   const auto line = [&](const char* points) {
-    return files.write("roads.geojson", fmt::format(R"({{"type": "LineString", "coordinates": {}}})", points));
+    return files.write("roads.geojson",
+                       fmt::format(R"({{"type": "LineString", "coordinates": {}}})", points));
   };
   EXPECT_THAT(refusal(line("[[46.953, 9], [46.954, 9]]")), HasSubstr("look swapped"));
   EXPECT_THAT(refusal(line("[[500000, 5200000], [500009, 5200000]]")), HasSubstr("--features-crs"));
@@ -104,12 +117,14 @@ TEST(BadFiles, FeatureErrorsNameTheFileAndCause) {
 TEST(BadFiles, NoneReachesTheNetwork) {
   const Files files;
   const Listener listener;
-  for (const char* prefix : {"", "/vsicurl/", "/vsicurl_streaming/", "/vsicurl?url=", "/vsizip//vsicurl/", "/vsiwebhdfs/"}) {
+  for (const char* prefix :
+       {"", "/vsicurl/", "/vsicurl_streaming/", "/vsicurl?url=", "/vsizip//vsicurl/", "/vsiwebhdfs/"}) {
     EXPECT_NE(refusal_of({{{files.write("a.tif", vrt_of(prefix + listener.url()))}}}), "accepted") << prefix;
     EXPECT_THAT(refusal_of({{{prefix + listener.url()}}}), HasSubstr("only local files"));
   }
   const std::string linked = R"({"type": "FeatureCollection", "features": [], "crs": {"type": "link",
-      "properties": {"href": ")" + listener.url() + "\"}}}";
+      "properties": {"href": ")" +
+                             listener.url() + "\"}}}";
   refusal_of(files.flat_with({files.write("roads.geojson", linked)}));
   EXPECT_FALSE(check_crs(listener.url()));
   EXPECT_EQ(listener.calls(), 0);
@@ -119,8 +134,9 @@ TEST(Projected, TakesCodesAndDefinitionsThatNameNoFile) {
   const std::string wkt = R"(PROJCS["a",GEOGCS["b",DATUM["WGS_1984",SPHEROID["WGS 84",6378137,298.257223563]],
       PRIMEM["Greenwich",0],UNIT["degree",0.0174532925199433]],PROJECTION["Transverse_Mercator"],
       PARAMETER["central_meridian",9],PARAMETER["scale_factor",0.9996],PARAMETER["false_easting",500000],UNIT["metre",1])";
-  for (const std::string& crs : std::vector<std::string>{"EPSG:32632", " epsg:32632", "32632", "urn:ogc:def:crs:EPSG::32632",
-                                 "+proj=utm +zone=32 +datum=WGS84", wkt + "]"}) {
+  for (const std::string& crs :
+       std::vector<std::string>{"EPSG:32632", " epsg:32632", "32632", "urn:ogc:def:crs:EPSG::32632",
+                                "+proj=utm +zone=32 +datum=WGS84", wkt + "]"}) {
     const auto point = from_projected(500'000, 0, crs);
     ASSERT_EQ(message_of(point), "accepted") << crs;
     EXPECT_NEAR(point->longitude_deg, 9, 1e-9);
@@ -128,8 +144,9 @@ TEST(Projected, TakesCodesAndDefinitionsThatNameNoFile) {
   }
   const Files files;
   const std::string file = files.write("a.prj", wkt + "]");
-  for (const std::string& crs : {file, "ESRI::" + file, "+init=" + file + ":1", "+proj=utm +zone=32 +nadgrids=ntf_r93.gsb",
-                                 wkt + R"(,EXTENSION["PROJ4_GRIDS","ntf_r93.gsb"]])"}) {
+  for (const std::string& crs :
+       {file, "ESRI::" + file, "+init=" + file + ":1", "+proj=utm +zone=32 +nadgrids=ntf_r93.gsb",
+        wkt + R"(,EXTENSION["PROJ4_GRIDS","ntf_r93.gsb"]])"}) {
     EXPECT_THAT(message_of(check_crs(crs)), HasSubstr("names no file")) << crs;
   }
   EXPECT_THAT(message_of(check_crs("EPSG:4978")), HasSubstr("not a geographic or projected"));
@@ -137,15 +154,17 @@ TEST(Projected, TakesCodesAndDefinitionsThatNameNoFile) {
 }
 
 TEST(Positions, AreReadAsPeopleWriteThem) {
-  for (const char* text : {"42.5,-1.52", " (42.5, -1.52) ", "42.5 -1.52", "42.5N 1.52W", "n42.5, w1.52", "1.52W 42.5N",
-                           "42°30'N 1°31'12\"W", "42° 30′ 0″ N, 1° 31′ 12″ W", "42:30:00N 1:31:12W", "42 30 0 -1 31 12",
-                           "42d30'N 1d31.2'W", "42,5; −1,52", "42,5,-1,52", "42.5°, 358.48°", "30T XN 21607 06313"}) {
+  for (const char* text :
+       {"42.5,-1.52", " (42.5, -1.52) ", "42.5 -1.52", "42.5N 1.52W", "n42.5, w1.52", "1.52W 42.5N",
+        "42°30'N 1°31'12\"W", "42° 30′ 0″ N, 1° 31′ 12″ W", "42:30:00N 1:31:12W", "42 30 0 -1 31 12",
+        "42d30'N 1d31.2'W", "42,5; −1,52", "42,5,-1,52", "42.5°, 358.48°", "30T XN 21607 06313"}) {
     const auto point = parse_position(text);
     ASSERT_EQ(message_of(point), "accepted") << text;
     EXPECT_NEAR(point->latitude_deg, 42.5, 2e-5) << text;
     EXPECT_NEAR(point->longitude_deg, -1.52, 2e-5) << text;
   }
-  for (const char* text : {"", "42.5", "42.5,1.5,900", "42N 1S", "42°61'N 1°E", "nan,nan", "-42S 1E", "31T", "31TCH123", "village"}) {
+  for (const char* text : {"", "42.5", "42.5,1.5,900", "42N 1S", "42°61'N 1°E", "nan,nan", "-42S 1E", "31T",
+                           "31TCH123", "village"}) {
     EXPECT_FALSE(parse_position(text)) << text;
   }
 }
@@ -159,11 +178,15 @@ TEST(Positions, SaySoWhenTheyLookSwapped) {
 TEST(WorldFile, MapsAnySchemaToTypes) {
   const Files files;
   files.dem("höhe 1.tif");
-  files.vectors("survey.gpkg", {{"TRANS", "LINESTRING(0 0,90 0)", {{"RTT", "14"}, {"LC1", "30"}, {"KEY", "A7"}}},
-                                {"TRANS", "LINESTRING(0 50,90 50)", {{"RTT", "16"}}},
-                                {"TRANS", "LINESTRING(0 90,90 90)", {{"RTT", "99"}}},
-                                {"HYDRO", "LINESTRING(200 0,200 90)"}});
-  const auto file = read_world_file(files.write("range.toml", "\xEF\xBB\xBF" "elevation = '.\\höhe 1.tif'\r\n\r\n" R"(
+  files.vectors("survey.gpkg",
+                {{"TRANS", "LINESTRING(0 0,90 0)", {{"RTT", "14"}, {"LC1", "30"}, {"KEY", "A7"}}},
+                 {"TRANS", "LINESTRING(0 50,90 50)", {{"RTT", "16"}}},
+                 {"TRANS", "LINESTRING(0 90,90 90)", {{"RTT", "99"}}},
+                 {"HYDRO", "LINESTRING(200 0,200 90)"}});
+  const auto file = read_world_file(files.write("range.toml",
+                                                "\xEF\xBB\xBF"
+                                                "elevation = '.\\höhe 1.tif'\r\n\r\n"
+                                                R"(
       [[features]]
       path = "survey.gpkg"
       attributes = { maxweight = "lc1", id = "key" }
@@ -177,7 +200,8 @@ TEST(WorldFile, MapsAnySchemaToTypes) {
   EXPECT_EQ(file->name, "range");
   const auto world = load(file->sources);
   const auto features = world->features().all();
-  EXPECT_THAT(world->features().type_names(), testing::UnorderedElementsAre("ground", "road.primary", "rail", "river"));
+  EXPECT_THAT(world->features().type_names(),
+              testing::UnorderedElementsAre("ground", "road.primary", "rail", "river"));
   const Feature& bridge = features[world->features().with_id("TRANS/A7").at(0)];
   EXPECT_EQ(bridge.level, Level::kBridge);
   EXPECT_EQ(bridge.max_weight_t, 30);
@@ -187,7 +211,9 @@ TEST(WorldFile, MapsAnySchemaToTypes) {
 
 TEST(WorldFile, MistakesNameTheLineAndTheMend) {
   const Files files;
-  const auto refusal = [&](const char* text) { return message_of(read_world_file(files.write("w.toml", text))); };
+  const auto refusal = [&](const char* text) {
+    return message_of(read_world_file(files.write("w.toml", text)));
+  };
   EXPECT_THAT(refusal("\n[[elevation]]\npath = 'a'\nverticle_datum = 'egm96'"),
               AllOf(HasSubstr("w.toml:4: elevation.verticle_datum"), HasSubstr("\"vertical_datum\"")));
   EXPECT_THAT(refusal("[elevation]\npath = 'a'\nvertical_datum = 'msl'"), HasSubstr("egm96, ellipsoid"));
