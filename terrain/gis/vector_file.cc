@@ -34,10 +34,8 @@ GDALDatasetUniquePtr open_vectors(const DataFile& file) {
   CPLStringList options;
   // A leading @ tells the other drivers that the option is not for them.
   options.AddString(fmt::format("@{}", osm_settings_option()).c_str());
-  // GDAL's quick index needs nodes in rising order, which files saved by editors do not have.
-  if (!folded(file.gdal_path).ends_with(".pbf")) {
-    options.AddString("@USE_CUSTOM_INDEXING=NO");
-  }
+  // GDAL's quicker index needs node ids positive and rising, which files that were edited do not have.
+  options.AddString("@USE_CUSTOM_INDEXING=NO");
   return open_dataset(file, DataKind::kVector, options.List());
 }
 

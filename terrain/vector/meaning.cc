@@ -200,6 +200,11 @@ Meaning meaning_of(Record& record, const FeatureSource& source) {
     }
     return {.types = {rule->type}};
   }
+  // A route or a whole river has none of its ways' own tags, so it would bypass their limits and culverts.
+  if (is_among(record.layer, {"multilinestrings", "other_relations"}) &&
+      record.tags.word("type") != "multilinestring") {
+    return {.why_none = "an OSM relation of ways that are read on their own"};
+  }
   const auto given = source.kind ? source.kind : kind_of_layer(record.layer);
   const std::vector<Kind> kinds = given ? std::vector{*given} : kinds_by_tags(record);
   if (kinds.empty()) {

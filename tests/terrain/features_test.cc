@@ -179,7 +179,9 @@ TEST(Features, ReadsOsmWithItsGatesAndFords) {
   osm += R"(<way id='20'><nd ref='9'/><nd ref='2'/><nd ref='3'/><nd ref='4'/><nd ref='5'/><nd ref='9'/>
       <tag k='barrier' v='fence'/><tag k='landuse' v='meadow'/></way>
     <way id='21'><nd ref='6'/><nd ref='7'/><nd ref='8'/><tag k='highway' v='track'/><tag k='name' v='"A" &amp; B'/></way>
-    <way id='22'><nd ref='6'/><nd ref='5'/><nd ref='4'/><nd ref='6'/><tag k='natural' v='cliff'/></way></osm>)";
+    <way id='22'><nd ref='6'/><nd ref='5'/><nd ref='4'/><nd ref='6'/><tag k='natural' v='cliff'/></way>
+    <relation id='30'><member type='way' ref='21' role=''/>
+      <tag k='type' v='route'/><tag k='highway' v='primary'/></relation></osm>)";
   const Path file = files.write("a.osm", osm);
   WorldSources sources = files.flat_with({file});
   sources.features.push_back({file});  // As two extracts that overlap.
