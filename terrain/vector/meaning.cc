@@ -196,9 +196,12 @@ Meaning meaning_of(Record& record, const FeatureSource& source) {
       record.tags.add(key, value);
     }
     if (rule->type.empty()) {
-      return {.why_none = "left out by a rule of the world file"};
+      return {.why_none = "left out by a rule of the world file", .rule = rule};
     }
-    return {.types = {rule->type}};
+    if (kind_of(rule->type) == Kind::kGate) {
+      record.tags.add("barrier", "gate");
+    }
+    return {.types = {rule->type}, .rule = rule};
   }
   // A route or a whole river has none of its ways' own tags, so it would bypass their limits and culverts.
   if (is_among(record.layer, {"multilinestrings", "other_relations"}) &&

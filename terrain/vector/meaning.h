@@ -14,8 +14,9 @@ namespace overland {
 // What a record stands for. A fenced meadow stands for two things.
 struct Meaning {
   std::vector<std::string> types;
-  std::string why_none;     // If there are no types.
-  bool is_unknown = false;  // Nothing said what it is, as opposed to its being left out on purpose.
+  std::string why_none;               // If there are no types.
+  bool is_unknown = false;            // Nothing said what it is, as opposed to its being left out on purpose.
+  const FeatureRule* rule = nullptr;  // The one that said so, if any.
 };
 
 // By the source's rules, else its kind, else the layer's name, else OSM tags. First renames and adds to the

@@ -112,6 +112,13 @@ class Reader {
     if (tallies_.empty()) {
       loading_->warn(source.path.string(), "holds no features");
     }
+    for (std::size_t i = 0; i < source.rules.size(); ++i) {
+      if (used_rules_.contains(&source.rules[i])) {
+        continue;
+      }
+      loading_->warn(source.path.string(),
+                     fmt::format("rule {} matches no feature; check its layer and where", i + 1));
+    }
     judge_layers(tallies_, *loading_);
   }
 
@@ -146,6 +153,7 @@ class Reader {
 
   void take(Record& record, LayerTally& tally) {
     const Meaning meaning = meaning_of(record, *source_);
+    used_rules_.insert(meaning.rule);
     const bool is_mark = record.dimension == 0 && (meaning.is_unknown || !meaning.types.empty()) &&
                          (gate_width_m(record) || is_ford(record) || !record.tags.text("maxweight").empty());
     if (meaning.types.empty() && !is_mark) {
@@ -258,6 +266,7 @@ class Reader {
   int file_count_ = 0;
 
   const FeatureSource* source_ = nullptr;
+  std::set<const FeatureRule*> used_rules_;
   std::string file_;
   LayerTallies tallies_;
 };

@@ -195,6 +195,7 @@ TEST(WorldFile, MapsAnySchemaToTypes) {
         { where = { rtt = 99 }, leave_out = true },
         { where = { rtt = "*" }, type = "Rail" },
         { layer = "hydro", type = "river", width_m = 6, depth_m = 1.5 },
+        { layer = "hidro", type = "water" },
       ])"));
   ASSERT_EQ(message_of(file), "accepted");
   EXPECT_EQ(file->name, "range");
@@ -207,6 +208,7 @@ TEST(WorldFile, MapsAnySchemaToTypes) {
   EXPECT_EQ(bridge.max_weight_t, 30);
   EXPECT_EQ(features[world->features().with_id("HYDRO/1").at(0)].depth_m, 1.5);
   EXPECT_EQ(world->report().left_out.at(0).count, 1);
+  EXPECT_THAT(world->report().warnings, ElementsAre(HasSubstr("rule 5 matches no feature")));
 }
 
 TEST(WorldFile, MistakesNameTheLineAndTheMend) {
