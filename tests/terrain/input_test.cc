@@ -144,9 +144,9 @@ TEST(Projected, TakesCodesAndDefinitionsThatNameNoFile) {
   }
   const Files files;
   const std::string file = files.write("a.prj", wkt + "]");
-  for (const std::string& crs :
-       {file, "ESRI::" + file, "+init=" + file + ":1", "+proj=utm +zone=32 +nadgrids=ntf_r93.gsb",
-        wkt + R"(,EXTENSION["PROJ4_GRIDS","ntf_r93.gsb"]])"}) {
+  for (const std::string& crs : std::vector<std::string>{
+           file, "ESRI::" + file, "+init=" + file + ":1", "+proj=utm +zone=32 +nadgrids=ntf_r93.gsb",
+           wkt + R"(,EXTENSION["PROJ4_GRIDS","ntf_r93.gsb"]])"}) {
     EXPECT_THAT(message_of(check_crs(crs)), HasSubstr("names no file")) << crs;
   }
   EXPECT_THAT(message_of(check_crs("EPSG:4978")), HasSubstr("not a geographic or projected"));
