@@ -157,7 +157,7 @@ TEST(Positions, AreReadAsPeopleWriteThem) {
   for (const char* text :
        {"42.5,-1.52", " (42.5, -1.52) ", "42.5 -1.52", "42.5N 1.52W", "n42.5, w1.52", "1.52W 42.5N",
         "42°30'N 1°31'12\"W", "42° 30′ 0″ N, 1° 31′ 12″ W", "42:30:00N 1:31:12W", "42 30 0 -1 31 12",
-        "42d30'N 1d31.2'W", "42,5; −1,52", "42,5,-1,52", "42.5°, 358.48°", "30T XN 21607 06313"}) {
+        "42d30'N 1d31.2'W", "42,5; −1,52", "42,5,-1,52", "42.5°, 358.48°", "30T XN 21607 06354"}) {
     const auto point = parse_position(text);
     ASSERT_EQ(message_of(point), "accepted") << text;
     EXPECT_NEAR(point->latitude_deg, 42.5, 2e-5) << text;
