@@ -1,0 +1,128 @@
+import asyncio
+from collections.abc import AsyncGenerator, Iterable
+from contextlib import aclosing
+from typing import Any
+
+import grpc
+
+from overland import v1
+from overland._errors import Error
+from overland._jobs import Batch, Job, OnProgress, Plain, Planned, Result
+from overland._requests import Place, path_request, position
+from overland._results import Answer, Route
+from overland._session import CHANNEL_OPTIONS, Attempts, Session
+
+
+class AsyncClient:
+    """Client, for asyncio. Make it inside the event loop that uses it.
+
+    Cancelling a task cancels its call on the server too, as does aclose() on an iterator.
+    """
+
+    def __init__(
+        self,
+        address: str = "localhost:50051",
+        *,
+        token: str | None = None,
+        credentials: grpc.ChannelCredentials | None = None,
+        affinity: str | None = None,
+        timeout_s: float | None = None,
+    ) -> None:
+        """`credentials` are for TLS. `timeout_s` limits each call, with its retries."""
+        self._session = Session(token, affinity, timeout_s)
+        if credentials:
+            self._channel = grpc.aio.secure_channel(address, credentials, CHANNEL_OPTIONS)
+        else:
+            self._channel = grpc.aio.insecure_channel(address, CHANNEL_OPTIONS)
+
+    async def __aenter__(self) -> "AsyncClient":
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        """Cancels any call that is under way."""
+        await self._channel.close()
+
+    async def route(self, start: Place, goal: Place, *, on_progress: OnProgress | None = None, **fields: Any) -> Route:
+        """Short for make_path(path_request(start, goal, ...))."""
+        return await self.make_path(path_request(start, goal, **fields), on_progress=on_progress)
+
+    async def make_path(self, request: v1.MakePathRequest, *, on_progress: OnProgress | None = None) -> Route:
+        """Plans one route. During a long plan, `on_progress` is called about ten times a second."""
+        return await self._one(Planned(request, on_progress))
+
+    def make_paths(self, requests: Iterable[v1.MakePathRequest]) -> AsyncGenerator[Answer, None]:
+        """One answer for each request, as they are ready."""
+        return self._run(Batch(v1.MakePathsRequest(requests=requests), self._session.keeps))
+
+    def follow_field(self, field: v1.Field, starts: Iterable[Place], **fields: Any) -> AsyncGenerator[Answer, None]:
+        """One answer for each start, as they are ready. Keywords are fields of FollowFieldRequest."""
+        request = v1.FollowFieldRequest(field=field, starts=[position(start) for start in starts], **fields)
+        return self._run(Batch(request, self._session.keeps))
+
+    async def put_overlay(self, overlay: v1.Overlay, world: str = "") -> str:
+        """Gives an `overlay_hash` for requests. This client puts the overlay again whenever a server lacks it."""
+        put = v1.PutOverlayRequest(overlay=overlay, world=world)
+        return self._session.keep((await self._one(Plain(put, v1.PutOverlayResponse))).overlay_hash, put)
+
+    async def interrupt(self, plan_id: str) -> bool:
+        """Stops the caller's plans that have this id, and says whether there were any."""
+        return (await self._one(Plain(v1.InterruptRequest(plan_id=plan_id), v1.InterruptResponse))).interrupted
+
+    async def check_path(self, request: v1.CheckPathRequest) -> v1.CheckPathResponse:
+        """Whether the rest of a path is still good."""
+        return await self._one(Plain(request, v1.CheckPathResponse))
+
+    async def find_reach(self, request: v1.FindReachRequest) -> v1.FindReachResponse:
+        """The ground that can be reached in time."""
+        return await self._one(Plain(request, v1.FindReachResponse))
+
+    async def make_cost_matrix(self, request: v1.MakeCostMatrixRequest) -> v1.MakeCostMatrixResponse:
+        """The cost from each start to each goal."""
+        return await self._one(Plain(request, v1.MakeCostMatrixResponse))
+
+    def get_field_grid(self, request: v1.GetFieldGridRequest) -> AsyncGenerator[v1.GetFieldGridResponse, None]:
+        """A whole field as a raster, in parts. It is not tried again once the first has come."""
+        return self._run(Plain(request, v1.GetFieldGridResponse))
+
+    async def get_world(self, world: str = "", *, survey: bool = False) -> v1.GetWorldResponse:
+        """Describes a world, with the profiles and metrics on offer."""
+        return await self._one(Plain(v1.GetWorldRequest(world=world, survey=survey), v1.GetWorldResponse))
+
+    async def sample_terrain(self, places: Iterable[Place], world: str = "") -> v1.SampleTerrainResponse:
+        """The height, slope and cover of the ground at each place."""
+        request = v1.SampleTerrainRequest(world=world, positions=[position(place) for place in places])
+        return await self._one(Plain(request, v1.SampleTerrainResponse))
+
+    async def _one(self, job: Job[Result]) -> Result:
+        [result] = [result async for result in self._run(job)]
+        return result
+
+    async def _run(self, job: Job[Result]) -> AsyncGenerator[Result, None]:
+        attempts = Attempts(self._session, job)
+        while True:
+            try:
+                for step in attempts.steps():
+                    async with aclosing(self._exchange(step, attempts)) as results:
+                        async for result in results:
+                            if step is job:
+                                attempts.note_progress()
+                                yield result
+                return
+            except Error as error:
+                await asyncio.sleep(attempts.pause_after(error))
+
+    async def _exchange(self, job: Job[Result], attempts: Attempts) -> AsyncGenerator[Result, None]:
+        method = self._channel.unary_stream(job.method, None, job.reply_type.FromString)
+        call = method(job.remaining().SerializeToString(), **attempts.options())
+        try:
+            async for reply in call:
+                for result in job.accept(reply):
+                    yield result
+        except grpc.RpcError as failure:
+            raise Error(failure.code(), failure.details()) from None
+        finally:
+            call.cancel()
+        job.finish()
