@@ -52,8 +52,8 @@ class Spare {
 
   // Never destroyed, since a Spare may itself be held by something static.
   static Shelf& shelf() {
-    static auto* const kShelf = new Shelf;
-    return *kShelf;
+    static auto* const only = new Shelf;
+    return *only;
   }
 
   std::unique_ptr<T> item_;
