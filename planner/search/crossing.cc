@@ -119,8 +119,9 @@ class Crosser {
     }
     return {
         .outcome = Outcome::kUnreachable,
-        .detail = fmt::format("With nodes {:g} m apart, {} is enclosed by: {}.", ground_.grid.spacing_m(),
-                              is_goal ? crossing_.goal_name : crossing_.start_name, result.enclosure.causes),
+        .detail = fmt::format("With nodes {:g} m apart, {} is enclosed by: {}.{}", ground_.grid.spacing_m(),
+                              is_goal ? crossing_.goal_name : crossing_.start_name, result.enclosure.causes,
+                              note_closed_road(ground_, where)),
         .where = where};
   }
 

@@ -147,6 +147,26 @@ std::string why_blocked(Ground& ground, PlanePoint at) {
          (beside != nullptr ? describe(ground.world, *beside->feature) : describe_refusals(ground));
 }
 
+std::string note_closed_road(Ground& ground, PlanePoint at) {
+  const Network& network = ground.world.network();
+  std::vector<SegmentIndex> near;
+  network.segments_near(ground.frame.to_surface(at), kOnRoadM, near);
+  for (const SegmentIndex index : near) {
+    const Segment& segment = network.segments()[index];
+    const Feature& feature = ground.world.features().all()[segment.feature];
+    const PlaneSegment line{ground.frame.to_plane(network.vertices()[segment.from].position),
+                            ground.frame.to_plane(network.vertices()[segment.to].position)};
+    const Rules& rules = ground.permissions.rules();
+    if (feature.kind == Kind::kRoad && squared_distance(line, at) <= kOnRoadM * kOnRoadM &&
+        !rules.follows(feature, true) && !rules.follows(feature, false)) {
+      return fmt::format(
+          " It lies on {}{}, which the entity may not use.", describe(ground.world, feature),
+          feature.max_weight_t ? fmt::format(" (weight limit {:g} t)", *feature.max_weight_t) : "");
+    }
+  }
+  return {};
+}
+
 std::string describe_refusals(const Ground& ground) {
   const Mobility& mobility = ground.permissions.mobility();
   const char* const rasters = ground.steps.changes_going() ? " or ground closed by a raster" : "";

@@ -18,6 +18,9 @@ std::optional<End> nearest_end(Ground& ground, PlanePoint at, Role role, double 
 // Why the entity cannot start or stop at a point, to follow "the start": `lies in water "Long Lake"`.
 std::string why_blocked(Ground& ground, PlanePoint at);
 
+// A sentence, with a space before it, if a point lies on a road that the entity may not use. Else empty.
+std::string note_closed_road(Ground& ground, PlanePoint at);
+
 // "slopes over 30%", or whatever else can refuse a step that meets no obstacle.
 std::string describe_refusals(const Ground& ground);
 
