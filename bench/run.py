@@ -10,11 +10,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from sections import grid_maps, machine, mountains, roads, scale
+from sections import grid_maps, machine, mountains, parts, roads, scale
 from sections.bench import ROOT, Bench
 
 PAGE = ROOT / "docs" / "performance.md"
-SECTIONS = {
+USUAL = {
     "machine": machine.describe,
     "exact": mountains.against_peers,
     "finishing": mountains.finishing_share,
@@ -25,11 +25,21 @@ SECTIONS = {
     "movingai": grid_maps.published_lengths,
     "cities": grid_maps.against_detour,
 }
+# These take minutes more, or gigabytes of disk, so they run only when asked for.
+PARTS = {
+    "terrain": parts.terrain,
+    "metrics": parts.metrics,
+    "service": parts.service,
+    "soak": parts.soak,
+}
+SECTIONS = USUAL | PARTS
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__.splitlines()[0])
-    parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"of {', '.join(SECTIONS)} (default: all)")
+    listing = f"by default {', '.join(USUAL)}; also {', '.join(PARTS)}"
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=listing)
+    parser.add_argument("--everything", action="store_true", help="run the other sections too")
     parser.add_argument("--data", type=Path, required=True, help="the folder that holds worlds/ and movingai/")
     parser.add_argument("--runs", type=int, default=2, help="time each plan this often, and keep the best (2)")
     parser.add_argument("--all-scenarios", action="store_true", help="every Moving AI scenario, not a sample")
@@ -60,7 +70,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory(prefix="overland-bench-") as scratch:
         data = arguments.data.resolve()
         bench = Bench(data, Path(scratch), arguments.runs, arguments.all_scenarios, not arguments.no_build)
-        for name in arguments.sections or SECTIONS:
+        for name in SECTIONS if arguments.everything else arguments.sections or USUAL:
             started = time.monotonic()
             text = SECTIONS[name](bench)
             print(f"## {name} ({time.monotonic() - started:.0f} s)\n\n{text}\n", flush=True)
