@@ -41,7 +41,9 @@ class GridMap:
         raster = made_world.centred_raster(fenced, CELL_M)
         features = made_world.new_features(self.folder)
         barriers = features.CreateLayer("barriers", made_world.CRS, ogr.wkbPolygon)
-        gdal.Polygonize(srcBand=raster.GetRasterBand(1), maskBand=raster.GetRasterBand(1), outLayer=barriers, iPixValField=-1)
+        gdal.Polygonize(
+            srcBand=raster.GetRasterBand(1), maskBand=raster.GetRasterBand(1), outLayer=barriers, iPixValField=-1
+        )
         features.CommitTransaction()
 
     def scenarios(self, every_one: bool = False) -> np.ndarray:

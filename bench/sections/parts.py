@@ -5,7 +5,9 @@ from .bench import Bench
 
 def reports(bench: Bench, program: str, commands: list[list[object]]) -> str:
     """What each command prints, under its first word."""
-    printed = [" ".join(map(str, words[:1])) + "\n" + bench.output(bench.program(program), *words) for words in commands]
+    printed = [
+        " ".join(map(str, words[:1])) + "\n" + bench.output(bench.program(program), *words) for words in commands
+    ]
     return "```text\n" + "\n".join(printed).strip() + "\n```"
 
 

@@ -34,7 +34,9 @@ def roads(random: np.random.Generator) -> Iterator[tuple[str, np.ndarray]]:
     towns += TOWNS_APART_M * (random.uniform(-0.3, 0.3, towns.shape) + 1j * random.uniform(-0.3, 0.3, towns.shape))
     fractions = np.linspace(0, 1, 33)
     for number, row in [*enumerate(towns), *enumerate(towns.T)]:
-        main = "trunk" if number % 20 == 10 else "primary" if number % 10 == 5 else "secondary" if number % 3 == 0 else ""
+        main = (
+            "trunk" if number % 20 == 10 else "primary" if number % 10 == 5 else "secondary" if number % 3 == 0 else ""
+        )
         for start, end in zip(row, row[1:]):
             if main or random.random() < 2 / 3:
                 bends = sum(random.normal(0, 0.05 / k) * np.sin(k * np.pi * fractions) for k in range(1, 7))
@@ -92,4 +94,6 @@ def near_against_far(bench: Bench) -> str:
                 ]
             )
     headings = ["Profile", "25 km, mean", "250 km, mean", "Ratio", "Ratio on first asking", "Peak memory", "Found"]
-    return f"{table(headings, rows)}\n\nThe world has {roads_m / 1000:,.0f} km of road and loads in {ms(run.prepare_ms)}."
+    return (
+        f"{table(headings, rows)}\n\nThe world has {roads_m / 1000:,.0f} km of road and loads in {ms(run.prepare_ms)}."
+    )
