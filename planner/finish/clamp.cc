@@ -92,18 +92,38 @@ class Clamper {
     }
     samples_.push_back({leg_m, heights_m_.back()});
     if (off_road) {
-      ground_.scenery.any_outline(leg, [&](const Outline& outline) {
-        if (const auto shore =
-                (outline.hazards & kOpenWater) != 0 ? crossing(leg, outline.segment) : std::nullopt) {
-          add(*shore * leg_m, true);
-        }
-        return false;
-      });
+      for (const double fraction : changes_of_going(leg, leg_m)) {
+        add(fraction * leg_m, true);
+      }
       if (samples_.back().is_kept) {
         std::stable_sort(samples_.begin(), samples_.end(),
                          [](const Sample& a, const Sample& b) { return a.along_m < b.along_m; });
       }
     }
+  }
+
+  // A leg has one way and one speed, so it ends at a shore, and near where land cover changes the going.
+  std::vector<double> changes_of_going(const PlaneSegment& leg, double leg_m) {
+    std::vector<double> fractions;
+    ground_.scenery.any_outline(leg, [&](const Outline& outline) {
+      if (const auto shore =
+              (outline.hazards & kOpenWater) != 0 ? crossing(leg, outline.segment) : std::nullopt) {
+        fractions.push_back(*shore);
+      }
+      return false;
+    });
+    const int steps = static_cast<int>(leg_m / ground_.grid.spacing_m());
+    const Surface* before = &ground_.scenery.surface_at_nearest_node(leg.from);
+    for (int step = 1; step <= steps; ++step) {
+      const Surface* here =
+          &ground_.scenery.surface_at_nearest_node(lerp(leg.from, leg.to, static_cast<double>(step) / steps));
+      if (here->way == before->way && (here->going.speed_limit_mps != before->going.speed_limit_mps ||
+                                       here->going.time_factor != before->going.time_factor)) {
+        fractions.push_back((step - 0.5) / steps);
+      }
+      before = here;
+    }
+    return fractions;
   }
 
   // The furthest sample that a straight line reaches from another without leaving those between.
