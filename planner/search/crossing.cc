@@ -87,7 +87,9 @@ class Crosser {
       if (goal_.flood().runs_dry_within(result.enclosure.meets_region_edge
                                             ? 4 * effort + kLargestPocket
                                             : std::min(effort / 2, kLargestPocket))) {
-        if (Enclosure of_goal = goal_.flood().enclosure(); !of_goal.meets_region_edge) {
+        const bool start_is_smaller =
+            !result.enclosure.meets_region_edge && start_.flood().runs_dry_within(goal_.flood().expanded());
+        if (Enclosure of_goal = goal_.flood().enclosure(); !of_goal.meets_region_edge && !start_is_smaller) {
           result.verdict = Verdict::kGoalEnclosed;
           result.enclosure = std::move(of_goal);
         }

@@ -24,7 +24,7 @@ std::string cause_of(Ground& ground, const PlaneSegment& way, const Arc& arc) {
   if (const Outline* outline = arc.line == nullptr ? ground.scenery.obstacle(way, kImpassable) : nullptr) {
     return ground.world.features().type_names()[outline->feature->type];
   }
-  if (!ground.relief.covers(way.to)) {
+  if (!ground.relief.covers(lerp(way.from, way.to, 1.01))) {  // A node may lie on the very edge.
     return "the edge of the terrain";
   }
   if (arc.line != nullptr) {

@@ -169,7 +169,13 @@ std::string note_closed_road(Ground& ground, PlanePoint at) {
 
 std::string describe_refusals(const Ground& ground) {
   const Mobility& mobility = ground.permissions.mobility();
-  const char* const rasters = ground.steps.changes_going() ? " or ground closed by a raster" : "";
+  std::string rasters;
+  for (const RasterRule& rule : mobility.rasters) {
+    if (rule.values_are == RasterValues::kSpeedKmh ||
+        std::ranges::any_of(rule.ranges, &RasterRange::closed)) {
+      rasters += fmt::format(" or ground closed by the raster \"{}\"", rule.raster);
+    }
+  }
   if (!ground.slope_limits.any()) {
     return fmt::format("ground that the metric refuses{}", rasters);
   }
