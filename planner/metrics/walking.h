@@ -116,7 +116,7 @@ struct ToblerModel {
 
 struct IrmischerClarkeModel {
   static constexpr const char* kName = "irmischer_clarke";
-  static constexpr float kOffPathFactor = 1.407F;  // On level ground.
+  static constexpr float kOffPathFactor = 1.408F;  // On level ground.
   static constexpr float kFastestOnPath = 1 / 1.11F;
 
   // The published speed never falls below 0.11 m/s, which would race up a wall. These limits on vertical
