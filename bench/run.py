@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from sections import grid_maps, machine, mountains, parts, roads, scale
+from sections import fleet, grid_maps, machine, mountains, parts, roads, scale
 from sections.bench import ROOT, Bench
 
 PAGE = ROOT / "docs" / "performance.md"
@@ -27,6 +27,8 @@ USUAL = {
 }
 # These take minutes more, or gigabytes of disk, so they run only when asked for.
 PARTS = {
+    "fields": fleet.whole_and_repaired,
+    "crowd": fleet.crowd,
     "terrain": parts.terrain,
     "metrics": parts.metrics,
     "service": parts.service,

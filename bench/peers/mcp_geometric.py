@@ -2,6 +2,7 @@
 
     mcp_geometric.py HEIGHTS COLUMNS CELL_M < TRIPS
 
+A trip is the start's column and row, then the goal's; with no goal, the whole grid is searched.
 It takes one cost for each cell, whatever the direction, so it gets the mean of Langmuir's pace up and down
 the cell's slope. The route that it finds is then priced as the other planners' are.
 """
@@ -25,10 +26,10 @@ def main() -> None:
     planner = MCP_Geometric((langmuir_s(1, slope) + langmuir_s(1, -slope)) / 2)
     print(f"# prepare_ms {1000 * (time.thread_time() - started):.1f}\nfound,cpu_ms,cost")
     for line in sys.stdin:
-        x0, y0, x1, y1 = map(int, line.split())
+        start, *goals = (tuple(cell) for cell in np.array(line.split(), int).reshape(-1, 2)[:, ::-1])
         started = time.thread_time()
-        planner.find_costs([(y0, x0)], [(y1, x1)])
-        cells = np.array(planner.traceback((y1, x1)))
+        planner.find_costs([start], goals or None)
+        cells = np.array(planner.traceback(goals[0]) if goals else [start])
         cpu_ms = 1000 * (time.thread_time() - started)
         runs_m = cell_m * np.hypot(*np.diff(cells.T))
         print(f"1,{cpu_ms:.1f},{langmuir_s(runs_m, np.diff(heights_m[tuple(cells.T)])).sum():.1f}")

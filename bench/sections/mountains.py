@@ -2,6 +2,7 @@
 
 import json
 import sys
+from pathlib import Path
 
 import numpy as np
 import pyproj
@@ -27,21 +28,25 @@ def trips(bench: Bench) -> str:
     return "\n".join(lines) + "\n"
 
 
-def raw_grid(bench: Bench) -> list[object]:
+def raw_grid(bench: Bench) -> tuple[Path, int, float]:
     """The heights as bare floats, their columns and their cell size: a peer need not load GDAL."""
     dem = gdal.Open(str(bench.world("pyrenees") / "dem.tif"))
     dem.ReadAsArray().astype(np.float32).tofile(bench.scratch / "heights")
-    return [bench.scratch / "heights", dem.RasterXSize, dem.GetGeoTransform()[1]]
+    return bench.scratch / "heights", dem.RasterXSize, dem.GetGeoTransform()[1]
 
 
 def boost(bench: Bench) -> Run:
     return bench.measure(bench.program("peers/peer_boost_astar"), *raw_grid(bench), bench.runs, stdin=trips(bench))
 
 
+def grass_session(bench: Bench) -> list[object]:
+    """Put before a command, runs it in a GRASS location that leaves nothing behind."""
+    return ["env", f"HOME={bench.scratch}", "grass", "--tmp-location", bench.world("pyrenees") / "dem.tif", "--exec"]
+
+
 def grass(bench: Bench) -> Run:
     dem = bench.world("pyrenees") / "dem.tif"
-    session = ["env", f"HOME={bench.scratch}", "grass", "--tmp-location", dem, "--exec"]
-    return bench.measure(*session, sys.executable, PEERS / "r_walk.py", dem, stdin=trips(bench))
+    return bench.measure(*grass_session(bench), sys.executable, PEERS / "r_walk.py", dem, stdin=trips(bench))
 
 
 def scikit_image(bench: Bench) -> Run:
@@ -75,8 +80,8 @@ def against_peers(bench: Bench) -> str:
         f"Overland's `search_cost` is within {100 * np.abs(exact['search_cost'] / published - 1).max():.2f}% of "
         f"`r_walk.csv` on each of the {len(published)} requests.\n"
         f"Boost.Graph takes {times(boost(bench)['cpu_ms'], runs['Overland, fast']['cpu_ms'])} as long as a fast "
-        f"plan. The first plan after loading, which also reads the elevation, takes {ms(exact['first_ms'][0])}; "
-        f"repeated, {ms(exact['cpu_ms'][0])}."
+        f"plan. The first plan after loading also reads the elevation, and takes {ms(exact['first_ms'][0])} against "
+        f"its best of {ms(exact['cpu_ms'][0])}."
     )
 
 

@@ -1,0 +1,52 @@
+"""Fields: one search that serves every entity bound for the same place."""
+
+import sys
+
+import numpy as np
+
+from . import mountains
+from .bench import ROOT, Bench
+from .tables import figure, ms, table, times
+
+FLEET = ROOT / "bench" / "fleet"
+CHANGES = 10
+CROWD = 5000
+
+
+def whole_and_repaired(bench: Bench) -> str:
+    program = bench.program("fleet/bench_fields")
+    world = bench.world("pyrenees")
+    runs = {
+        "`pyrenees`, walking": bench.measure(program, world, FLEET / "langmuir.toml", 30, CHANGES),
+        "`bayreuth`, `offroad`": bench.measure(program, bench.world("bayreuth"), "offroad", 0, CHANGES),
+    }
+    rows = [
+        [
+            name,
+            f"{run['nodes'][0]:,.0f}",
+            figure(run["bytes"][0] / run["nodes"][0]),
+            *(ms(np.median(run[column][1:])) for column in ("fresh_ms", "repair_ms")),
+            f"{figure(np.median(run['fresh_ms'][1:] / run['repair_ms'][1:]))}×",
+        ]
+        for name, run in runs.items()
+    ]
+    heights, columns, cell_m = mountains.raw_grid(bench)
+    middle = f"{columns // 2} {columns // 2}\n"
+    mcp = bench.measure(sys.executable, mountains.PEERS / "mcp_geometric.py", heights, columns, cell_m, stdin=middle)
+    r_walk = [sys.executable, FLEET / "r_walk_field.py", world / "dem.tif", "15,-15", bench.scratch / "r_walk.tif"]
+    r_walk_ms = np.array([float(bench.output(*mountains.grass_session(bench), *r_walk))])
+    first_ms = runs["`pyrenees`, walking"]["fresh_ms"][:1]
+    return (
+        f"{table(['Field', 'Nodes', 'Bytes a node', 'Fresh', 'Repaired', 'Faster by'], rows)}\n\n"
+        f"The process's first field on `pyrenees` takes {ms(first_ms[0])}. `MCP_Geometric` takes "
+        f"{times(mcp['cpu_ms'], first_ms)} as long, and `r.walk` {times(r_walk_ms, first_ms)}."
+    )
+
+
+def crowd(bench: Bench) -> str:
+    run = bench.measure(bench.program("fleet/bench_crowd"), bench.world("bayreuth"), "offroad", CROWD)
+    rows = [
+        [name, f"{row['found']:,.0f} of {CROWD:,}", ms(row["cpu_ms"]), times(run["cpu_ms"][0], row["cpu_ms"])]
+        for name, row in zip(("A `MakePath` call each", "`FollowField`", "`FollowField`, steering only"), run.rows)
+    ]
+    return table(["By", "Found", "Client and server", "Faster by"], rows)
