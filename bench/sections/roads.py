@@ -20,9 +20,9 @@ def road_bound(bench: Bench) -> str:
     rows = []
     for world in ("andorra", "bayreuth"):
         requests = vehicle_requests(bench, world)
-        for label, overlay in (("", []), (", with zones", ["--zones"])):
+        for label, overlay, runs in (("", [], bench.runs), (", with zones", ["--zones"], 1)):
             straight, road = (
-                bench.plans(bench.world(world), *overlay, *bound, requests=requests)
+                bench.plans(bench.world(world), *overlay, *bound, requests=requests, runs=runs)
                 for bound in (["--straight-bound"], [])
             )
             same = (road.found == straight.found) & (road["search_cost"] == straight["search_cost"])

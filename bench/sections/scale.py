@@ -81,7 +81,7 @@ def near_against_far(bench: Bench) -> str:
         for label, search in (("chosen", {}), ("given", {"nodeSpacingM": CELL_M})):
             file = world / f"{profile}-{label}.jsonl"
             made_world.write_requests(file, trips, profile=profile, search={"fast": True, **search})
-            run = bench.plans(world, requests=file, runs=2)
+            run = bench.plans(world, requests=file)
             near, far = run.rows[:-TRIPS], run.rows[-TRIPS:]
             spacings = " and ".join(dict.fromkeys(f"{spacing_m:g}" for spacing_m in run["spacing_m"]))
             rows.append(
