@@ -1,11 +1,11 @@
 #include "cli/backend.h"
 #include "cli/command.h"
 #include "cli/output.h"
+#include "cli/request_flags.h"
 #include "cli/request_lines.h"
-#include "cli/route_files.h"
 #include "cli/route_summary.h"
-#include "cli/typed_position.h"
 #include "cli/watch.h"
+#include "server/formats/route_formats.h"
 
 namespace overland {
 namespace {
@@ -16,30 +16,20 @@ class RouteCommand : public Command {
     return {"route", "Plan a route, here or on a server",
             "  overland route --from village --to farm -o route.geojson\n"
             "  overland route --dem srtm/ --features andorra.osm.pbf --from 42.5,1.52 --to \"42.57N 1.6E\"\n"
+            "  overland route --from village --to farm --profile truck --max-grade-percent 20 -o route.gpx\n"
+            "  overland route --from village --to farm --close-circle south_bridge,200\n"
             "  overland route --server localhost:50051 --requests requests.jsonl > responses.jsonl"};
   }
 
   void declare(Flags& flags) override {
-    flags.one("from", "POSITION", "LAT,LON, degrees-minutes-seconds or MGRS",
-              [this](auto& text) { *request_.mutable_start() = position_from(text); });
-    flags.one("to", "POSITION", "The goal",
-              [this](auto& text) { *request_.mutable_goal() = position_from(text); });
-    flags.many("via", "POSITION", "Places to pass, in order",
-               [this](auto& text) { *request_.add_via() = position_from(text); });
-    flags.one("profile", "NAME",
-              "foot, car, offroad (the default), truck, tracked, amphibious, or the world's own",
-              [this](auto& name) { request_.set_profile(name); });
-    flags.one("metric", "NAME", "What to minimise (default: the profile's)",
-              [this](auto& name) { request_.set_metric(name); });
-    flags.many("parameter", "NAME=NUMBER", "A setting of the metric", [this](auto& text) {
-      const auto [name, value] = named_number_from(text);
-      (*request_.mutable_metric_parameters())[name] = value;
-    });
-    flags.path("output", "FILE", "Write the route here, as the file's ending says", output_).letter = 'o';
+    declare_journey_flags(flags, request_);
+    flags.path("output", "FILE", "Write the route as .geojson, .gpx, .kml or .csv", output_).letter = 'o';
     flags.toggle("json", "Print the whole response as JSON, not a summary", json_);
     flags.path("requests", "FILE", "Answer one JSON request a line, in order; - is standard input",
                requests_);
+    flags.toggle("print-request", "Print the request as JSON, and plan nothing", print_request_);
     backend_.declare(flags);
+    declare_request_flags(flags, request_);
   }
 
   int run() override {
@@ -54,18 +44,22 @@ class RouteCommand : public Command {
     if (!request_.has_start() || !request_.has_goal()) {
       fail_usage("give --from and --to, or --requests");
     }
-    const RouteFormat format = output_.empty() ? nullptr : route_format_for(output_);
+    const RouteFormat* format = output_.empty() ? nullptr : &route_format_for(output_);
     request_.set_world(backend_.world_name());
+    if (print_request_) {
+      print(encode(request_, Encoding::kJson) + '\n');
+      return kExitDone;
+    }
     const auto response = response_of(plan_with_progress(backend_.client(), request_));
     if (format != nullptr && response.has_path()) {
-      write_file(output_, format(response));
+      write_file(output_, format->write(response));
     }
     print(json_ ? encode(response, Encoding::kJson) + '\n' : summarise(response));
     return response.has_path() ? kExitDone : kExitNegative;
   }
 
   int answer_file() {
-    if (request_.ByteSizeLong() > 0) {
+    if (request_.ByteSizeLong() > 0 || print_request_) {
       fail_usage("with --requests, each line says what to plan; leave out --from, --profile and the like");
     }
     RequestLines lines(requests_);
@@ -84,6 +78,7 @@ class RouteCommand : public Command {
   Flags::Path output_;
   Flags::Path requests_;
   bool json_ = false;
+  bool print_request_ = false;
 };
 
 }  // namespace

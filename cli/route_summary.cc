@@ -7,14 +7,14 @@
 #include <vector>
 
 #include "cli/output.h"
-#include "terrain/text.h"
+#include "server/formats/route_formats.h"
 
 namespace overland {
 namespace {
 
 // "WAY_OFF_ROAD" gives "off road".
 std::string words_of(const std::string& value_name) {
-  std::string words = folded(value_name.substr(value_name.find('_') + 1));
+  std::string words = short_name(value_name);
   std::ranges::replace(words, '_', ' ');
   return words;
 }
@@ -55,6 +55,11 @@ std::string summarise(const v1::MakePathResponse& response) {
   if (response.start_offset_m() > 0 || response.goal_offset_m() > 0) {
     text += fmt::format("  moved    start {:.1f} m, goal {:.1f} m\n", response.start_offset_m(),
                         response.goal_offset_m());
+  }
+  for (int i = 0; i < response.via_offsets_m_size(); ++i) {
+    if (response.via_offsets_m(i) > 0) {
+      text += fmt::format("  moved    via point {}, {:.1f} m\n", i + 1, response.via_offsets_m(i));
+    }
   }
   const v1::Statistics& statistics = response.statistics();
   return text +

@@ -6,7 +6,7 @@ pkg_check_modules(Prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 file(GLOB_RECURSE grpc_sources CONFIGURE_DEPENDS grpc/*.cc)
-file(GLOB_RECURSE http_sources CONFIGURE_DEPENDS http/*.cc)
+file(GLOB_RECURSE http_sources CONFIGURE_DEPENDS http/*.cc map/*.cc)
 list(REMOVE_ITEM sources ${grpc_sources} ${http_sources})
 
 # The calls themselves, with no transport: this much can be fuzzed, and run under the thread sanitizer.
@@ -20,3 +20,11 @@ target_link_libraries(overland_grpc PUBLIC overland_service PRIVATE overland_hea
 find_package(Boost CONFIG REQUIRED)
 add_library(overland_http STATIC ${http_sources})
 target_link_libraries(overland_http PUBLIC overland_service PRIVATE Boost::headers OpenSSL::SSL)
+
+# The map page, with its files and Leaflet's compiled in.
+include(embed.cmake)
+find_package(PNG REQUIRED)
+find_path(LEAFLET_DIR leaflet.min.js PATHS /usr/share/javascript/leaflet REQUIRED)
+file(GLOB page CONFIGURE_DEPENDS map/page/*.html map/page/*.css map/page/*.js map/page/*.svg)
+embed_files(overland_http map_files "${page};${LEAFLET_DIR}/leaflet.min.js;${LEAFLET_DIR}/leaflet.css")
+target_link_libraries(overland_http PRIVATE nlohmann_json::nlohmann_json PNG::PNG)

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "server/map/map_pages.h"
 #include "server/monitor.h"
 #include "server/service.h"
 
@@ -22,10 +23,12 @@ HttpResponse metrics(const PageContext& context) {
 }  // namespace
 
 std::span<const Page> pages() {
-  static const std::vector<Page> kPages = {
-      {.path = "/healthz", .handler = health, .guarded = false},
-      {.path = "/metrics", .handler = metrics},
-  };
+  static const std::vector<Page> kPages = [] {
+    std::vector<Page> all = map_pages();
+    all.push_back({.path = "/healthz", .handler = health, .guarded = false});
+    all.push_back({.path = "/metrics", .handler = metrics});
+    return all;
+  }();
   return kPages;
 }
 

@@ -18,7 +18,7 @@ struct PageContext {
   Control control;  // Stopped if the client leaves. On a worker, as Work's.
 };
 
-// Something to GET.
+// Something to fetch that is not one of the service's calls.
 struct Page {
   std::string_view path;  // Ending in '*', every path that begins with the rest.
   // May throw Failure or Refused.
@@ -27,6 +27,7 @@ struct Page {
   bool guarded = true;
   // Otherwise it runs on the one HTTP thread, even when every worker is busy, and must be quick.
   bool needs_worker = false;
+  bool takes_body = false;  // It is asked for with POST, not GET.
 };
 
 // The first that matches a path serves it.

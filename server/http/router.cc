@@ -128,8 +128,9 @@ std::optional<HttpResponse> Router::screen(const HttpRequest& request) const {
   if (method == nullptr && page == nullptr) {
     return not_found(request);
   }
-  if (method != nullptr ? request.method != "POST" : request.method != "GET" && request.method != "HEAD") {
-    return wrong_verb(method != nullptr ? "POST" : "GET, HEAD");
+  const bool posted = method != nullptr || page->takes_body;
+  if (posted ? request.method != "POST" : request.method != "GET" && request.method != "HEAD") {
+    return wrong_verb(posted ? "POST" : "GET, HEAD");
   }
   try {
     if (method != nullptr || page->guarded) {

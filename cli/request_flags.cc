@@ -1,0 +1,224 @@
+#include "cli/request_flags.h"
+
+#include <fmt/format.h>
+#include <google/protobuf/descriptor.pb.h>
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+#include "cli/typed_position.h"
+#include "server/embedded_file.h"
+#include "server/status.h"
+#include "server/wire/codec.h"
+#include "terrain/text.h"
+
+namespace overland {
+namespace {
+
+using google::protobuf::Descriptor;
+using google::protobuf::DescriptorPool;
+using google::protobuf::FieldDescriptor;
+using google::protobuf::Message;
+
+constexpr std::size_t kHelpWidth = 74;
+
+// Gives the message that holds a field. Only a flag that is given makes it.
+using Holder = std::function<Message&()>;
+
+std::string dashed(std::string name) {
+  std::ranges::replace(name, '_', '-');
+  return name;
+}
+
+std::string help_for(const FieldDescriptor& field) {
+  static const auto kCommented = [] {
+    google::protobuf::FileDescriptorSet files;
+    files.ParseFromString(std::string(request_descriptors().front().content));
+    auto pool = std::make_unique<DescriptorPool>();
+    std::ranges::for_each(files.file(), [&](const auto& file) { pool->BuildFile(file); });
+    return pool;
+  }();
+  google::protobuf::SourceLocation place;
+  kCommented->FindFieldByName(field.full_name())->GetSourceLocation(&place);
+  std::istringstream words(place.leading_comments);
+  std::vector<std::string> lines(1);
+  for (std::string word; words >> word;) {
+    std::erase(word, '`');
+    if (lines.back().size() + word.size() >= kHelpWidth) {
+      lines.emplace_back();
+    }
+    lines.back() += (lines.back().empty() ? "" : " ") + word;
+  }
+  return fmt::format("{}", fmt::join(lines, "\n"));
+}
+
+// Without the prefix that they share, or the zero that means "unset": "roads-only".
+std::vector<std::string> choices_of(const google::protobuf::EnumDescriptor& type) {
+  const std::size_t prefix = type.value(0)->name().rfind('_') + 1;
+  std::vector<std::string> choices;
+  for (int i = 1; i < type.value_count(); ++i) {
+    choices.push_back(dashed(folded(type.value(i)->name().substr(prefix))));
+  }
+  return choices;
+}
+
+int choice_from(const std::string& text, const std::vector<std::string>& choices) {
+  const auto found = std::ranges::find(choices, dashed(folded(text)));
+  if (found == choices.end()) {
+    fail_usage(fmt::format("got \"{}\"; give one of {}", text, fmt::join(choices, ", ")));
+  }
+  return static_cast<int>(found - choices.begin());
+}
+
+std::uint64_t count_from(const std::string& text) {
+  const double count = number_from(text);
+  if (count < 0 || count > 1e18 || count != std::floor(count)) {
+    fail_usage(fmt::format("got {}; give a whole number, 0 to 1e18", text));
+  }
+  return static_cast<std::uint64_t>(count);
+}
+
+void set_single(Message& message, const FieldDescriptor* field, const std::string& text) {
+  const auto& fields = *message.GetReflection();
+  switch (field->cpp_type()) {
+    case FieldDescriptor::CPPTYPE_BOOL:
+      return fields.SetBool(&message, field, choice_from(text, {"false", "true"}) == 1);
+    case FieldDescriptor::CPPTYPE_ENUM:
+      return fields.SetEnum(
+          &message, field, field->enum_type()->value(1 + choice_from(text, choices_of(*field->enum_type()))));
+    case FieldDescriptor::CPPTYPE_STRING:
+      return fields.SetString(&message, field, to_utf8(text));
+    case FieldDescriptor::CPPTYPE_UINT64:
+      return fields.SetUInt64(&message, field, count_from(text));
+    default:
+      return fields.SetDouble(&message, field, number_from(text));
+  }
+}
+
+void add_types(v1::TypeList& list, const std::string& text) {
+  std::istringstream parts(text);
+  for (std::string type; std::getline(parts, type, ',');) {
+    if (folded(type) != "none") {
+      list.add_types(to_utf8(trimmed(type)));
+    }
+  }
+}
+
+void add_one_of_many(Message& message, const FieldDescriptor* field, const std::string& text) {
+  const auto& fields = *message.GetReflection();
+  if (field->message_type() == nullptr) {
+    fields.AddString(&message, field, to_utf8(text));
+  } else if (!field->is_repeated()) {
+    add_types(static_cast<v1::TypeList&>(*fields.MutableMessage(&message, field)), text);
+  } else if (field->is_map()) {
+    const auto [name, number] = named_number_from(text);
+    Message* entry = fields.AddMessage(&message, field);
+    entry->GetReflection()->SetString(entry, field->message_type()->map_key(), to_utf8(name));
+    entry->GetReflection()->SetDouble(entry, field->message_type()->map_value(), number);
+  } else {
+    or_throw(decode(text, Encoding::kJson, *fields.AddMessage(&message, field)));
+  }
+}
+
+std::string value_name_of(const FieldDescriptor& field) {
+  switch (field.cpp_type()) {
+    case FieldDescriptor::CPPTYPE_BOOL:
+      return field.has_presence() ? "true|false" : "";
+    case FieldDescriptor::CPPTYPE_ENUM:
+      return fmt::format("{}", fmt::join(choices_of(*field.enum_type()), "|"));
+    case FieldDescriptor::CPPTYPE_STRING:
+      return "NAME";
+    case FieldDescriptor::CPPTYPE_MESSAGE:
+      if (field.is_repeated()) {
+        return field.is_map() ? "NAME=NUMBER" : "JSON";
+      }
+      return "TYPE|none";
+    default:
+      return "NUMBER";
+  }
+}
+
+void declare_field(Flags& flags, const FieldDescriptor* field, const Holder& holder) {
+  // `overland check-metric` has the same flag.
+  const std::string name = field->name() == "metric_parameters" ? "parameter" : dashed(field->name());
+  const bool takes_many = field->is_repeated() || field->message_type() != nullptr;
+  Flag& flag = flags.one(name, value_name_of(*field), help_for(*field), [=](const std::string& text) {
+    (takes_many ? add_one_of_many : set_single)(holder(), field, text);
+  });
+  if (takes_many || flag.value_name.empty()) {
+    flag.takes = takes_many ? Flag::Takes::kMany : Flag::Takes::kNothing;
+  }
+}
+
+void declare_part(Flags& flags, const std::string& heading, const Descriptor& type, const Holder& holder) {
+  flags.group(heading);
+  for (int i = 0; i < type.field_count(); ++i) {
+    declare_field(flags, type.field(i), holder);
+  }
+}
+
+v1::Position any_position_from(std::string_view text) {
+  if (!trimmed(text).starts_with('{')) {
+    return position_from(text);
+  }
+  v1::Position position;
+  or_throw(decode(text, Encoding::kJson, position));
+  return position;
+}
+
+void declare_overlay_shortcuts(Flags& flags, v1::MakePathRequest& request) {
+  flags.many(
+      "close-circle", "POSITION,RADIUS", "A closed zone, with its radius in metres",
+      [&request](const std::string& text) {
+        const std::size_t comma = text.rfind(',');
+        const auto radius_m = parse_number(trimmed(text.substr(comma + 1)));
+        if (comma == std::string::npos || !radius_m) {
+          fail_usage(fmt::format("got \"{}\"; give a position and metres, such as 42.5,1.52,200", text));
+        }
+        v1::Zone& zone = *request.mutable_overlay()->add_zones();
+        *zone.mutable_circle()->mutable_center() = any_position_from(text.substr(0, comma));
+        zone.mutable_circle()->set_radius_m(*radius_m);
+        zone.set_closed(true);
+      });
+  flags.many("overlay", "FILE", "A whole Overlay, as JSON", [&request](const std::string& file) {
+    v1::Overlay overlay;
+    if (const auto read = decode(read_text_file(file), Encoding::kJson, overlay); !read) {
+      fail_usage(fmt::format("{}: {}", file, read.error().message));
+    }
+    request.mutable_overlay()->MergeFrom(overlay);
+  });
+}
+
+}  // namespace
+
+void declare_journey_flags(Flags& flags, v1::MakePathRequest& request) {
+  flags.one("from", "POSITION", "LAT,LON, degrees-minutes-seconds, MGRS, or a Position as JSON",
+            [&request](auto& text) { *request.mutable_start() = any_position_from(text); });
+  flags.one("to", "POSITION", "The goal",
+            [&request](auto& text) { *request.mutable_goal() = any_position_from(text); });
+  flags.many("via", "POSITION", "Places to pass, in order",
+             [&request](auto& text) { *request.add_via() = any_position_from(text); });
+}
+
+void declare_request_flags(Flags& flags, v1::MakePathRequest& request) {
+  flags.group("Request");
+  const Descriptor& type = *v1::MakePathRequest::descriptor();
+  for (int i = 0; i < type.field_count(); ++i) {
+    const FieldDescriptor* field = type.field(i);
+    if ((field->message_type() == nullptr || field->is_map()) && field->name() != "world") {
+      declare_field(flags, field, [&request]() -> Message& { return request; });
+    }
+  }
+  declare_part(flags, "Mobility (changes to the profile)", *v1::Mobility::descriptor(),
+               [&request]() -> Message& { return *request.mutable_mobility(); });
+  declare_part(flags, "Search", *v1::SearchOptions::descriptor(),
+               [&request]() -> Message& { return *request.mutable_search(); });
+  declare_part(flags, "Delivered points", *v1::PathOptions::descriptor(),
+               [&request]() -> Message& { return *request.mutable_path(); });
+  declare_part(flags, "Overlay", *v1::Overlay::descriptor(),
+               [&request]() -> Message& { return *request.mutable_overlay(); });
+  declare_overlay_shortcuts(flags, request);
+}
+
+}  // namespace overland

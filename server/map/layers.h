@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+
+#include "planner/control.h"
+#include "planner/request.h"
+#include "server/map/picture.h"
+#include "server/map/tile.h"
+#include "server/worlds.h"
+
+namespace overland {
+
+// What the map page draws a world from. All throw Interrupted when stopped, and Failure.
+
+// Hillshade and contours, transparent where there is no height. A tile that would have to read too many
+// cells shows only where the terrain lies.
+Picture draw_relief(const World& world, const MapTile& tile, const Control& control);
+
+// Where a mover cannot go off road, and where it can at some headings only.
+Picture draw_barred_ground(const ServedWorld& served, const Mover& mover, const MapTile& tile,
+                           const Control& control);
+
+// A JSON array of the pieces of features that show at this scale, in the tile's pixels:
+// {"type", "level", "id", "name", "area", "runs": [[x, y, x, y, ...], ...]}
+std::string list_features(const World& world, const MapTile& tile, const Control& control);
+
+// Between the slices of a layer's work, lets other jobs have the worker.
+inline void give_way(const Control& control) {
+  throw_if_stopped(control);
+  if (control.on_progress) {
+    control.on_progress({});
+  }
+}
+
+// Whether a tile spans few enough elevation cells to be read while someone waits.
+bool is_near_enough(const World& world, const MapTile& tile);
+
+}  // namespace overland

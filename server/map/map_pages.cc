@@ -1,0 +1,130 @@
+#include "server/map/map_pages.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+
+#include "server/embedded_file.h"
+#include "server/formats/route_formats.h"
+#include "server/map/first_journey.h"
+#include "server/map/layers.h"
+#include "server/service.h"
+#include "server/wire/codec.h"
+#include "server/wire/read_request.h"
+
+namespace overland {
+namespace {
+
+// The page loads nothing from elsewhere and runs no script but its files, whatever a feature is named.
+constexpr const char* kContentPolicy = "default-src 'self'; base-uri 'none'; frame-ancestors 'none'";
+
+std::string percent_decoded(std::string_view text) {
+  std::string plain;
+  while (!text.empty()) {
+    unsigned char byte = text.front() == '+' ? ' ' : text.front();
+    const std::string_view digits = text.substr(1, 2);
+    const bool escaped = byte == '%' && digits.size() == 2 &&
+                         std::from_chars(digits.begin(), digits.end(), byte, 16).ptr == digits.end();
+    plain += static_cast<char>(byte);
+    text.remove_prefix(escaped ? 3 : 1);
+  }
+  return plain;
+}
+
+// Empty if the query has none of that name.
+std::string parameter(const PageContext& context, std::string_view name) {
+  const std::string query = '&' + context.request.query;
+  const std::size_t key = query.find(fmt::format("&{}=", name));
+  if (key == std::string::npos) {
+    return "";
+  }
+  const std::string_view rest = std::string_view(query).substr(key + name.size() + 2);
+  return percent_decoded(rest.substr(0, rest.find('&')));
+}
+
+// What follows "/map/LAYER/".
+std::string_view subject_of(const PageContext& context) {
+  const std::string_view path = context.request.path;
+  return path.substr(path.find('/', std::string_view("/map/").size()) + 1);
+}
+
+Worlds::Pinned world_of(const PageContext& context) {
+  return context.service.worlds().find(parameter(context, "world"));
+}
+
+// The page puts the world's version in a tile's address, so that a browser's copy is never of another.
+HttpResponse tile_response(const char* content_type, std::string body) {
+  return {.content_type = content_type,
+          .body = std::move(body),
+          .headers = {{"Cache-Control", "private, max-age=3600"}}};
+}
+
+HttpResponse asset(const PageContext& context) {
+  static const std::map<std::string_view, const char*> kTypes = {{".css", "text/css; charset=utf-8"},
+                                                                 {".html", "text/html; charset=utf-8"},
+                                                                 {".js", "text/javascript; charset=utf-8"},
+                                                                 {".svg", "image/svg+xml"}};
+  const std::string_view path = context.request.path;
+  const std::string_view name = path == "/" ? "index.html" : subject_of(context);
+  const auto found = std::ranges::find(map_files(), name, &EmbeddedFile::name);
+  if (found == map_files().end()) {
+    throw Refused(Code::kNotFound, fmt::format("there is nothing at {}", path));
+  }
+  return {.content_type = kTypes.at(name.substr(name.rfind('.'))),
+          .body = std::string(found->content),
+          .headers = {{"Content-Security-Policy", kContentPolicy}, {"Cache-Control", "no-cache"}}};
+}
+
+HttpResponse relief(const PageContext& context) {
+  const MapTile tile = MapTile::parse(subject_of(context));
+  return tile_response("image/png", draw_relief(*world_of(context)->world, tile, context.control).to_png());
+}
+
+HttpResponse features(const PageContext& context) {
+  const MapTile tile = MapTile::parse(subject_of(context));
+  return tile_response("application/json", list_features(*world_of(context)->world, tile, context.control));
+}
+
+// Never cached: a reload can change a profile without changing the world's version.
+HttpResponse barred(const PageContext& context) {
+  const MapTile tile = MapTile::parse(subject_of(context));
+  v1::MakePathRequest request;
+  or_throw(decode(parameter(context, "request"), Encoding::kJson, request));
+  const Worlds::Pinned served = world_of(context);
+  const Mover mover = read_mover(request, *served, Field());
+  return {.content_type = "image/png",
+          .body = draw_barred_ground(*served, mover, tile, context.control).to_png()};
+}
+
+HttpResponse journey(const PageContext& context) {
+  const Worlds::Pinned served = world_of(context);
+  const Mover mover = make_mover({}, MoveType::kRoadsAndCrossCountry, *served, Field());
+  const auto [start, goal] = first_journey(*served->world, mover.mobility);
+  return {.body = fmt::format("[[{:.6f},{:.6f}],[{:.6f},{:.6f}]]", start.latitude_deg, start.longitude_deg,
+                              goal.latitude_deg, goal.longitude_deg)};
+}
+
+// Takes a MakePathResponse, and gives the file that `overland route -o` would write.
+HttpResponse route_file(const PageContext& context) {
+  const RouteFormat& format = route_format_for(subject_of(context));
+  v1::MakePathResponse response;
+  or_throw(decode(context.request.body, Encoding::kJson, response));
+  (Field() / "path").require(response.path().points_size() > 0, "a response that has a route");
+  return {.content_type = std::string(format.media_type), .body = format.write(response)};
+}
+
+}  // namespace
+
+std::vector<Page> map_pages() {
+  return {{.path = "/", .handler = asset, .guarded = false},
+          {.path = "/map/page/*", .handler = asset, .guarded = false},
+          {.path = "/map/relief/*", .handler = relief, .needs_worker = true},
+          {.path = "/map/features/*", .handler = features, .needs_worker = true},
+          {.path = "/map/barred/*", .handler = barred, .needs_worker = true},
+          {.path = "/map/journey", .handler = journey, .needs_worker = true},
+          {.path = "/map/export/*", .handler = route_file, .needs_worker = true, .takes_body = true}};
+}
+
+}  // namespace overland

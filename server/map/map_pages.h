@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "server/http/pages.h"
+
+namespace overland {
+
+// The map page at "/", and what it fetches from under "/map/". Only the page relies on those paths.
+std::vector<Page> map_pages();
+
+}  // namespace overland

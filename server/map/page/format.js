@@ -1,0 +1,33 @@
+/** @param {number} metres */
+export function lengthText(metres) {
+  if (metres < 999.5) return `${Math.round(metres)} m`;
+  return `${(metres / 1000).toFixed(metres < 10_000 ? 2 : 1)} km`;
+}
+
+/** @param {number} seconds */
+export function durationText(seconds) {
+  const whole = Math.round(seconds);
+  const minutes = Math.floor(whole / 60);
+  if (minutes === 0) return `${whole} s`;
+  if (minutes >= 60) return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  return whole % 60 === 0 ? `${minutes} min` : `${minutes} min ${whole % 60} s`;
+}
+
+/**
+ * JSON gives a 64-bit count as text.
+ * @param {string | number} count
+ */
+export function countText(count = 0) {
+  return Number(count).toLocaleString("en");
+}
+
+/** @param {Place} place */
+export function placeText([latitude, longitude]) {
+  return `${latitude.toFixed(5)}, ${L.Util.wrapNum(longitude, [-180, 180], true).toFixed(5)}`;
+}
+
+/** @param {Piece} piece */
+export function pieceText(piece) {
+  const kind = piece.level === "ground" ? piece.type : `${piece.type}, ${piece.level}`;
+  return piece.name ? `${piece.name} (${kind})` : kind;
+}

@@ -1,0 +1,53 @@
+// What a click on the map does.
+
+import { toggleRoadAt, ZoneDraft } from "./closures.js";
+import { byId } from "./dom.js";
+import { placeOf, state, update, watch } from "./state.js";
+import { addVia } from "./stops.js";
+
+/** @type {Record<string, string>} */
+const HINTS = {
+  start: "Click the map to place the start",
+  via: "Click the map to add a via point",
+  goal: "Click the map to place the goal, or drag any pin",
+  zone: "Click each corner, then the first again. Esc cancels",
+  road: "Click a road or bridge to close or reopen it",
+};
+
+/** @param {import("./basemap.js").Basemap} basemap */
+export function offerTools(basemap) {
+  const draft = new ZoneDraft(basemap.map);
+  const buttons = byId("tools").querySelectorAll("button");
+  let tool = "";
+
+  const choose = (chosen = state.start ? "goal" : "start") => {
+    tool = chosen;
+    draft.discard();
+    for (const button of buttons) button.ariaPressed = `${button.value === tool}`;
+    byId("hint").textContent = HINTS[tool];
+  };
+  for (const button of buttons) button.onclick = () => choose(button.value);
+  watch(
+    () => state.start === null,
+    () => choose(),
+  );
+
+  basemap.map.on("click", (/** @type {L.LeafletMouseEvent} */ { latlng, originalEvent }) => {
+    const place = placeOf(latlng);
+    if (tool === "zone") {
+      if (draft.click(place)) choose();
+    } else if (originalEvent.detail > 1) {
+      // The second half of a double click, such as one that finished a zone.
+    } else if (tool === "road") {
+      toggleRoadAt(basemap, latlng);
+    } else if (tool === "via") {
+      addVia(place);
+    } else {
+      update({ [tool]: place });
+      choose();
+    }
+  });
+  addEventListener("keydown", ({ key }) => {
+    if (key === "Escape" || (key === "Enter" && draft.finish())) choose();
+  });
+}
