@@ -1,2 +1,2 @@
-add_executable(terrain_bench EXCLUDE_FROM_ALL terrain_bench.cc)
+add_executable(terrain_bench terrain_bench.cc)
 target_link_libraries(terrain_bench PRIVATE overland_planner)

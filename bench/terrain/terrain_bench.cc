@@ -10,11 +10,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ctime>
 #include <filesystem>
 #include <string>
 #include <vector>
 
+#include "bench/stopwatch.h"
 #include "planner/mobility/profiles.h"
 #include "planner/plan.h"
 #include "terrain/gis/projected.h"
@@ -44,9 +44,9 @@ T value_of(Expected<T> expected) {
 
 template <class Work>
 double seconds_for(const Work& work) {
-  const std::clock_t start = std::clock();
+  const bench::Stopwatch watch;
   work();
-  return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+  return watch.cpu_ms() / 1000;
 }
 
 // The least of several batches, since other work on the machine only ever adds time.

@@ -80,7 +80,9 @@ bool SheetView::sample(std::span<const PlanePoint> points, std::span<float> heig
   // Zero where a point is on the page of the point before, as nearly all are.
   alignas(64) std::array<int, kBatch> page_turns;
   vectorised([&, count] {
-    for (std::size_t i = 0; i < count; ++i) offsets[i] = spots.get(i).offset();
+    for (std::size_t i = 0; i < count; ++i) {
+      offsets[i] = spots.get(i).offset();
+    }
     for (std::size_t i = 1; i < count; ++i) {
       page_turns[i] =
           ((spots.column[i] ^ spots.column[i - 1]) | (spots.row[i] ^ spots.row[i - 1])) & ~(kPageCells - 1);
@@ -89,8 +91,9 @@ bool SheetView::sample(std::span<const PlanePoint> points, std::span<float> heig
   page_turns[0] = 1;
   const float* values = nullptr;
   for (std::size_t i = 0; i < count; ++i) {
-    if (page_turns[i] != 0) [[unlikely]]
+    if (page_turns[i] != 0) [[unlikely]] {
       values = slot(spots.get(i).page()).values;
+    }
     const float* cell = values + offsets[i];
     std::memcpy(&upper[2 * i], cell, 2 * sizeof(float));
     std::memcpy(&lower[2 * i], cell + kPageStride, 2 * sizeof(float));
