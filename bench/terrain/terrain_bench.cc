@@ -144,10 +144,15 @@ void bench_mosaic(const path& folder) {
     const auto warm_s = [&](const World& world) {
       const PlanRequest request =
           request_on(world, {4000, 4000}, {4000 + 0.8 * length_m, 4000 + 0.6 * length_m});
-      return best_seconds_for(20, [&] { plan(world, request); });
+      return best_seconds_for(2, [&] { plan(world, request); });
     };
-    const double large_s = warm_s(*large);
-    const double small_s = warm_s(*small);
+    // They take turns, so that a busy spell falls on both.
+    double large_s = HUGE_VAL;
+    double small_s = HUGE_VAL;
+    for (int turn = 0; turn < 15; ++turn) {
+      large_s = std::min(large_s, warm_s(*large));
+      small_s = std::min(small_s, warm_s(*small));
+    }
     fmt::print("warm {} m plan: {:.0f} us on the mosaic, {:.0f} us on the small world, ratio {:.2f}\n",
                length_m, 1e6 * large_s, 1e6 * small_s, large_s / small_s);
   }
