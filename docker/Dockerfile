@@ -5,6 +5,8 @@ ARG BASE_IMAGE=debian:12-slim
 
 FROM ${BASE_IMAGE} AS build
 WORKDIR /src
+# ccache keys on the locale, and a mounted cache was most likely filled in this one.
+ENV LANG=C.UTF-8
 COPY scripts/install-packages scripts/packages.txt scripts/packages-deb.txt scripts/
 RUN scripts/install-packages scripts/packages.txt scripts/packages-deb.txt
 COPY . .
