@@ -59,7 +59,7 @@ function(precompile_headers_under folder)
 endfunction()
 cmake_language(DEFER CALL precompile_headers_under ${PROJECT_SOURCE_DIR})
 
+# Nearly every test loads a world.
 if(OVERLAND_SANITIZE STREQUAL address)
   cmake_language(DEFER CALL target_compile_options overland_terrain PRIVATE -O1)
-  cmake_language(DEFER CALL target_compile_options overland_planner PRIVATE -O1)
 endif()
