@@ -144,7 +144,7 @@ class Trial {
            "write every cost, and allow for NaN raster values and infinite speed limits");
     } else if (price.cost < 0) {
       note("cost negative", fmt::format("the cost is negative ({:.6g})", price.cost), "give zero or more");
-    } else if (price.cost != kRefused && !(price.time_s >= 0 && price.time_s < kRefused)) {
+    } else if (price.cost != kRefused && (price.time_s < 0 || !std::isfinite(price.time_s))) {
       note("time", fmt::format("the time is {:.6g} s", price.time_s), "give a finite time, zero or more");
     }
     const Price alone = steps.prices(metric_, i, 1).front();

@@ -209,6 +209,20 @@ TEST(Shape, AHairpinIsDrivenOrMarked) {
   EXPECT_THAT(land.plan(request), IsFound());
 }
 
+TEST(Shape, ATurnIsTightOnlyWhereNoCurveFitsAndThenTakesTime) {
+  Landscape land({.width_m = 400, .length_m = 400, .cell_m = 5});
+  land.line("barrier", {{-3, -250}, {-3, 3}, {250, 3}}).line("barrier", {{3, -250}, {3, -3}, {250, -3}});
+  PlanRequest request = land.request({0, -100}, {100, 0}, "truck", {.turning_radius_m = 25});
+  request.search = {.node_spacing_m = 1, .grid_bearing_deg = 0};
+  const Route tight = land.plan(request);
+  ASSERT_THAT(tight, IsFound());
+  EXPECT_THAT(tight.tight_turns(), AllOf(::testing::Ge(1), ::testing::Le(2)));
+  EXPECT_GT(tight.path.duration_s, 195 / (15 / 3.6) + 40);
+
+  request.mover.mobility.turning_radius_m = 4;
+  EXPECT_EQ(land.plan(request).tight_turns(), 0);
+}
+
 TEST(Shape, ARadiusOfZeroPivots) {
   Landscape land;
   land.line("barrier", {{0, -1100}, {0, 200}});
