@@ -7,6 +7,7 @@
 #include "server/wire/read_position.h"
 #include "server/wire/write_result.h"
 #include "terrain/relief.h"
+#include "terrain/spot_height.h"
 #include "terrain/text.h"
 
 namespace overland {
@@ -70,7 +71,7 @@ void write_slope(Neighbourhood& near, PlanePoint point, v1::TerrainSample& sampl
 void write_sample(const World& world, Neighbourhood& near, Geodetic place, v1::TerrainSample& sample) {
   const Geocentric surface = to_surface(place);
   const PlanePoint point = near.frame.to_plane(surface);
-  const std::optional<double> height_m = world.height_m(place);
+  const std::optional<double> height_m = spot_height_m(world, place);
   place.height_m = height_m.value_or(0);
   write_geodetic(place, *sample.mutable_geodetic());
   if (height_m) {
