@@ -1,0 +1,172 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+#include "overland/v1/plan.pb.h"
+#include "server/client.h"
+#include "server/method.h"
+#include "server/service.h"
+#include "tests/support/landscape.h"
+
+namespace overland::test {
+
+// A service over a landscape, with a client in the same process.
+struct Served {
+  explicit Served(const Landscape& landscape, ServiceOptions options = {}, WorldsOptions loading = {})
+      : land(landscape),
+        worlds([&] {
+          loading.sources = land.sources();
+          return or_throw(Worlds::load(loading));
+        }()),
+        service(*worlds, std::move(options)),
+        client(make_local_client(service)) {}
+
+  v1::Position position(PlanePoint point) const {
+    v1::Position position;
+    position.mutable_geodetic()->set_latitude_deg(land.place(point).latitude_deg);
+    position.mutable_geodetic()->set_longitude_deg(land.place(point).longitude_deg);
+    return position;
+  }
+
+  v1::MakePathRequest request(PlanePoint from, PlanePoint to, const std::string& profile = "foot") const {
+    v1::MakePathRequest request;
+    *request.mutable_start() = position(from);
+    *request.mutable_goal() = position(to);
+    request.set_profile(profile);
+    return request;
+  }
+
+  Reply<v1::MakePathResponse> plan(const v1::MakePathRequest& request) const {
+    return client->call<v1::MakePathResponse>("MakePath", request);
+  }
+
+  bool interrupt(const std::string& plan_id, const std::string& token = {}) {
+    v1::InterruptRequest request;
+    request.set_plan_id(plan_id);
+    return make_local_client(service, token)
+        ->call<v1::InterruptResponse>("Interrupt", request)
+        .value()
+        .interrupted();
+  }
+
+  const Landscape& land;
+  std::unique_ptr<Worlds> worlds;
+  Service service;
+  std::unique_ptr<Client> client;
+};
+
+// The client's end of a call that the test does not wait for. A stream is read only when the test says.
+class Pending : public Replier {
+ public:
+  Pending(Service& service, const Method& method, const Call::Message& request, const std::string& token = {})
+      : call_(service.start(method, encode(request, Encoding::kBinary), {.authorization = "Bearer " + token},
+                            *this)) {}
+  Pending(Service& service, const v1::MakePathRequest& request, const std::string& token = {})
+      : Pending(service, *find_method("MakePath"), request, token) {}
+
+  ~Pending() override {
+    cancel();
+    while (read()) {
+    }
+    EXPECT_EQ(finishes_, 1);
+  }
+
+  void cancel() { call_->cancel(); }
+
+  // The next message of a stream. Empty once the call has ended.
+  std::optional<std::string> read(bool still_there = true) {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [this] { return done_ || finishes_ > 0; });
+    if (!done_) {
+      return {};
+    }
+    std::string message = std::move(bytes_);
+    const auto done = std::exchange(done_, nullptr);
+    lock.unlock();
+    done(still_there);
+    return message;
+  }
+
+  Status status() {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [this] { return finishes_ > 0; });
+    return status_;
+  }
+
+  v1::MakePathResponse response() {
+    EXPECT_EQ(status().message(), "");
+    v1::MakePathResponse response;
+    EXPECT_TRUE(response.ParseFromString(bytes_));
+    return response;
+  }
+
+  bool has_ended() {
+    const std::lock_guard lock(mutex_);
+    return finishes_ > 0;
+  }
+
+ private:
+  void send(std::string message, bool /*more*/, std::function<void(bool)> done) override {
+    const std::lock_guard lock(mutex_);
+    bytes_ = std::move(message);
+    done_ = std::move(done);
+    changed_.notify_all();
+  }
+
+  void finish(const Status& status, std::string response) override {
+    const std::lock_guard lock(mutex_);
+    status_ = status;
+    bytes_ = std::move(response);
+    ++finishes_;
+    changed_.notify_all();
+  }
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::string bytes_;
+  std::function<void(bool)> done_;
+  Status status_;
+  int finishes_ = 0;
+  std::shared_ptr<Call> call_;
+};
+
+// Holds one worker, and never yields it, until it is released or destroyed.
+class Occupant {
+ public:
+  explicit Occupant(Scheduler& scheduler) {
+    scheduler.submit(
+        [state = state_](const auto&) {
+          *state = 1;
+          state->notify_all();
+          state->wait(1);
+        },
+        {});
+    state_->wait(0);
+  }
+  ~Occupant() { release(); }
+
+  void release() {
+    *state_ = 2;
+    state_->notify_all();
+  }
+
+ private:
+  std::shared_ptr<std::atomic<int>> state_ = std::make_shared<std::atomic<int>>(0);
+};
+
+// Waits for something that is bound to happen. The test's own time limit catches one that never does.
+template <class Condition>
+void wait_until(const Condition& condition) {
+  while (!condition()) {
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+}
+
+}  // namespace overland::test
