@@ -1,0 +1,5 @@
+add_executable(bench_crowd crowd.cc)
+target_link_libraries(bench_crowd PRIVATE overland_grpc)
+
+add_executable(bench_fields fields.cc)
+target_link_libraries(bench_fields PRIVATE overland_planner)
