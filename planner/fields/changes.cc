@@ -80,6 +80,16 @@ class TileMarker {
     mark_if([&](const PlaneBox& box) { return box.overlaps(change); });
   }
 
+  // Closing ground changes no price but those of the arcs that it stops.
+  void mark_closure(const PlaneBox& change) {
+    for (const Candidate& candidate : unmarked_) {
+      if (candidate.reach.overlaps(change)) {
+        PlaneBox& box = closures_.try_emplace(candidate.tile.key(), candidate.tile, change).first->second.second;
+        box = box.with(change.min).with(change.max);
+      }
+    }
+  }
+
   // An added road's ends also add lines to the nearest posts of whatever they join.
   void mark(const AddedRoad& road) {
     for (std::size_t i = 1; i < road.points.size(); ++i) {
@@ -112,7 +122,12 @@ class TileMarker {
     });
   }
 
-  std::vector<TileIndex> marked() && { return std::move(marked_); }
+  std::vector<Change> marked() && {
+    for (const auto& [index, closure] : closures_) {
+      marked_.push_back({closure.first, closure.second.grown(margin_m_)});
+    }
+    return std::move(marked_);
+  }
 
  private:
   struct Candidate {
@@ -130,7 +145,7 @@ class TileMarker {
       if (!is_changed(candidate.reach)) {
         return false;
       }
-      marked_.push_back(candidate.tile);
+      marked_.push_back({candidate.tile});
       return true;
     });
   }
@@ -138,7 +153,8 @@ class TileMarker {
   Ground& ground_;
   double margin_m_;  // More than the longest arc, and than the reach of any obstacle.
   std::vector<Candidate> unmarked_;
-  std::vector<TileIndex> marked_;
+  std::vector<Change> marked_;
+  std::unordered_map<std::uint64_t, std::pair<TileIndex, PlaneBox>> closures_;
 };
 
 // Empty if there are none.
@@ -189,13 +205,14 @@ std::optional<std::size_t> count_changes(const FieldDefinition& a, const FieldDe
   return changes;
 }
 
-std::vector<TileIndex> changed_tiles(const Mover& before, const Mover& after, Ground& ground,
+std::vector<Change> find_changes(const Mover& before, const Mover& after, Ground& ground,
                                      const SavedKeys& keys) {
   TileMarker marker(ground, keys);
   const Overlay& was = overlay_of(before);
   const Overlay& is = overlay_of(after);
   for (const Zone* zone : unshared_zones(was.zones, is.zones)) {
-    marker.mark(Shape(*zone, ground.frame).box());
+    const PlaneBox box = Shape(*zone, ground.frame).box();
+    zone->cost_factor ? marker.mark(box) : marker.mark_closure(box);
   }
   const std::vector<bool> features = changed_features(before, after, ground.world);
   if (!features.empty()) {

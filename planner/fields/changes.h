@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "planner/fields/definition.h"
+#include "planner/fields/repair.h"
 #include "planner/ground/ground.h"
 #include "planner/search/saved_keys.h"
 
@@ -15,9 +16,8 @@ namespace overland {
 // water, so that one can be repaired into the other.
 std::optional<std::size_t> count_changes(const FieldDefinition& a, const FieldDefinition& b);
 
-// Of the tiles that have keys, at least those with an arc, in or out, that is not the same for `before` as
-// for `after`, the mover of `ground`.
-std::vector<TileIndex> changed_tiles(const Mover& before, const Mover& after, Ground& ground,
-                                     const SavedKeys& keys);
+// Among the tiles that have keys, at least wherever an arc is not the same for `before` as for `after`, the
+// mover of `ground`.
+std::vector<Change> find_changes(const Mover& before, const Mover& after, Ground& ground, const SavedKeys& keys);
 
 }  // namespace overland

@@ -100,7 +100,7 @@ std::optional<Inheritance> CostField::inherit() {
   }
   like->search_bytes_ = std::max(like->search_bytes_.load(), kEmptyBytes + known->memory_bytes());
   turn.unlock();
-  auto changed = changed_tiles(like->definition_.mover, definition_.mover, *ground_, snapshot->keys);
+  auto changed = find_changes(like->definition_.mover, definition_.mover, *ground_, snapshot->keys);
   return Inheritance{std::move(snapshot), std::move(changed)};
 }
 

@@ -119,7 +119,7 @@ std::shared_ptr<const Snapshot> Growth::snapshot() {
     auto snapshot = std::make_shared<Snapshot>();
     snapshot->keys = lattice_.save_keys();
     for (const auto& [node, seed] : seeds_) {
-      snapshot->seeds.push_back({.grid_node = seed.link->grid_node, .post = seed.link->post});
+      snapshot->seeds.emplace_back(*seed.link, seed.key);
     }
     search_.queue().for_each([&](Entry entry) {
       if (entry.key == lattice_.key(entry.node)) {

@@ -14,7 +14,7 @@ namespace overland {
 // A like field's search, and the tiles in which the two differ.
 struct Inheritance {
   std::shared_ptr<const Snapshot> snapshot;
-  std::vector<TileIndex> changed;
+  std::vector<Change> changed;
 };
 
 // The way from an end down to a source, or the first part of it.

@@ -9,19 +9,21 @@ constexpr int kSuspectsInSlice = 1024;
 
 }  // namespace
 
-Repair::Repair(Lattice& lattice, const Snapshot& snapshot, std::vector<TileIndex> changed, const Seeds& seeds)
+Repair::Repair(Lattice& lattice, const Snapshot& snapshot, std::vector<Change> changed, const Seeds& seeds)
     : lattice_(lattice), seeds_(seeds), changed_(std::move(changed)) {
   std::unordered_set<std::uint64_t> is_changed;
-  for (const TileIndex tile : changed_) {
-    is_changed.insert(tile.key());
+  for (const Change& change : changed_) {
+    if (!change.within) {
+      is_changed.insert(change.tile.key());
+    }
   }
   // A post in a changed tile may be gone, and its name given to another.
   const auto is_unchanged = [&](const Link& link) {
     return !is_changed.contains(
         TileIndex::of(link.grid_node.value_or(lattice.ground().grid.cell(link.post.at))).key());
   };
-  for (const Link& link : snapshot.seeds) {
-    if (is_unchanged(link)) {
+  for (const auto& [link, key] : snapshot.seeds) {
+    if (is_unchanged(link) && !is_seeded(link.node(lattice_), key)) {
       suspect(link.node(lattice_));
     }
   }
@@ -34,7 +36,7 @@ Repair::Repair(Lattice& lattice, const Snapshot& snapshot, std::vector<TileIndex
 
 bool Repair::advance(BestFirst<Lattice>& search) {
   if (!changed_.empty()) {
-    suspect_tile(changed_.back());
+    suspect(changed_.back());
     changed_.pop_back();
     return false;
   }
@@ -54,15 +56,22 @@ bool Repair::advance(BestFirst<Lattice>& search) {
   return true;
 }
 
-void Repair::suspect_tile(TileIndex tile) {
-  for (const NodeIndex node : lattice_.nodes_of(tile)) {
-    suspect(node);
-    // A change can round the price of any edge of its tile another way, even one that leads out of it.
-    if (lattice_.key(node) != kNever) {
+void Repair::suspect(const Change& change) {
+  for (const NodeIndex node : lattice_.nodes_of(change.tile)) {
+    if (!change.within || change.within->contains(lattice_.position(node))) {
+      suspect(node);
+    }
+    // A new surface can round the price of any edge of its tile another way, even one that leads out of it.
+    if (!change.within && lattice_.key(node) != kNever) {
       lattice_.arcs_from(node, arcs_);
       std::ranges::for_each(arcs_, [&](const Arc& arc) { suspect(arc.to); });
     }
   }
+}
+
+bool Repair::is_seeded(NodeIndex node, Cost key) const {
+  const auto seed = seeds_.find(node);
+  return seed != seeds_.end() && seed->second.key <= key;
 }
 
 bool Repair::first_time(std::vector<bool>& seen, NodeIndex node) const {
@@ -88,8 +97,7 @@ void Repair::reopen(NodeIndex node) {
 
 void Repair::examine(NodeIndex node) {
   const Cost key = lattice_.key(node);
-  const auto seed = seeds_.find(node);
-  if ((seed != seeds_.end() && seed->second.key <= key) || lattice_.best_arc_into(node)) {
+  if (is_seeded(node, key) || lattice_.best_arc_into(node)) {
     reopen(node);
     return;
   }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <queue>
 #include <unordered_map>
 #include <vector>
@@ -15,8 +16,14 @@ namespace overland {
 // A search, stopped anywhere, in a form that a search of nearly the same graph can go on from.
 struct Snapshot {
   SavedKeys keys;
-  std::vector<Link> seeds;    // Only the nodes of these count.
+  std::vector<std::pair<Link, Cost>> seeds;  // Only the nodes of these links count.
   std::vector<Link> waiting;  // The nodes that were in the queue.
+};
+
+// A tile that has arcs, in or out, that are not as they were.
+struct Change {
+  TileIndex tile;
+  std::optional<PlaneBox> within;  // If set, they have both ends in here, and the tile's posts are the same.
 };
 
 // Where a search begins: the key that a node is given, and which of the field's sources gives it.
@@ -36,21 +43,22 @@ using Seeds = std::unordered_map<NodeIndex, Seed>;
 class Repair {
  public:
   // The lattice has inherited the snapshot's keys. The references must outlive this.
-  Repair(Lattice& lattice, const Snapshot& snapshot, std::vector<TileIndex> changed, const Seeds& seeds);
+  Repair(Lattice& lattice, const Snapshot& snapshot, std::vector<Change> changed, const Seeds& seeds);
 
   // Does a slice of the work. Returns whether all is done, and the search has been told where to go on.
   bool advance(BestFirst<Lattice>& search);
 
  private:
-  void suspect_tile(TileIndex tile);
+  void suspect(const Change& change);
   void suspect(NodeIndex node);
   void reopen(NodeIndex node);
   void examine(NodeIndex node);
+  bool is_seeded(NodeIndex node, Cost key) const;  // At that key or less.
   bool first_time(std::vector<bool>& seen, NodeIndex node) const;
 
   Lattice& lattice_;
   const Seeds& seeds_;
-  std::vector<TileIndex> changed_;  // Those still to be looked at.
+  std::vector<Change> changed_;  // Those still to be looked at.
   // A key in the high half and its node in the low.
   std::priority_queue<std::uint64_t, std::vector<std::uint64_t>, std::greater<>> suspects_;
   std::vector<NodeIndex> reopened_;
