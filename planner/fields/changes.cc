@@ -84,7 +84,8 @@ class TileMarker {
   void mark_closure(const PlaneBox& change) {
     for (const Candidate& candidate : unmarked_) {
       if (candidate.reach.overlaps(change)) {
-        PlaneBox& box = closures_.try_emplace(candidate.tile.key(), candidate.tile, change).first->second.second;
+        PlaneBox& box =
+            closures_.try_emplace(candidate.tile.key(), candidate.tile, change).first->second.second;
         box = box.with(change.min).with(change.max);
       }
     }
@@ -206,7 +207,7 @@ std::optional<std::size_t> count_changes(const FieldDefinition& a, const FieldDe
 }
 
 std::vector<Change> find_changes(const Mover& before, const Mover& after, Ground& ground,
-                                     const SavedKeys& keys) {
+                                 const SavedKeys& keys) {
   TileMarker marker(ground, keys);
   const Overlay& was = overlay_of(before);
   const Overlay& is = overlay_of(after);

@@ -18,6 +18,7 @@ std::optional<std::size_t> count_changes(const FieldDefinition& a, const FieldDe
 
 // Among the tiles that have keys, at least wherever an arc is not the same for `before` as for `after`, the
 // mover of `ground`.
-std::vector<Change> find_changes(const Mover& before, const Mover& after, Ground& ground, const SavedKeys& keys);
+std::vector<Change> find_changes(const Mover& before, const Mover& after, Ground& ground,
+                                 const SavedKeys& keys);
 
 }  // namespace overland

@@ -192,8 +192,9 @@ Expected<FieldRoute> follow_field(CostField& field, const FieldRequest& request,
 
 Steering steer(CostField& field, const FieldRequest& request, const Control& control) {
   Effort effort(control, kNoBudget);
-  const JourneyLimits limits{request.max_cost.value_or(kUnlimited),
-                             kLookAheadSteps * field.grid().spacing_m()};
+  const JourneyLimits limits{.max_cost = request.max_cost.value_or(kUnlimited),
+                             .length_m = kLookAheadSteps * field.grid().spacing_m(),
+                             .on_either_level = true};
   if (const std::optional<Journey> journey = travel_plainly(field, request.start, limits, effort)) {
     return field.with_ground([&](Ground& ground) { return steer_along(*journey, request.start, ground); });
   }

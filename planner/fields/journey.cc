@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "planner/search/terminus.h"
+#include "planner/search/tile_links.h"
 
 namespace overland {
 namespace {
@@ -12,6 +13,26 @@ constexpr std::uint64_t kPatience = 20'000;
 
 Role role_in(const CostField& field) {
   return field.definition().sense == Sense::kBackward ? Role::kStart : Role::kGoal;
+}
+
+void link_along_level_spans(Ground& ground, End& start) {
+  constexpr float kLevelM = 1.5F;
+  const Post here{.at = start.point.at, .height_m = start.point.height_m};
+  for (const Line& line : ground.lines.near(PlaneBox{here.at, here.at}.grown(kOnRoadM))) {
+    const double fraction = nearest_fraction(line.segment(), here.at);
+    if (!is_span(line.feature) || squared_distance(line.segment(), here.at) > kOnRoadM * kOnRoadM ||
+        std::abs(ground.lines.height_m(line, fraction, here.at, false) - here.height_m) > kLevelM) {
+      continue;
+    }
+    for (const bool forward : {false, true}) {
+      Link link{.post = ground.lines.post(line, line.interval_at(fraction) + static_cast<int>(forward))};
+      link.leg = leg_along(line, forward, here, link.post);
+      link.cost = ground.legs.price({&link.leg, 1}, ground.slope_limits).front().cost;
+      if (!std::isinf(link.cost) && !is_barred(ground, line, forward, link.leg)) {
+        start.links.push_back(link);
+      }
+    }
+  }
 }
 
 // Carries a route that has reached its source on to the goal, and no further than the goal's radius.
@@ -160,9 +181,14 @@ std::optional<Journey> travel_plainly(CostField& field, const Place& place, cons
   }
   const PlanePoint at = field.frame().to_plane(to_surface(place.geodetic()));
   const End end = field.with_ground([&](Ground& ground) {
-    return ground.relief.covers(at) && !ground.is_shut({at, at})
-               ? end_at(ground, at, place.height_m, role_in(field))
-               : End{};
+    if (!ground.relief.covers(at) || ground.is_shut({at, at})) {
+      return End{};
+    }
+    End plain = end_at(ground, at, place.height_m, role_in(field));
+    if (limits.on_either_level) {
+      link_along_level_spans(ground, plain);
+    }
+    return plain;
   });
   std::optional<Descent> descent =
       end.links.empty() ? std::nullopt

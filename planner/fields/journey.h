@@ -16,6 +16,9 @@ struct Journey {
 struct JourneyLimits {
   double max_cost = kUnlimited;
   double length_m = kUnlimited;  // See CostField::Query.
+  // A bridge or tunnel that is level with the place may be taken too. For steering, which cannot know that an
+  // entity has driven onto one, and would send it back.
+  bool on_either_level = false;
 };
 
 bool is_within_plane(const CostField& field, const Place& place);

@@ -17,7 +17,7 @@ namespace overland {
 struct Snapshot {
   SavedKeys keys;
   std::vector<std::pair<Link, Cost>> seeds;  // Only the nodes of these links count.
-  std::vector<Link> waiting;  // The nodes that were in the queue.
+  std::vector<Link> waiting;                 // The nodes that were in the queue.
 };
 
 // A tile that has arcs, in or out, that are not as they were.

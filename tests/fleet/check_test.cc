@@ -1,5 +1,6 @@
 #include "planner/check.h"
 
+#include "planner/plan.h"
 #include "tests/support/random_world.h"
 #include "tests/support/route.h"
 
@@ -28,7 +29,7 @@ TEST(CheckPath, EveryPathIsGoodUnderTheRulesItWasMadeBy) {
     const Landscape land = random_landscape(world);
     for (std::uint32_t seed = 12 * world; seed < 12 * (world + 1); ++seed) {
       const PlanRequest request = random_request(land, seed);
-      if (const Route route = land.plan(request); route.path.length_m > 1) {
+      if (const Route route(land, value_of(plan_route(land.world(), {}, request))); route.path.length_m > 1) {
         EXPECT_EQ(check(route, request).detail, "") << seed;
         ++checked;
       }

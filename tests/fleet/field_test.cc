@@ -138,13 +138,17 @@ TEST(Fields, AHundredEntitiesAcrossARiverCostOneFieldAndABridgeEndsThatAnswer) {
 
 TEST(Fields, EndsInYardsWithNarrowGatesAreLedOut) {
   Landscape land;
-  for (const double x : {-400.0, 403.0}) {
+  for (const double x : {-400.0, 400.0}) {
     land.line("barrier",
-              {{x + 6, 25}, {x + 25, 25}, {x + 25, -25}, {x - 25, -25}, {x - 25, 25}, {x + 1.5, 25}});
+              {{x + 7, 20}, {x + 25, 20}, {x + 25, -25}, {x - 25, -25}, {x - 25, 20}, {x + 3, 20}});
   }
-  const PlanRequest request = land.request({-400, 0}, {403, 0}, "foot", {.clearance_m = 1.2});
+  PlanRequest request = land.request({-400, 0}, {400, 0}, "foot", {.clearance_m = 1.2});
   CostField field(field_world(land), field_for(request));
-  EXPECT_THAT(follow(land, field, request), PassesThrough({-396, 25}, 3));
+  EXPECT_THAT(follow(land, field, request),
+              ::testing::AllOf(PassesThrough({-395, 20}, 1), PassesThrough({405, 20}, 1)));
+  request.search.node_spacing_m = field.grid().spacing_m();
+  CostField fixed(field_world(land), field_for(request));
+  EXPECT_THAT(follow(land, fixed, request).detail, HasSubstr("enclosed by: barrier"));
 }
 
 TEST(Fields, CostsTooLargeForTheIntegersStillAddUpAndLeaveOthersAlone) {
