@@ -3,14 +3,35 @@
 import sys
 
 import numpy as np
+import pyproj
+from osgeo import gdal
 
 from . import mountains
 from .bench import ROOT, Bench
 from .tables import figure, ms, table, times
 
 FLEET = ROOT / "bench" / "fleet"
-CHANGES = 10
+CHANGES = 21
 CROWD = 5000
+MIDDLE_CELL = (15, -15)  # Of `pyrenees`, in its own metres.
+
+
+def percent_from_r_walk(bench: Bench) -> np.ndarray:
+    """How far `overland field` is from r.walk's raster, at each cell over ten minutes from the start."""
+    dem = bench.world("pyrenees") / "dem.tif"
+    theirs = gdal.Open(str(bench.scratch / "r_walk.tif"))
+    longitude, latitude = pyproj.Proj(gdal.Open(str(dem)).GetProjection())(*MIDDLE_CELL, inverse=True)
+    flags = ["--dem", dem, "--profiles", FLEET / "langmuir.toml", "--profile", "langmuir", "--node-spacing-m", 30]
+    ours = bench.scratch / "field.tif"
+    bench.output(bench.program("../overland").resolve(), "field", *flags, "--from", f"{latitude},{longitude}", "-o", ours)
+    warped = gdal.Translate("", str(dem), format="MEM", outputType=gdal.GDT_Float32, noData=np.nan)
+    warped.GetRasterBand(1).Fill(np.nan)
+    gdal.Warp(warped, str(ours))
+    ours_s, theirs_s = warped.ReadAsArray(), theirs.ReadAsArray()
+    compared = np.isfinite(ours_s) & (theirs_s > 600)
+    if compared.mean() < 0.99:
+        sys.exit(f"{ours}: covers only {compared.mean():.1%} of the world")
+    return 100 * np.abs(ours_s[compared] / theirs_s[compared] - 1)
 
 
 def whole_and_repaired(bench: Bench) -> str:
@@ -33,13 +54,16 @@ def whole_and_repaired(bench: Bench) -> str:
     heights, columns, cell_m = mountains.raw_grid(bench)
     middle = f"{columns // 2} {columns // 2}\n"
     mcp = bench.measure(sys.executable, mountains.PEERS / "mcp_geometric.py", heights, columns, cell_m, stdin=middle)
-    r_walk = [sys.executable, FLEET / "r_walk_field.py", world / "dem.tif", "15,-15", bench.scratch / "r_walk.tif"]
+    start = ",".join(map(str, MIDDLE_CELL))
+    r_walk = [sys.executable, FLEET / "r_walk_field.py", world / "dem.tif", start, bench.scratch / "r_walk.tif"]
     r_walk_ms = np.array([float(bench.output(*mountains.grass_session(bench), *r_walk))])
+    percent = percent_from_r_walk(bench)
     first_ms = runs["`pyrenees`, walking"]["fresh_ms"][:1]
     return (
         f"{table(['Field', 'Nodes', 'Bytes a node', 'Fresh', 'Repaired', 'Faster by'], rows)}\n\n"
         f"The process's first field on `pyrenees` takes {ms(first_ms[0])}. `MCP_Geometric` takes "
-        f"{times(mcp['cpu_ms'], first_ms)} as long, and `r.walk` {times(r_walk_ms, first_ms)}."
+        f"{times(mcp['cpu_ms'], first_ms)} as long, and `r.walk` {times(r_walk_ms, first_ms)}. "
+        f"Its costs differ from `r.walk`'s by {percent.mean():.2f}% on average, and {percent.max():.2f}% at most."
     )
 
 
