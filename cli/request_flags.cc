@@ -32,7 +32,7 @@ std::string dashed(std::string name) {
 }
 
 std::string help_for(const FieldDescriptor& field) {
-  static const auto kCommented = [] {
+  static const auto commented = [] {
     google::protobuf::FileDescriptorSet files;
     files.ParseFromString(std::string(request_descriptors().front().content));
     auto pool = std::make_unique<DescriptorPool>();
@@ -40,7 +40,7 @@ std::string help_for(const FieldDescriptor& field) {
     return pool;
   }();
   google::protobuf::SourceLocation place;
-  kCommented->FindFieldByName(field.full_name())->GetSourceLocation(&place);
+  commented->FindFieldByName(field.full_name())->GetSourceLocation(&place);
   std::istringstream words(place.leading_comments);
   std::vector<std::string> lines(1);
   for (std::string word; words >> word;) {

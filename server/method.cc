@@ -14,7 +14,7 @@
 namespace overland {
 
 std::span<const Method> methods() {
-  static const std::vector<Method> kMethods = {
+  static const std::vector<Method> all = {
       unary("MakePath", make_path, name_plan),
       without_worker(unary("Interrupt", interrupt)),
       streaming("WatchPath", watch_path, name_watched_plan),
@@ -28,7 +28,7 @@ std::span<const Method> methods() {
       unary("GetWorld", get_world),
       unary("SampleTerrain", sample_terrain),
   };
-  return kMethods;
+  return all;
 }
 
 const Method* find_method(std::string_view name) {

@@ -11,8 +11,8 @@ namespace {
 constexpr std::size_t kChangesInRules = 100;
 
 const Overlay& overlay_of(const Mover& mover) {
-  static const Overlay kNone;
-  return mover.overlay ? *mover.overlay : kNone;
+  static const Overlay none;
+  return mover.overlay ? *mover.overlay : none;
 }
 
 // Whether the two differ only in what no metric can read, and what leaves open ground alone.

@@ -24,8 +24,8 @@ Permissions::Permissions(const World& world, const Mover& mover)
 }
 
 const Overlay& Permissions::overlay() const {
-  static const Overlay kNone;
-  return mover_.overlay ? *mover_.overlay : kNone;
+  static const Overlay none;
+  return mover_.overlay ? *mover_.overlay : none;
 }
 
 }  // namespace overland

@@ -69,7 +69,8 @@ void Scenery::add_features(Block& block, const PlaneBox& box) {
   for (const Piece& piece : pieces_) {
     const Feature& feature = world_.features().all()[piece.feature];
     const bool blocks = rules.blocks(feature) || (piece.is_area && permissions_.is_closed(piece.feature));
-    if (!blocks && !(piece.is_area && feature.kind != Kind::kRoad)) {
+    const bool is_cover = piece.is_area && feature.kind != Kind::kRoad;
+    if (!blocks && !is_cover) {
       continue;
     }
     Shape placed(piece, frame_);

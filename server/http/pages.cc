@@ -23,13 +23,13 @@ HttpResponse metrics(const PageContext& context) {
 }  // namespace
 
 std::span<const Page> pages() {
-  static const std::vector<Page> kPages = [] {
+  static const std::vector<Page> served = [] {
     std::vector<Page> all = map_pages();
     all.push_back({.path = "/healthz", .handler = health, .guarded = false});
     all.push_back({.path = "/metrics", .handler = metrics});
     return all;
   }();
-  return kPages;
+  return served;
 }
 
 }  // namespace overland

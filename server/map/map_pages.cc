@@ -62,17 +62,17 @@ HttpResponse tile_response(const char* content_type, std::string body) {
 }
 
 HttpResponse asset(const PageContext& context) {
-  static const std::map<std::string_view, const char*> kTypes = {{".css", "text/css; charset=utf-8"},
-                                                                 {".html", "text/html; charset=utf-8"},
-                                                                 {".js", "text/javascript; charset=utf-8"},
-                                                                 {".svg", "image/svg+xml"}};
+  static const std::map<std::string_view, const char*> types = {{".css", "text/css; charset=utf-8"},
+                                                                {".html", "text/html; charset=utf-8"},
+                                                                {".js", "text/javascript; charset=utf-8"},
+                                                                {".svg", "image/svg+xml"}};
   const std::string_view path = context.request.path;
   const std::string_view name = path == "/" ? "index.html" : subject_of(context);
   const auto found = std::ranges::find(map_files(), name, &EmbeddedFile::name);
   if (found == map_files().end()) {
     throw Refused(Code::kNotFound, fmt::format("there is nothing at {}", path));
   }
-  return {.content_type = kTypes.at(name.substr(name.rfind('.'))),
+  return {.content_type = types.at(name.substr(name.rfind('.'))),
           .body = std::string(found->content),
           .headers = {{"Content-Security-Policy", kContentPolicy}, {"Cache-Control", "no-cache"}}};
 }

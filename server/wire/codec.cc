@@ -69,7 +69,7 @@ Expected<void> decode(std::string_view bytes, Encoding encoding, protobuf::Messa
 }
 
 Expected<std::string> json_to_binary(std::string_view json, const protobuf::Descriptor& type) {
-  static const std::unique_ptr<protobuf::util::TypeResolver> kResolver(
+  static const std::unique_ptr<protobuf::util::TypeResolver> shared(
       protobuf::util::NewTypeResolverForDescriptorPool("types", protobuf::DescriptorPool::generated_pool()));
   if (json.starts_with(kByteOrderMark)) {
     json.remove_prefix(kByteOrderMark.size());
@@ -81,7 +81,7 @@ Expected<std::string> json_to_binary(std::string_view json, const protobuf::Desc
     return bad_input(*std::move(fault));
   }
   std::string binary;
-  const auto status = protobuf::util::JsonToBinaryString(kResolver.get(), "types/" + type.full_name(),
+  const auto status = protobuf::util::JsonToBinaryString(shared.get(), "types/" + type.full_name(),
                                                          {json.data(), json.size()}, &binary);
   if (!status.ok()) {
     return bad_input(std::string(trimmed(status.message().ToString())));

@@ -18,14 +18,14 @@ constexpr std::array kRasterValues = {RasterValues::kIgnored, RasterValues::kSpe
 
 // The message's field for each of number_fields(), which spells them alike.
 const std::vector<const FieldDescriptor*>& number_descriptors() {
-  static const auto kDescriptors = [] {
+  static const auto known = [] {
     std::vector<const FieldDescriptor*> descriptors;
     for (const NumberField& field : number_fields()) {
       descriptors.push_back(v1::Mobility::descriptor()->FindFieldByName(std::string(field.name)));
     }
     return descriptors;
   }();
-  return kDescriptors;
+  return known;
 }
 
 std::optional<std::vector<std::string>> read_types(bool present, const v1::TypeList& list, const Field& at) {

@@ -19,8 +19,8 @@ void require_on_earth(double latitude_deg, double longitude_deg) {
 }
 
 const Worlds& sample_worlds() {
-  static const std::unique_ptr<Worlds> kWorlds = Worlds::load({}).value();
-  return *kWorlds;
+  static const std::unique_ptr<Worlds> loaded = Worlds::load({}).value();
+  return *loaded;
 }
 
 }  // namespace overland::test

@@ -10,9 +10,9 @@ using namespace overland;
 using namespace overland::test;
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  static const Scratch kFolder;
+  static const Scratch folder;
   const Worlds::Pinned sample = sample_worlds().find("");
-  const std::array files{kFolder.write("fuzzed.toml", text_of(data, size))};
+  const std::array files{folder.write("fuzzed.toml", text_of(data, size))};
   const Expected<ProfileSet> profiles = ProfileSet::load(files, *sample->world, sample->metrics);
   if (!profiles) {
     const std::string& message = profiles.error().message;

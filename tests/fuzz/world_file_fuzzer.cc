@@ -7,8 +7,8 @@ using namespace overland;
 using namespace overland::test;
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  static const Scratch kFolder;
-  if (const Expected<WorldFile> world = read_world_file(kFolder.write("fuzzed.toml", text_of(data, size)))) {
+  static const Scratch folder;
+  if (const Expected<WorldFile> world = read_world_file(folder.write("fuzzed.toml", text_of(data, size)))) {
     require(!world->name.empty() && !world->sources.elevation.empty(), "a world has a name and elevation");
     require(world->sources.join_distance_m >= 0 && world->sources.join_distance_m <= 10,
             "joins are in range");
