@@ -52,6 +52,7 @@ class Side:
     def send(self, places: dict[int, overland.Place], time_s: float) -> None:
         """One search serves them all. After a change, the server repairs the last one."""
         field = v1.Field(goals=[v1.FieldGoal(position=self.goal)], profile=PROFILE, overlay_hash=self.overlay_hash)
+        field.snap_radius_m = 1000  # Some are scattered into the lake.
         numbers = list(places)
         for answer in self.client.follow_field(field, places.values()):
             if answer.error:
