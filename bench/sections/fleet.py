@@ -20,32 +20,13 @@ def percent_from_r_walk(bench: Bench) -> np.ndarray:
     """How far `overland field` is from r.walk's raster, at each cell over ten minutes from the start."""
     dem = bench.world("pyrenees") / "dem.tif"
     theirs = gdal.Open(str(bench.scratch / "r_walk.tif"))
-    longitude, latitude = pyproj.Proj(gdal.Open(str(dem)).GetProjection())(
-        *MIDDLE_CELL, inverse=True
-    )
-    flags = [
-        "--dem",
-        dem,
-        "--profiles",
-        FLEET / "langmuir.toml",
-        "--profile",
-        "langmuir",
-        "--node-spacing-m",
-        30,
-    ]
+    longitude, latitude = pyproj.Proj(gdal.Open(str(dem)).GetProjection())(*MIDDLE_CELL, inverse=True)
+    flags = ["--dem", dem, "--profiles", FLEET / "langmuir.toml", "--profile", "langmuir", "--node-spacing-m", 30]
     ours = bench.scratch / "field.tif"
     bench.output(
-        bench.program("../overland").resolve(),
-        "field",
-        *flags,
-        "--from",
-        f"{latitude},{longitude}",
-        "-o",
-        ours,
+        bench.program("../overland").resolve(), "field", *flags, "--from", f"{latitude},{longitude}", "-o", ours
     )
-    warped = gdal.Translate(
-        "", str(dem), format="MEM", outputType=gdal.GDT_Float32, noData=np.nan
-    )
+    warped = gdal.Translate("", str(dem), format="MEM", outputType=gdal.GDT_Float32, noData=np.nan)
     warped.GetRasterBand(1).Fill(np.nan)
     gdal.Warp(warped, str(ours))
     ours_s, theirs_s = warped.ReadAsArray(), theirs.ReadAsArray()
@@ -59,12 +40,8 @@ def whole_and_repaired(bench: Bench) -> str:
     program = bench.program("fleet/bench_fields")
     world = bench.world("pyrenees")
     runs = {
-        "`pyrenees`, walking": bench.measure(
-            program, world, FLEET / "langmuir.toml", 30, CHANGES
-        ),
-        "`bayreuth`, `offroad`": bench.measure(
-            program, bench.world("bayreuth"), "offroad", 0, CHANGES
-        ),
+        "`pyrenees`, walking": bench.measure(program, world, FLEET / "langmuir.toml", 30, CHANGES),
+        "`bayreuth`, `offroad`": bench.measure(program, bench.world("bayreuth"), "offroad", 0, CHANGES),
     }
     rows = [
         [
@@ -78,25 +55,10 @@ def whole_and_repaired(bench: Bench) -> str:
     ]
     heights, columns, cell_m = mountains.raw_grid(bench)
     middle = f"{columns // 2} {columns // 2}\n"
-    mcp = bench.measure(
-        sys.executable,
-        mountains.PEERS / "mcp_geometric.py",
-        heights,
-        columns,
-        cell_m,
-        stdin=middle,
-    )
+    mcp = bench.measure(sys.executable, mountains.PEERS / "mcp_geometric.py", heights, columns, cell_m, stdin=middle)
     start = ",".join(map(str, MIDDLE_CELL))
-    r_walk = [
-        sys.executable,
-        FLEET / "r_walk_field.py",
-        world / "dem.tif",
-        start,
-        bench.scratch / "r_walk.tif",
-    ]
-    r_walk_ms = np.array(
-        [float(bench.output(*mountains.grass_session(bench), *r_walk))]
-    )
+    r_walk = [sys.executable, FLEET / "r_walk_field.py", world / "dem.tif", start, bench.scratch / "r_walk.tif"]
+    r_walk_ms = np.array([float(bench.output(*mountains.grass_session(bench), *r_walk))])
     percent = percent_from_r_walk(bench)
     first_ms = runs["`pyrenees`, walking"]["fresh_ms"][:1]
     return (
@@ -108,19 +70,9 @@ def whole_and_repaired(bench: Bench) -> str:
 
 
 def crowd(bench: Bench) -> str:
-    run = bench.measure(
-        bench.program("fleet/bench_crowd"), bench.world("bayreuth"), "offroad", CROWD
-    )
+    run = bench.measure(bench.program("fleet/bench_crowd"), bench.world("bayreuth"), "offroad", CROWD)
     rows = [
-        [
-            name,
-            f"{row['found']:,.0f} of {CROWD:,}",
-            ms(row["cpu_ms"]),
-            times(run["cpu_ms"][0], row["cpu_ms"]),
-        ]
-        for name, row in zip(
-            ("A `MakePath` call each", "`FollowField`", "`FollowField`, steering only"),
-            run.rows,
-        )
+        [name, f"{row['found']:,.0f} of {CROWD:,}", ms(row["cpu_ms"]), times(run["cpu_ms"][0], row["cpu_ms"])]
+        for name, row in zip(("A `MakePath` call each", "`FollowField`", "`FollowField`, steering only"), run.rows)
     ]
     return table(["By", "Found", "Client and server", "Faster by"], rows)

@@ -29,10 +29,7 @@ class Entity:
     set_out_s: float = 0
 
     def place_at(self, time_s: float) -> list[float]:
-        return [
-            np.interp(time_s - self.set_out_s, self.route.time_s, axis)
-            for axis in self.route.geodetic.T
-        ]
+        return [np.interp(time_s - self.set_out_s, self.route.time_s, axis) for axis in self.route.geodetic.T]
 
     @property
     def arrives_s(self) -> float:
@@ -42,9 +39,7 @@ class Entity:
 class Side:
     """Entities that share a goal and what they know."""
 
-    def __init__(
-        self, client: overland.Client, name: str, goal: overland.Place
-    ) -> None:
+    def __init__(self, client: overland.Client, name: str, goal: overland.Place) -> None:
         self.client = client
         self.name = name
         self.goal = overland.position(goal)
@@ -56,11 +51,7 @@ class Side:
 
     def send(self, places: dict[int, overland.Place], time_s: float) -> None:
         """One search serves them all. After a change, the server repairs the last one."""
-        field = v1.Field(
-            goals=[v1.FieldGoal(position=self.goal)],
-            profile=PROFILE,
-            overlay_hash=self.overlay_hash,
-        )
+        field = v1.Field(goals=[v1.FieldGoal(position=self.goal)], profile=PROFILE, overlay_hash=self.overlay_hash)
         field.snap_radius_m = 1000  # Some are scattered into the lake.
         numbers = list(places)
         for answer in self.client.follow_field(field, places.values()):
@@ -77,11 +68,7 @@ class Side:
         places: dict[int, overland.Place] = {}
         for number, entity in self.entities.items():
             place = overland.position(entity.place_at(time_s))
-            check = self.client.check_path(
-                v1.CheckPathRequest(
-                    request=rules, path=entity.route.path, current=place
-                )
-            )
+            check = self.client.check_path(v1.CheckPathRequest(request=rules, path=entity.route.path, current=place))
             if check.problem == v1.PATH_PROBLEM_BLOCKED:
                 places[number] = place
         return places
@@ -89,18 +76,13 @@ class Side:
 
 def scatter(count: int, west_deg: float, east_deg: float) -> dict[int, overland.Place]:
     dice = random.Random(1)
-    return {
-        number: (dice.uniform(46.965, 47.025), dice.uniform(west_deg, east_deg))
-        for number in range(count)
-    }
+    return {number: (dice.uniform(46.965, 47.025), dice.uniform(west_deg, east_deg)) for number in range(count)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--server", default="localhost:50051", metavar="HOST:PORT")
-    parser.add_argument(
-        "--entities", type=int, default=1000, help="on both sides together (1000)"
-    )
+    parser.add_argument("--entities", type=int, default=1000, help="on both sides together (1000)")
     arguments = parser.parse_args()
 
     with overland.Client(arguments.server) as client:
@@ -116,17 +98,11 @@ def main() -> None:
         for side in (blue, red):
             affected = side.blocked(BRIDGE_FALLS_S)
             side.send(affected, BRIDGE_FALLS_S)
-            print(
-                f"{side.name}: {len(affected)} replanned, {len(side.blocked(BRIDGE_FALLS_S))} still blocked"
-            )
+            print(f"{side.name}: {len(affected)} replanned, {len(side.blocked(BRIDGE_FALLS_S))} still blocked")
 
         for side in (blue, red):
-            last_s = max(
-                (entity.arrives_s for entity in side.entities.values()), default=0
-            )
-            print(
-                f"{side.name}: {len(side.entities)} arrive, the last after {last_s / 60:.0f} min"
-            )
+            last_s = max((entity.arrives_s for entity in side.entities.values()), default=0)
+            print(f"{side.name}: {len(side.entities)} arrive, the last after {last_s / 60:.0f} min")
 
 
 if __name__ == "__main__":

@@ -12,56 +12,30 @@ from overland import v1
 
 
 def test_example_replans_only_those_whose_bridge_fell(server):
-    command = [
-        sys.executable,
-        ROOT / "examples/fleet/two_sides.py",
-        "--server",
-        server.grpc,
-    ]
+    command = [sys.executable, ROOT / "examples/fleet/two_sides.py", "--server", server.grpc]
     output = subprocess.check_output(command, text=True)
     set_out = dict(re.findall(r"(\w+): (\d+) set out", output))
     assert set_out == {"blue": "500", "red": "500"}
     assert dict(re.findall(r"(\w+): (\d+) arrive", output)) == set_out
     assert "red: 0 replanned, 0 still blocked" in output
-    assert (
-        50
-        < int(re.search(r"blue: (\d+) replanned, 0 still blocked", output)[1])
-        < int(set_out["blue"]) - 50
-    )
+    assert 50 < int(re.search(r"blue: (\d+) replanned, 0 still blocked", output)[1]) < int(set_out["blue"]) - 50
 
 
 def test_commands_on_the_page_write_a_cost_map_and_reaches(server, client, tmp_path):
-    for line in re.findall(
-        r"^overland (field .*)", (ROOT / "docs/fleet.md").read_text(), re.MULTILINE
-    ):
-        assert (
-            run(*shlex.split(line), "--server", server.grpc, cwd=tmp_path).returncode
-            == 0
-        )
+    for line in re.findall(r"^overland (field .*)", (ROOT / "docs/fleet.md").read_text(), re.MULTILINE):
+        assert run(*shlex.split(line), "--server", server.grpc, cwd=tmp_path).returncode == 0
 
     def cost_at(place):
-        command = [
-            "gdallocationinfo",
-            "-valonly",
-            "-wgs84",
-            tmp_path / "cost.tif",
-            str(place[1]),
-            str(place[0]),
-        ]
+        command = ["gdallocationinfo", "-valonly", "-wgs84", tmp_path / "cost.tif", str(place[1]), str(place[0])]
         return float(subprocess.check_output(command))
 
-    field = v1.Field(
-        goals=[v1.FieldGoal(position=overland.position(VILLAGE))], profile="truck"
-    )
+    field = v1.Field(goals=[v1.FieldGoal(position=overland.position(VILLAGE))], profile="truck")
     [answer] = client.follow_field(field, [FARM], steering_only=True)
     assert cost_at(FARM) == pytest.approx(answer.steering.remaining_cost, abs=15)
     assert cost_at(VILLAGE) < 15
     assert str(cost_at(MID_LAKE)) == "nan"
 
-    longer, shorter = (
-        part["properties"]
-        for part in json.loads((tmp_path / "reach.geojson").read_text())["features"]
-    )
+    longer, shorter = (part["properties"] for part in json.loads((tmp_path / "reach.geojson").read_text())["features"])
     assert (longer["time_s"], shorter["time_s"]) == (1200, 600)
     assert longer["area_m2"] > 2 * shorter["area_m2"] > 0
 
@@ -76,9 +50,7 @@ def test_commands_on_the_page_write_a_cost_map_and_reaches(server, client, tmp_p
         (["--to", text_of(MID_LAKE), "-o", "cost.tif"], 1, "lies in water"),
     ],
 )
-def test_field_command_says_what_is_wrong_and_writes_nothing(
-    server, tmp_path, flags, status, says
-):
+def test_field_command_says_what_is_wrong_and_writes_nothing(server, tmp_path, flags, status, says):
     ran = run("field", *flags, "--server", server.grpc, cwd=tmp_path)
     assert (ran.returncode, list(tmp_path.iterdir())) == (status, [])
     assert says in ran.stdout + ran.stderr
