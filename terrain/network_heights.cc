@@ -60,13 +60,14 @@ class Ramp {
       eliminate(order.back());
     }
     std::map<VertexIndex, double> heights_m;
-    for (auto vertex = order.rbegin(); vertex != order.rend(); ++vertex) {
-      const Row& row = rows_[*vertex];
+    std::ranges::reverse(order);
+    for (const VertexIndex vertex : order) {
+      const Row& row = rows_[vertex];
       double sum = row.sum;
       for (const auto& [neighbour, weight] : row.links) {
         sum += weight * heights_m[neighbour];
       }
-      heights_m[*vertex] = sum / row.total();  // NaN if nothing anchors it.
+      heights_m[vertex] = sum / row.total();  // NaN if nothing anchors it.
     }
     return heights_m;
   }

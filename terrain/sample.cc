@@ -190,7 +190,7 @@ Expected<WorldSources> write_files(const std::filesystem::path& folder) {
     heights.at(c, r) = static_cast<float>(std::round(100 * exact_m) / 100);
   });
   try {
-    const WorldSources sources = sources_in(folder);
+    WorldSources sources = sources_in(folder);
     write_geotiff(sources.elevation[0].path, heights,
                   {{kCorner.x, kCellM, 0, kCorner.y + kSizeM, 0, -kCellM}}, kSampleCrs);
     write_geopackage(sources.features[0].path, draw_features(), kSampleCrs);

@@ -137,8 +137,9 @@ std::vector<float> Mosaic::heights(std::span<const Geodetic> places, std::size_t
       settled[asked[i]] = samples.back().second.weight == 1;
     }
   }
-  for (auto sample = samples.rbegin(); sample != samples.rend(); ++sample) {
-    result[sample->first] = sample->second.over(result[sample->first]);
+  std::ranges::reverse(samples);
+  for (const auto& [i, sample] : samples) {
+    result[i] = sample.over(result[i]);
   }
   return result;
 }

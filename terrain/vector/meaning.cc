@@ -163,7 +163,7 @@ const FeatureRule* rule_for(const Record& record, const FeatureSource& source) {
 Level level_of(Kind kind, const Tags& tags) {
   const bool passage = kind == Kind::kRoad && tags.word("tunnel") == "building_passage";
   const bool tunnel = tags.is_set("tunnel") && !passage;
-  if (tags.is_set("bridge") && !(tunnel && kind == Kind::kRiver)) {
+  if (tags.is_set("bridge") && (!tunnel || kind != Kind::kRiver)) {
     return Level::kBridge;
   }
   return tunnel ? Level::kTunnel : Level::kGround;
