@@ -18,7 +18,7 @@ std::vector<Geocentric> largest_network(const World& world, const Mobility& mobi
   boost::disjoint_sets_with_storage<> parts(vertices.size());
   for (const Segment& segment : world.network().segments()) {
     const Feature& line = world.features().all()[segment.feature];
-    if (rules.follows(line, true) && rules.follows(line, false)) {
+    if (rules.follows(line, true) || rules.follows(line, false)) {
       parts.union_set(segment.from, segment.to);
     }
   }
@@ -82,7 +82,7 @@ std::array<Geodetic, 2> first_journey(const World& world, const Mobility& mobili
     spread_m += distance(point, middle) / static_cast<double>(points.size());
   }
   const Frame frame(to_geodetic(middle), 65);
-  const double half_m = std::min(1.1 * spread_m, kLongestHalfM);
+  const double half_m = std::min(0.9 * spread_m, kLongestHalfM);
   return {nearest_with_height(world, points, frame.to_surface({0, -half_m})),
           nearest_with_height(world, points, frame.to_surface({0, half_m}))};
 }

@@ -7,7 +7,7 @@
 
 namespace overland {
 
-// A start and a goal to show a world by: on the largest network of roads that an entity can use both ways,
+// A start and a goal to show a world by: on the largest network of roads that an entity can use,
 // and otherwise on the ground, either side of the middle. Throws Failure if a file cannot be read.
 std::array<Geodetic, 2> first_journey(const World& world, const Mobility& mobility);
 

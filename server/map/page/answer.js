@@ -76,6 +76,7 @@ export class Answer {
   show(response) {
     this.response = response;
     this.#track = response?.path ? trackOf(response.path, this.#basemap) : [];
+    this.#basemap.reveal(this.#track.map(({ place }) => place));
     this.#marks.clearLayers();
     this.#drawRoute();
     byId("message").hidden = true;
@@ -104,7 +105,7 @@ export class Answer {
     byId("shares").replaceChildren(...shares);
     fillLegend(
       "legend",
-      bands.map(({ label, colour, lengthM }) => ({ colour, label: `${label} ${lengthText(lengthM)}` })),
+      bands.map(({ label, colour, lengthM }) => ({ colour, label: `${label}: ${lengthText(lengthM)}` })),
     );
     this.#timeline.show(this.#track, state.colouring);
   }

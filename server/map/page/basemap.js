@@ -6,6 +6,8 @@ import { fetchLayer, LEAST_TILE_ZOOM, PaintedLayer, TILE_SIDE } from "./tiles.js
 
 const MOST_TILES_KEPT = 200;
 const NEAR_PIXELS = 10;
+/** @type {L.FitBoundsOptions} */
+const FIT = { paddingTopLeft: [40, 90], paddingBottomRight: [40, 30], maxZoom: 17, animate: false };
 
 /**
  * @param {Piece} line
@@ -34,6 +36,7 @@ export class Basemap {
   #pieces = new Map();
   /** @type {Map<string, string>} What to call each closed feature that has been on the screen, by its id. */
   names = new Map();
+  #viewIsOurs = state.view.length === 0;
 
   /** @param {World} world */
   constructor(world) {
@@ -90,9 +93,21 @@ export class Basemap {
       .at(0)?.line;
   }
 
+  /**
+   * Widens the view to hold the first route, unless the URL or the user has chosen one.
+   * @param {Place[]} route
+   */
+  reveal(route) {
+    if (this.#viewIsOurs && route.length > 0 && !this.map.getBounds().contains(route)) this.map.fitBounds(route, FIT);
+    this.#viewIsOurs = false;
+  }
+
   #followView() {
     const stops = [state.start, ...state.via, state.goal].filter((place) => place !== null);
-    this.map.fitBounds(stops.length > 1 ? L.latLngBounds(stops) : this.bounds, { padding: [60, 80], maxZoom: 17 });
+    this.map.fitBounds(stops.length > 1 ? stops : this.bounds, FIT);
+    this.map.once("dragstart zoomstart", () => {
+      this.#viewIsOurs = false;
+    });
     let settled = false;
     watch(
       () => state.view,

@@ -70,7 +70,7 @@ function offerMover(world) {
     () => state.profile,
     () => {
       byId("profile-description").textContent = profile()?.description ?? "";
-      ownMetric.text = `Profile's (${profile()?.metric ?? "none"})`;
+      ownMetric.text = `Default: ${profile()?.metric ?? "none"}`;
     },
   );
   byId("limits").append(...LIMITS.map((limit) => limitField(limit, profile)));

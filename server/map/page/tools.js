@@ -32,7 +32,18 @@ export function offerTools(basemap) {
     () => choose(),
   );
 
+  // A pin lags a quick drag, and a release beside it reaches the map as a click.
+  let pressedPin = false;
+  basemap.map.getContainer().addEventListener(
+    "pointerdown",
+    (event) => {
+      pressedPin = event.target instanceof Element && event.target.closest(".leaflet-marker-icon") !== null;
+    },
+    { capture: true },
+  );
+
   basemap.map.on("click", (/** @type {L.LeafletMouseEvent} */ { latlng, originalEvent }) => {
+    if (pressedPin) return;
     const place = placeOf(latlng);
     if (tool === "zone") {
       if (draft.click(place)) choose();
