@@ -29,7 +29,7 @@ class Entity:
     set_out_s: float = 0
 
     def place_at(self, time_s: float) -> list[float]:
-        return [np.interp(time_s - self.set_out_s, self.route.time_s, axis) for axis in self.route.geodetic.T]
+        return [float(np.interp(time_s - self.set_out_s, self.route.time_s, axis)) for axis in self.route.geodetic.T]
 
     @property
     def arrives_s(self) -> float:
