@@ -51,7 +51,7 @@ Route take_shortcuts(Route route, Ground& ground, const Control& control, Polish
   };
   // Corners move while there are still many of them: a route that has been straightened cannot bend to a
   // slope.
-  skip_corners(corners, polish == Polish::kQuick ? 4 : 3, corner_cost, ground);
+  skip_corners(corners, 3, corner_cost, ground);
   nudge({1, 0.5});
   if (polish == Polish::kThorough) {
     open_corners(corners, ground);

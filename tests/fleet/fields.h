@@ -17,7 +17,7 @@ constexpr std::size_t kRoomyBytes = std::size_t{1} << 30;
 // The landscape must outlive what is made of this.
 inline FieldWorld field_world(const Landscape& land) {
   static const auto registry = std::make_shared<MetricRegistry>();
-  return {{registry, &land.world()}, kMetrics};
+  return {{registry, &land.world()}, registry};
 }
 
 inline FieldDefinition field_for(const PlanRequest& request) {
