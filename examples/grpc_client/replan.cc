@@ -24,7 +24,7 @@ using namespace std::chrono_literals;
 constexpr const char* kRetryPolicy = R"({"methodConfig": [{
   "name": [{"service": "overland.v1.PathPlannerService"}],
   "retryPolicy": {"maxAttempts": 5, "initialBackoff": "0.1s", "maxBackoff": "2s", "backoffMultiplier": 3,
-                  "retryableStatusCodes": ["UNAVAILABLE", "RESOURCE_EXHAUSTED"]}}]})";
+                  "retryableStatusCodes": ["UNAVAILABLE", "RESOURCE_EXHAUSTED", "CANCELLED"]}}]})";
 
 std::unique_ptr<Planner> connect(const std::string& address) {
   grpc::ChannelArguments arguments;

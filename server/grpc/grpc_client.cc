@@ -17,7 +17,7 @@ constexpr const char* kRetryPolicy = R"({"methodConfig": [{
   "name": [{"service": "overland.v1.PathPlannerService"}],
   "retryPolicy": {
     "maxAttempts": 5, "initialBackoff": "0.1s", "maxBackoff": "2s", "backoffMultiplier": 3,
-    "retryableStatusCodes": ["UNAVAILABLE", "RESOURCE_EXHAUSTED"]
+    "retryableStatusCodes": ["UNAVAILABLE", "RESOURCE_EXHAUSTED", "CANCELLED"]
   }}]})";
 
 std::shared_ptr<grpc::Channel> open_channel(const GrpcClientOptions& options) {
