@@ -73,7 +73,7 @@ Rules::Rules(const World& world, const Mobility& mobility) : mobility_(&mobility
   for (const std::string& name : names) {
     const bool in_network = world.network().has_type(static_cast<TypeIndex>(types_.size()));
     const TypeRule& rule = types_.emplace_back(rule_for(name));
-    const std::string_view kind = kind_of(name);
+    const std::string_view kind = kind_name_of(name);
     if (!rule.shunned && (rule.preferred || kind == "gate")) {
       easiest_along_ = easier(easiest_along_, rule.going);
       follows_some_line_ = follows_some_line_ || in_network;
@@ -99,7 +99,7 @@ Rules::TypeRule Rules::rule_for(std::string_view type) const {
   const std::size_t named = closeness(mobility.impassable_types, type);
   const bool impassable = named > 0 && named > closeness(mobility.passable_types, type);
   const auto speed_kmh = mobility.speed_by_type_kmh.find(type);
-  const double usual_factor = kind_of(type) == "road" ? 1 : ground_.time_factor;
+  const double usual_factor = kind_name_of(type) == "road" ? 1 : ground_.time_factor;
   return {
       .going = {speed_kmh ? to_mps(std::min(*speed_kmh, mobility.top_speed_kmh)) : ground_.speed_limit_mps,
                 static_cast<float>(mobility.time_factor_by_type.find(type).value_or(usual_factor))},

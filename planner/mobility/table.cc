@@ -7,7 +7,7 @@
 namespace overland {
 
 std::optional<double> Table::find(std::string_view name) const {
-  const std::string_view kind = kind_of(name);
+  const std::string_view kind = kind_name_of(name);
   std::optional<double> found;
   // A kind sorts before its classes. Tables are short, and most entries are told apart by length alone.
   for (const auto& [key, value] : entries()) {
@@ -27,7 +27,7 @@ Table Table::with(const std::map<std::string, double>& changes) const {
   }
   std::vector<Entry> merged(changes.begin(), changes.end());
   for (const Entry& entry : entries()) {
-    if (!changes.contains(entry.first) && !changes.contains(std::string(kind_of(entry.first)))) {
+    if (!changes.contains(entry.first) && !changes.contains(std::string(kind_name_of(entry.first)))) {
       merged.push_back(entry);
     }
   }

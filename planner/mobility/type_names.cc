@@ -60,7 +60,7 @@ std::string nearest_type(std::string_view name, std::span<const std::string> wor
         return type;
       }
       if (type != kOpenGround) {
-        candidates.insert(candidates.end(), {type, kind_of(type)});
+        candidates.insert(candidates.end(), {type, kind_name_of(type)});
       }
     }
   }

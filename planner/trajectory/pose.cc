@@ -48,7 +48,7 @@ Geocentric cross(Geocentric a, Geocentric b) {
 }
 
 // Writes the sides of the pose's angles, and returns its position.
-Geocentric lay_out(const Pose& pose, double* y, double* x) {
+Geocentric lay_out(const GroundPose& pose, double* y, double* x) {
   const auto set = [&](Angle angle, double opposite, double adjacent) {
     y[angle] = opposite;
     x[angle] = adjacent;
@@ -89,7 +89,7 @@ void read_angles(const double* angles, double height_m, PathPoint& point) {
 
 }  // namespace
 
-void set_poses(std::span<const Pose> poses, std::span<PathPoint> points) {
+void set_poses(std::span<const GroundPose> poses, std::span<PathPoint> points) {
   Tangents tangents{};
   for (std::size_t first = 0; first < poses.size(); first += kBatch) {
     const std::size_t count = std::min(kBatch, poses.size() - first);

@@ -8,7 +8,7 @@
 namespace overland {
 
 // Where an entity is, and how it sits on the ground.
-struct Pose {
+struct GroundPose {
   Geocentric surface;  // On the ellipsoid.
   double height_m = 0;
   Geocentric forward;  // Of any length but zero, and about level.
@@ -17,6 +17,6 @@ struct Pose {
 };
 
 // Sets each point's two positions, heading, pitch, roll and orientation.
-void set_poses(std::span<const Pose> poses, std::span<PathPoint> points);
+void set_poses(std::span<const GroundPose> poses, std::span<PathPoint> points);
 
 }  // namespace overland

@@ -41,7 +41,7 @@ std::vector<PathPoint> points_at(std::span<const Sample> samples, const Course& 
                                  const Timetable& timetable, double height_offset_m,
                                  std::optional<double> start_heading_deg) {
   std::vector<PathPoint> points;
-  std::vector<Pose> poses;
+  std::vector<GroundPose> poses;
   points.reserve(samples.size());
   poses.reserve(samples.size());
   for (const Sample& sample : samples) {

@@ -17,7 +17,8 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 
 PathPoint posed(Geodetic place, double heading_deg, double grade = 0, double side_slope = 0) {
-  const Pose pose{to_surface(place), place.height_m, Frame(place, heading_deg).y_axis(), grade, side_slope};
+  const GroundPose pose{to_surface(place), place.height_m, Frame(place, heading_deg).y_axis(), grade,
+                        side_slope};
   PathPoint point;
   set_poses({&pose, 1}, {&point, 1});
   return point;
