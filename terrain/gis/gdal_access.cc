@@ -3,6 +3,7 @@
 #include <cpl_conv.h>
 #include <cpl_http.h>
 #include <cpl_vsi.h>
+#include <cpl_vsi_virtual.h>
 #include <fmt/format.h>
 #include <gdal_frmts.h>
 #include <ogr_srs_api.h>
@@ -14,6 +15,7 @@
 #include <mutex>
 #include <set>
 #include <string_view>
+#include <vector>
 
 namespace overland {
 namespace {
@@ -54,7 +56,10 @@ void refuse_remote_file_systems() {
     errno = EACCES;
     return nullptr;
   };
+  // GDAL forgets a handler that is replaced, which a leak checker would report.
+  static auto* const replaced = new std::vector<VSIFilesystemHandler*>();
   for (const std::string& prefix : *prefixes) {
+    replaced->push_back(VSIFileManager::GetHandler(prefix.c_str()));
     VSIInstallPluginHandler(prefix.c_str(), refusal);
   }
   VSIFreeFilesystemPluginCallbacksStruct(refusal);
