@@ -18,7 +18,8 @@ void require_positive(std::optional<float> quantity) {
 void read_as_feature(Record record) {
   const Meaning meaning = meaning_of(record, {});
   for (const std::string& type : meaning.types) {
-    require(!type.empty() && !type.ends_with('.'), "a type has a name", type);
+    require(!type.empty() && type.find('.') != type.size() - 1, "a type is a kind, or a kind and a class",
+            type);
     const Feature feature = feature_of(kind_of(type), record.tags);
     require_positive(feature.width_m);
     require_positive(feature.max_speed_mps);
