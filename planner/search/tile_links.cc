@@ -60,6 +60,9 @@ class Linker {
     auto index = static_cast<std::uint32_t>(result_.posts.size());
     if (interval == 0 || interval == line.intervals) {
       index = index_of_key_.try_emplace((interval == 0 ? line.from : line.to).key, index).first->second;
+    } else if (!ground_.permissions.overlay().added_roads.empty()) {
+      // Only an added road can meet a line between its ends.
+      index = index_of_key_.try_emplace(ground_.lines.post(line, interval).key, index).first->second;
     }
     if (index == result_.posts.size()) {
       const Post post = ground_.lines.post(line, interval);
@@ -201,7 +204,7 @@ class Linker {
   TileLinks result_;
   std::vector<Place> places_;  // By post.
   std::pmr::monotonic_buffer_resource map_memory_;
-  std::pmr::unordered_map<std::uint64_t, std::uint32_t> index_of_key_{&map_memory_};  // Of lines' ends.
+  std::pmr::unordered_map<std::uint64_t, std::uint32_t> index_of_key_{&map_memory_};
   std::vector<Leg> legs_;
   std::vector<std::size_t> priced_;  // The link of each leg.
 };

@@ -232,5 +232,15 @@ TEST_F(Zones, AnAddedBridgeServesOnlyThoseWhoKnowOfIt) {
   EXPECT_THAT(plan({-300, 0}, {300, 0}, {}), HasOutcome(Outcome::kUnreachable));
 }
 
+TEST_F(Zones, AnAddedRoadJoinsARoadBetweenItsVertices) {
+  land.line("road.primary", {{-400, 0}, {400, 0}});
+  const AddedRoad branch{.points = {land.surface({63, 2}), land.surface({63, 400})}};
+  for (const PlanePoint start : {PlanePoint{-300, 0}, PlanePoint{61, 0}, PlanePoint{300, 0}}) {
+    PlanRequest request = with(land.request(start, {63, 390}, "foot"), {.added_roads = {branch}});
+    request.mover.move_type = MoveType::kRoadsOnly;
+    EXPECT_THAT(land.plan(request), HasLength(std::abs(start.x - 63) + 390, 20));
+  }
+}
+
 }  // namespace
 }  // namespace overland::test
