@@ -42,6 +42,7 @@ void Network::drop_unused_vertices() {
     renamed[i] = kept++;
   }
   vertices_.resize(kept);
+  vertices_.shrink_to_fit();
   for (Segment& segment : segments_) {
     segment = {renamed[segment.from], renamed[segment.to], segment.feature};
   }

@@ -32,6 +32,14 @@ class Relief::Layers {
   std::size_t size() const { return layers_.size(); }
   bool may_reach(std::size_t layer, const PlaneBox& box) const { return layers_[layer].reach.overlaps(box); }
 
+  std::size_t finest_for(const PlaneBox& box) const {
+    std::size_t layer = 0;
+    while (layer + 1 < size() && !may_reach(layer, box)) {
+      ++layer;
+    }
+    return layer;
+  }
+
   // Good until the next call.
   SheetView& view(std::size_t layer) {
     if (!layers_[layer].view) [[unlikely]] {
@@ -59,16 +67,11 @@ class Relief::Layers {
   // Up to kBatch points.
   void heights(std::span<const PlanePoint> points, std::span<float> heights_m) {
     // The batch goes to the layer that most likely serves it. Points that need more are done one by one.
-    std::size_t layer = 0;
-    if (size() > 1) {
-      PlaneBox box{points.front(), points.front()};
-      for (const PlanePoint& point : points) {
-        box = box.with(point);
-      }
-      while (layer + 1 < size() && !may_reach(layer, box)) {
-        ++layer;
-      }
+    PlaneBox box{points.front(), points.front()};
+    for (const PlanePoint& point : points.first(size() > 1 ? points.size() : 0)) {
+      box = box.with(point);
     }
+    const std::size_t layer = finest_for(box);
     std::array<float, kBatch> weights;
     if (view(layer).sample(points, heights_m, weights)) {
       return;
@@ -172,6 +175,11 @@ void Relief::grid_heights(PlanePoint first, double spacing_m, int columns, std::
   }
   const auto across = static_cast<std::size_t>(columns);
   const std::size_t rows = (heights_m.size() + across - 1) / across;
+  const PlanePoint last = first + spacing_m * PlanePoint{1.0 * columns, static_cast<double>(rows)};
+  if (across <= kBatch && rows * across == heights_m.size() &&
+      ground_->view(ground_->finest_for({first, last})).sample_grid(first, spacing_m, across, heights_m)) {
+    return;
+  }
   grid_.resize(rows * across);
   vectorised([&] {
     const PlanePoint origin = first;

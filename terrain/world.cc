@@ -1,10 +1,12 @@
 #include "terrain/world.h"
 
 #include <cmath>
+#include <map>
 #include <mutex>
 
 #include "terrain/elevation/survey.h"
 #include "terrain/network_heights.h"
+#include "terrain/thinned_network.h"
 #include "terrain/world_parts.h"
 
 namespace overland {
@@ -16,6 +18,8 @@ struct World::Memory {
   NetworkHeights heights;
   std::mutex surveying;
   std::optional<ElevationSurvey> survey;
+  std::mutex thinning;
+  std::map<int, ThinnedNetwork> thinned;  // By the power of two.
 };
 
 World::World(std::shared_ptr<const WorldParts> parts)
@@ -40,6 +44,12 @@ const ElevationSurvey& World::survey() const {
 std::optional<double> World::height_m(Geodetic point) const {
   const float height = parts_->elevation->heights({&point, 1}).front();
   return std::isnan(height) ? std::nullopt : std::optional<double>(height);
+}
+
+const ThinnedNetwork& World::thinned_network(double longest_m) const {
+  const int power = std::ilogb(longest_m);
+  const std::scoped_lock lock(memory_->thinning);
+  return memory_->thinned.try_emplace(power, *this, std::ldexp(1.0, power)).first->second;
 }
 
 SegmentHeights World::heights(SegmentIndex segment) const { return memory_->heights.of(segment); }

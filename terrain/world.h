@@ -22,6 +22,7 @@ struct SegmentHeights {
   float grade = 0;
 };
 
+class ThinnedNetwork;
 struct WorldParts;
 
 // The ground that plans run on. Immutable and thread-safe.
@@ -49,6 +50,9 @@ class World {
 
   // Worked out on first use, then remembered. Throws Failure if a file cannot be read.
   SegmentHeights heights(SegmentIndex segment) const;
+
+  // With segments for up to the greatest power of two within `longest_m`. Made on first use, then remembered.
+  const ThinnedNetwork& thinned_network(double longest_m) const;
 
   const WorldParts& parts() const { return *parts_; }
 

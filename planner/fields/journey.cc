@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "planner/search/hops.h"
 #include "planner/search/terminus.h"
-#include "planner/search/tile_links.h"
 
 namespace overland {
 namespace {

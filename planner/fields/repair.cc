@@ -63,7 +63,7 @@ void Repair::suspect(const Change& change) {
     }
     // A new surface can round the price of any edge of its tile another way, even one that leads out of it.
     if (!change.within && lattice_.key(node) != kNever) {
-      lattice_.arcs_from(node, arcs_);
+      lattice_.neighbours_of(node, arcs_);
       std::ranges::for_each(arcs_, [&](const Arc& arc) { suspect(arc.to); });
     }
   }
@@ -102,7 +102,7 @@ void Repair::examine(NodeIndex node) {
     return;
   }
   lattice_.key(node) = kNever;
-  lattice_.arcs_from(node, arcs_);
+  lattice_.neighbours_of(node, arcs_);
   for (const Arc& arc : arcs_) {
     if (lattice_.key(arc.to) > key) {
       suspect(arc.to);

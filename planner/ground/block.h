@@ -96,6 +96,16 @@ struct Block {
     return std::span(binned).subspan(begin, bin_ends[index] - begin);
   }
 
+  const Surface& surface_at_nearest_node(const Grid& grid, PlanePoint point) const {
+    if (surface_at.empty()) {
+      return surfaces.front();
+    }
+    // The point is in the tile, so these are above zero, and truncating rounds them.
+    const PlanePoint place = grid.in_tile(tile, point);
+    return surfaces[surface_at[padded_index(static_cast<int>(place.x + 0.5),
+                                            static_cast<int>(place.y + 0.5))]];
+  }
+
   // Fills in `inside`, the bins and the surfaces, from the lists.
   void index(const Grid& grid, double clearance_m);
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstdlib>
 
 #include "planner/ground/geometry.h"
 #include "terrain/plane.h"
@@ -75,9 +76,12 @@ class Grid {
   // Calls `visit(tile)` for each tile under a segment, until it returns true.
   template <class Visit>
   bool any_tile(const PlaneSegment& segment, const Visit& visit) const {
-    if (const TileIndex tile = TileIndex::of(cell(segment.from)); tile == TileIndex::of(cell(segment.to))) {
-      return visit(tile);
+    const TileIndex first = TileIndex::of(cell(segment.from));
+    const TileIndex last = TileIndex::of(cell(segment.to));
+    if (std::abs(last.x - first.x) + std::abs(last.y - first.y) <= 1) {
+      return visit(first) || (last != first && visit(last));
     }
+
     constexpr double kPerNode = 1.0 / kTileSide;
     constexpr int kFarthest = 1 << 24;
     return any_square({kPerNode * in_tile({}, segment.from), kPerNode * in_tile({}, segment.to)}, 0,

@@ -14,6 +14,13 @@ std::unique_ptr<PathMetric> make_metric(const World& world, const MetricRegistry
   return std::move(*metric);
 }
 
+// Across steps long enough for thinned lines, a side slope says nothing, and would triple the heights read.
+SlopeLimits limits_for(const Mover& mover, const Resolution& resolution) {
+  SlopeLimits limits = SlopeLimits::of(mover.mobility);
+  limits.side = resolution.thins_lines ? kRefused : limits.side;
+  return limits;
+}
+
 }  // namespace
 
 Ground::Ground(const World& on_world, const MetricRegistry& metrics, const Mover& mover,
@@ -24,11 +31,11 @@ Ground::Ground(const World& on_world, const MetricRegistry& metrics, const Mover
       region(in_region),
       grid(resolution.node_spacing_m),
       permissions(world, mover),
-      slope_limits(SlopeLimits::of(mover.mobility)),
+      slope_limits(limits_for(mover, resolution)),
       metric(make_metric(world, metrics, mover, frame)),
       relief(world, frame),
       scenery(world, frame, grid, permissions, relief),
-      lines(world, frame, permissions, relief, resolution.post_spacing_m),
+      lines(world, frame, permissions, relief, resolution.post_spacing_m, resolution.thins_lines),
       steps(world, permissions, *metric, relief),
       legs(frame, grid, permissions.rules(), relief, scenery, steps, resolution.oversampling),
       metrics_(metrics),

@@ -1,7 +1,10 @@
 #include "planner/ground/legs.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+
+#include "terrain/vectorised.h"
 
 namespace overland {
 namespace {
@@ -10,6 +13,18 @@ constexpr double kShortestLegM = 1e-3;
 
 // A step may overrun by this much, so that a grid spaced like its DEM takes one step to an edge.
 constexpr double kStepSlack = 1.05;
+
+// Runs `body(i)` for each i below `count`, and for up to three more. Most legs have one to four steps, and a
+// loop over just so many would mispredict its end every time. The next leg overwrites the excess.
+template <class Body>
+void in_fours(int count, const Body& body) {
+  for (int first = 0; first < count; first += 4) {
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; ++i) {
+      body(first + i);
+    }
+  }
+}
 
 }  // namespace
 
@@ -35,11 +50,17 @@ LegPricer::LegPricer(const Frame& frame, const Grid& grid, const Rules& rules, R
 
 std::vector<LegPrice> LegPricer::price(std::span<const Leg> legs, const SlopeLimits& limits) {
   std::vector<LegPrice> prices(legs.size());
+  price(legs, limits, prices);
+  return prices;
+}
+
+void LegPricer::price(std::span<const Leg> legs, const SlopeLimits& limits, std::span<LegPrice> prices) {
+  std::ranges::fill(prices, LegPrice{});
   limits_ = limits;
-  filled_ = 0;  // The last call may have thrown.
-  runs_.clear();
+  filled_ = run_count_ = 0;  // The last call may have thrown.
   for (const bool off_road : {true, false}) {
     off_road_ = off_road;
+    with_sides_ = off_road && steps_.needs_side_slope(limits);
     for (std::size_t i = 0; i < legs.size(); ++i) {
       if ((legs[i].line == nullptr) == off_road) {
         add(legs[i], prices[i]);
@@ -47,66 +68,78 @@ std::vector<LegPrice> LegPricer::price(std::span<const Leg> legs, const SlopeLim
     }
     flush();
   }
-  return prices;
 }
 
 double LegPricer::sample_m(const CellSize& cell) const {
   return std::min(grid_.spacing_m(), std::min(grid_.spacing_m(), cell.short_m) / oversampling_);
 }
 
-int LegPricer::step_count(PlanePoint move, const CellSize& cell) const {
-  const double step_m = kStepSlack * sample_m(cell);
-  return 1 + static_cast<int>(std::max(std::abs(move.x), std::abs(move.y)) / step_m);
+int LegPricer::step_count(PlanePoint move, const CellSize& cell) {
+  // Legs come in thousands over the same cells, and two divisions would be a third of each one's time.
+  if (cell.short_m != last_cell_m_) {
+    last_cell_m_ = cell.short_m;
+    steps_per_m_ = 1 / (kStepSlack * sample_m(cell));
+  }
+  return 1 + static_cast<int>(std::max(std::abs(move.x), std::abs(move.y)) * steps_per_m_);
 }
 
 void LegPricer::add(const Leg& leg, LegPrice& total) {
   const PlanePoint move = leg.to - leg.from;
-  const double leg_m = length(move);
-  if (leg_m < kShortestLegM || add_reverse(leg, total)) {
+  if (dot(move, move) < kShortestLegM * kShortestLegM) {
     return;
   }
-  const CellSize cell = off_road_ ? scenery_.cell_size({leg.from, leg.to}) : CellSize{kRefused};
-  const int count = step_count(move, std::isnan(leg.rise_m) ? cell : CellSize{kRefused});
-  const double share = 1.0 / count;
-  const bool with_sides = off_road_ && steps_.needs_side_slope(limits_);
-  const PlanePoint aside = with_sides ? (sample_m(cell) / 2 / leg_m) * to_the_right(move) : PlanePoint{};
-  for (int done = 0; done < count;) {
+  const Block* block = off_road_ ? scenery_.block_holding({leg.from, leg.to}) : nullptr;
+  CellSize cell{kRefused};
+  if (off_road_) {
+    cell = block != nullptr ? block->cell : scenery_.cell_size({leg.from, leg.to});
+  }
+  const int steps = step_count(move, std::isnan(leg.rise_m) ? cell : CellSize{kRefused});
+  for (int done = 0; done < steps;) {
     if (filled_ == StepBatch::kCapacity) {
       flush();
     }
-    const int now = std::min(count - done, StepBatch::kCapacity - filled_);
-    runs_.push_back({&leg, &total, filled_, now, static_cast<float>(share * leg_m), static_cast<float>(share),
-                     static_cast<int>(ends_.size()), static_cast<int>(sides_.size()), 1});
-    const PlanePoint from = leg.from;
-    ends_.resize(ends_.size() + now + 1);
-    PlanePoint* end = &ends_[runs_.back().first_end];
-    for (int step = done; step <= done + now; ++step) {
-      *end++ = from + (step * share) * move;
-    }
-    ends_.back() = done + now == count ? leg.to : ends_.back();
-    for (int step = done; step < done + now && with_sides; ++step) {
-      const PlanePoint middle = leg.from + ((step + 0.5) * share) * move;
-      sides_.push_back(middle - aside);
-      sides_.push_back(middle + aside);
-    }
-    filled_ += now;
-    done += now;
+    const int count = std::min(steps - done, StepBatch::kCapacity - filled_);
+    const Run& run = scratch_->runs[run_count_] = {&leg, &total, filled_, count, filled_ + run_count_, block};
+    lay_out(leg, run, done, steps, cell);
+    ++run_count_;
+    filled_ += count;
+    done += count;
   }
 }
 
-bool LegPricer::add_reverse(const Leg& leg, LegPrice& total) {
-  if (runs_.empty() || !std::isnan(leg.rise_m)) {
-    return false;
+// The run begins after `done` of the leg's `steps`. Until measure(), a rise that follows the ground is NaN,
+// and a side slope is one over the width that it is measured across.
+void LegPricer::lay_out(const Leg& leg, const Run& run, int done, int steps, const CellSize& cell) {
+  StepBatch& batch = steps_.batch();
+  const PlanePoint from = leg.from;
+  const PlanePoint move = leg.to - from;
+  const double leg_m = length(move);
+  const double share = 1.0 / steps;
+  follows_ground_ = follows_ground_ || std::isnan(leg.rise_m);
+  PlanePoint* const ends = &scratch_->ends[run.first_end];
+  in_fours(run.count + 1, [=](int i) { ends[i] = from + ((done + i) * share) * move; });
+  if (done + run.count == steps) {
+    ends[run.count] = leg.to;
   }
-  Run run = runs_.back();
-  if (run.stride < 0 || !std::isnan(run.leg->rise_m) || ends_[run.first_end] != leg.to ||
-      ends_.back() != leg.from || filled_ + run.count > StepBatch::kCapacity) {
-    return false;
+  in_fours(run.count, [&batch, starts = scratch_->start_of_step.data(), first = run.first,
+                       first_end = run.first_end, length_m = static_cast<float>(share * leg_m) * leg.winding,
+                       rise_m = leg.rise_m * static_cast<float>(share), grade = leg.grade](int i) {
+    starts[first + i] = first_end + i;
+    batch.length_m[first + i] = length_m;
+    batch.rise_m[first + i] = rise_m;
+    batch.grade[first + i] = grade;
+  });
+  if (with_sides_) {
+    const double width_m = sample_m(cell);
+    const PlanePoint aside = (width_m / 2 / leg_m) * to_the_right(move);
+    PlanePoint* side = &scratch_->sides[std::size_t{2} * run.first];
+    for (int i = 0; i < run.count; ++i) {
+      const PlanePoint middle = from + ((done + i + 0.5) * share) * move;
+      *side++ = middle - aside;
+      *side++ = middle + aside;
+      batch.side_slope[run.first + i] = static_cast<float>(1 / width_m);
+    }
   }
-  runs_.push_back({&leg, &total, filled_, run.count, run.length_m, run.share, run.first_end + run.count,
-                   run.first_side + 2 * run.count - 1, -1});
-  filled_ += run.count;
-  return true;
 }
 
 // A leg that follows the ground takes the mean of the nodes nearest each step's ends, as a lattice edge does.
@@ -114,7 +147,7 @@ bool LegPricer::add_reverse(const Leg& leg, LegPrice& total) {
 void LegPricer::describe_surface(const Run& run) {
   StepBatch& batch = steps_.batch();
   const Leg& leg = *run.leg;
-  const auto end = [&](int i) { return ends_[run.first_end + run.stride * i]; };
+  const auto end = [&](int i) { return scratch_->ends[run.first_end + i]; };
   const auto set = [&batch, first = run.first](int i, const Surface& surface) {
     batch.speed_limit_mps[first + i] = surface.going.speed_limit_mps;
     batch.time_factor[first + i] = surface.going.time_factor;
@@ -128,58 +161,62 @@ void LegPricer::describe_surface(const Run& run) {
       surface.cost_factor = scenery_.cost_factor_at(lerp(end(i), end(i + 1), 0.5));
       set(i, surface);
     }
-  } else if (scenery_.is_plain({leg.from, leg.to})) {
-    const Surface open = scenery_.block(leg.from).surfaces.front();
-    for (int i = 0, count = run.count; i < count; ++i) {
-      set(i, open);
-    }
+  } else if (run.block != nullptr ? run.block->surface_at.empty() : scenery_.is_plain({leg.from, leg.to})) {
+    return;  // As flush() left it.
   } else if (!std::isnan(leg.rise_m)) {
     for (int i = 0; i < run.count; ++i) {
       set(i, scenery_.surface_at(lerp(end(i), end(i + 1), 0.5)));
     }
   } else {
-    const Surface* from = &scenery_.surface_at_nearest_node(end(0));
+    const auto surface_at = [&](PlanePoint point) {
+      return &(run.block != nullptr ? *run.block : scenery_.block(point))
+                  .surface_at_nearest_node(grid_, point);
+    };
+    const Surface* from = surface_at(end(0));
     for (int i = 0; i < run.count; ++i) {
-      const Surface* to = &scenery_.surface_at_nearest_node(end(i + 1));
+      const Surface* to = surface_at(end(i + 1));
       set(i, from == to ? *from : Surface::between(*from, *to));
       from = to;
     }
   }
 }
 
-void LegPricer::measure(const Run& run) {
+void LegPricer::measure(int count) {
   StepBatch& batch = steps_.batch();
-  const Leg& leg = *run.leg;
-  const float per_metre = 1 / run.length_m;
-  const bool follows_ground = std::isnan(leg.rise_m);
+  Scratch& s = *scratch_;
+  if (std::exchange(follows_ground_, false)) {
+    relief_.heights(std::span(s.ends).first(count + run_count_), s.end_heights_m);
+    for (int i = 0; i < count; ++i) {
+      const float* const heights_m = &s.end_heights_m[s.start_of_step[i]];
+      batch.rise_m[i] = std::isnan(batch.rise_m[i]) ? heights_m[1] - heights_m[0] : batch.rise_m[i];
+    }
+  }
+  if (with_sides_) {
+    relief_.heights(std::span(s.sides).first(std::size_t{2} * count), s.side_heights_m);
+    for (std::size_t i = 0; i < static_cast<std::size_t>(count); ++i) {
+      const float slope = (s.side_heights_m[2 * i + 1] - s.side_heights_m[2 * i]) * batch.side_slope[i];
+      batch.side_slope[i] = std::isnan(slope) ? 0 : slope;
+    }
+  } else {
+    std::fill_n(batch.side_slope.begin(), count, 0);
+  }
+  vectorised([&batch, count, off_road = off_road_] {
+    for (int i = 0; i < count; ++i) {
+      const float rise_m = batch.rise_m[i];
+      batch.cost_factor[i] += refused_if(static_cast<int>(std::isnan(rise_m)));
+      batch.rise_m[i] = std::isnan(rise_m) ? 0 : rise_m;
+    }
+    for (int i = 0; i < (off_road ? count : 0); ++i) {
+      batch.grade[i] = batch.rise_m[i] / batch.length_m[i];
+    }
+  });
+}
+
+void LegPricer::place(const Run& run) {
+  const float heading = heading_deg(run.leg->to - run.leg->from);
+  const PlanePoint* const ends = &scratch_->ends[run.first_end];
   for (int i = 0; i < run.count; ++i) {
-    const int end = run.first_end + run.stride * i;
-    float rise_m =
-        follows_ground ? end_heights_m_[end + run.stride] - end_heights_m_[end] : leg.rise_m * run.share;
-    if (std::isnan(rise_m)) {
-      rise_m = 0;
-      batch.cost_factor[run.first + i] = kRefused;
-    }
-    batch.length_m[run.first + i] = run.length_m;
-    batch.rise_m[run.first + i] = rise_m;
-    batch.grade[run.first + i] = off_road_ ? rise_m * per_metre : leg.grade;
-    batch.side_slope[run.first + i] = 0;
-  }
-  if (!sides_.empty()) {
-    const auto per_width =
-        static_cast<float>(1 / distance(sides_[run.first_side], sides_[run.first_side + run.stride]));
-    for (int i = 0; i < run.count; ++i) {
-      const int left = run.first_side + 2 * run.stride * i;
-      const float slope = (side_heights_m_[left + run.stride] - side_heights_m_[left]) * per_width;
-      batch.side_slope[run.first + i] = std::isnan(slope) ? 0 : slope;
-    }
-  }
-  if (steps_.needs_position()) {
-    const float heading = heading_deg(leg.to - leg.from);
-    for (int i = 0; i < run.count; ++i) {
-      const int end = run.first_end + run.stride * i;
-      place_step(run.first + i, ends_[end], ends_[end + run.stride], heading);
-    }
+    place_step(run.first + i, ends[i], ends[i + 1], heading);
   }
 }
 
@@ -202,28 +239,31 @@ void LegPricer::flush() {
   if (filled_ == 0) {
     return;
   }
-  if (std::ranges::any_of(runs_, [](const Run& run) { return std::isnan(run.leg->rise_m); })) {
-    end_heights_m_.resize(ends_.size());
-    relief_.heights(ends_, end_heights_m_);
+  StepBatch& batch = steps_.batch();
+  const int count = std::exchange(filled_, 0);
+  const auto runs = std::span(scratch_->runs).first(run_count_);
+  if (off_road_) {
+    batch.fill_with_open_ground(count, rules_.open_ground());
+    std::fill_n(batch.cost_factor.begin(), count, 1);
   }
-  side_heights_m_.resize(sides_.size());
-  relief_.heights(sides_, side_heights_m_);
-  for (const Run& run : runs_) {
+  for (const Run& run : runs) {
     describe_surface(run);
-    measure(run);
-  }
-  const StepBatch& batch = steps_.batch();
-  steps_.price(std::exchange(filled_, 0), off_road_, limits_);
-  for (const Run& run : runs_) {
-    LegPrice total = *run.total;
-    for (int i = run.first; i < run.first + run.count; ++i) {
-      total = {total.cost + batch.cost[i], total.time_s + batch.time_s[i]};
+    if (steps_.needs_position()) {
+      place(run);
     }
+  }
+  measure(count);
+  run_count_ = 0;
+  steps_.price(count, off_road_, limits_);
+  for (const Run& run : runs) {
+    LegPrice total = *run.total;
+    in_fours(run.count, [&](int i) {
+      const auto mask = static_cast<std::uint32_t>(-static_cast<int>(i < run.count));
+      total.cost += std::bit_cast<float>(std::bit_cast<std::uint32_t>(batch.cost[run.first + i]) & mask);
+      total.time_s += std::bit_cast<float>(std::bit_cast<std::uint32_t>(batch.time_s[run.first + i]) & mask);
+    });
     *run.total = total;
   }
-  runs_.clear();
-  ends_.clear();
-  sides_.clear();
 }
 
 }  // namespace overland

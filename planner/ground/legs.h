@@ -16,7 +16,8 @@ struct Leg {
   const Feature* line = nullptr;  // What it runs along. Null off road.
   // Spread evenly along the leg. Off road it may be NaN, and the leg then follows the ground.
   float rise_m = std::numeric_limits<float>::quiet_NaN();
-  float grade = 0;  // Of the line, in the direction of travel.
+  float grade = 0;    // Of the line, in the direction of travel.
+  float winding = 1;  // See Line.
 };
 
 struct LegPrice {
@@ -35,9 +36,10 @@ class LegPricer {
             StepPricer& steps, double oversampling);
 
   std::vector<LegPrice> price(std::span<const Leg> legs, const SlopeLimits& limits);
+  void price(std::span<const Leg> legs, const SlopeLimits& limits, std::span<LegPrice> prices);
 
   // How many steps a move needs so that none spans more than a node spacing or an elevation cell.
-  int step_count(PlanePoint move, const CellSize& cell) const;
+  int step_count(PlanePoint move, const CellSize& cell);
 
   // Fills in where a step of the batch lies.
   void place_step(int index, PlanePoint from, PlanePoint to, float heading_deg);
@@ -50,21 +52,31 @@ class LegPricer {
     LegPrice* total;
     int first;  // In the batch.
     int count;
-    float length_m;  // Of each step.
-    float share;     // Of the leg, in each step.
-    // Where its first step's start and sides are. A leg that is the one before in reverse reads the same
-    // samples backwards, with a stride of -1.
-    int first_end;
-    int first_side;
-    int stride;
+    int first_end;       // Where its first step's start is.
+    const Block* block;  // Off road, if it holds the whole leg.
+  };
+
+  // What a full batch needs at most. A run has one end more than it has steps.
+  struct Scratch {
+    template <class T>
+    using Doubled = std::array<T, std::size_t{2} * StepBatch::kCapacity + 16>;
+
+    std::array<Run, StepBatch::kCapacity> runs;
+    StepBatch::Array<int> start_of_step;  // In `ends`.
+    Doubled<PlanePoint> ends;
+    Doubled<PlanePoint> sides;  // Left and right of the middle of each step, if side slopes are needed.
+    Doubled<float> end_heights_m;
+    Doubled<float> side_heights_m;
   };
 
   double sample_m(const CellSize& cell) const;
   void add(const Leg& leg, LegPrice& total);
-  bool add_reverse(const Leg& leg, LegPrice& total);
+
   void flush();
   void describe_surface(const Run& run);
-  void measure(const Run& run);
+  void lay_out(const Leg& leg, const Run& run, int done, int steps, const CellSize& cell);
+  void measure(int count);
+  void place(const Run& run);
 
   const Frame& frame_;
   const Grid& grid_;
@@ -73,15 +85,16 @@ class LegPricer {
   Scenery& scenery_;
   StepPricer& steps_;
   double oversampling_;
+  double last_cell_m_ = -1;
+  double steps_per_m_ = 0;  // Over such cells.
 
   SlopeLimits limits_;
   bool off_road_ = true;
+  bool with_sides_ = false;
+  bool follows_ground_ = false;  // Whether any leg in the batch does.
   int filled_ = 0;
-  std::vector<Run> runs_;
-  std::vector<PlanePoint> ends_;   // Of the steps in the batch.
-  std::vector<PlanePoint> sides_;  // Left and right of the middle of each, if side slopes are needed.
-  std::vector<float> end_heights_m_;
-  std::vector<float> side_heights_m_;
+  int run_count_ = 0;
+  Spare<Scratch> scratch_;
 };
 
 }  // namespace overland

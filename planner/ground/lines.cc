@@ -23,9 +23,38 @@ TypeIndex type_named(const World& world, const std::string& name) {
 
 }  // namespace
 
+std::pair<int, int> Line::intervals_near(PlanePoint centre, double radius_m) const {
+  if (intervals == 1) {
+    return {0, 0};
+  }
+  const double middle = nearest_fraction(segment(), centre);
+  const double reach = radius_m / distance(from.at, to.at);
+  return {interval_at(std::max(0.0, middle - reach)), interval_at(std::min(1.0, middle + reach))};
+}
+
+Post Line::post(int interval) const {
+  if (interval == 0 || interval == intervals) {
+    return interval == 0 ? from : to;
+  }
+  const double fraction = static_cast<double>(interval) / intervals;
+  return {.key = (std::uint64_t{index} + 1) << 33 | static_cast<std::uint64_t>(interval),
+          .at = lerp(from.at, to.at, fraction),
+          .height_m = height_m(fraction),
+          .on_ground = feature->level == Level::kGround};
+}
+
+float Line::height_m(double fraction) const {
+  if (fraction == 0 || fraction == 1) {
+    return fraction == 0 ? from.height_m : to.height_m;
+  }
+  return std::lerp(from.height_m, to.height_m, static_cast<float>(fraction));
+}
+
 Lines::Lines(const World& world, const Frame& frame, const Permissions& permissions, Relief& relief,
-             double post_spacing_m)
+             double post_spacing_m, bool thinned)
     : world_(world),
+      thinned_(thinned ? &world.thinned_network(post_spacing_m) : nullptr),
+      network_(thinned ? thinned_->network() : world.network()),
       frame_(frame),
       permissions_(permissions),
       relief_(relief),
@@ -46,12 +75,11 @@ std::vector<Line> Lines::near(const PlaneBox& box) {
   std::vector<Line> lines;
   found_.clear();
   if (follows_network_) {
-    world_.network().segments_near(frame_.to_surface(box.centre()), kGroundPerPlaneMetre * box.radius_m(),
-                                   found_);
+    network_.segments_near(frame_.to_surface(box.centre()), kGroundPerPlaneMetre * box.radius_m(), found_);
   }
-  const auto vertices = world_.network().vertices();
+  const auto vertices = network_.vertices();
   for (const SegmentIndex index : found_) {
-    const Segment& segment = world_.network().segments()[index];
+    const Segment& segment = network_.segments()[index];
     const Vertex& from = vertices[segment.from];
     const Vertex& to = vertices[segment.to];
     Line line{
@@ -66,7 +94,8 @@ std::vector<Line> Lines::near(const PlaneBox& box) {
     line.forward = permissions_.rules().follows(*line.feature, true);
     line.backward = permissions_.rules().follows(*line.feature, false);
     if (line.forward || line.backward) {
-      const SegmentHeights heights = world_.heights(index);
+      const SegmentHeights heights = thinned_ != nullptr ? thinned_->heights(index) : world_.heights(index);
+      line.winding = thinned_ != nullptr ? thinned_->winding(index) : 1;
       line.from.height_m = heights.from_m;
       line.to.height_m = heights.to_m;
       line.grade = std::isfinite(heights.grade) ? heights.grade : 0;
@@ -83,9 +112,9 @@ std::vector<Line> Lines::near(const PlaneBox& box) {
 void Lines::for_each_within(PlanePoint centre, double radius_m,
                             const std::function<void(const PlaneSegment&, const Feature&)>& visit) {
   found_.clear();
-  world_.network().segments_near(frame_.to_surface(centre), kGroundPerPlaneMetre * radius_m, found_);
-  const auto vertices = world_.network().vertices();
-  const auto segments = world_.network().segments();
+  network_.segments_near(frame_.to_surface(centre), kGroundPerPlaneMetre * radius_m, found_);
+  const auto vertices = network_.vertices();
+  const auto segments = network_.segments();
   const Feature* feature = nullptr;
   bool follows = false;
   for (const SegmentIndex index : found_) {
@@ -105,29 +134,35 @@ void Lines::for_each_within(PlanePoint centre, double radius_m,
   }
 }
 
-Post Lines::post(const Line& line, int interval) {
-  const double fraction = static_cast<double>(interval) / line.intervals;
-  Post post = interval == 0 ? line.from : line.to;
-  if (interval > 0 && interval < line.intervals) {
-    post = {.key = (std::uint64_t{line.index} + 1) << 33 | static_cast<std::uint64_t>(interval),
-            .at = lerp(line.from.at, line.to.at, fraction),
-            .on_ground = line.feature->level == Level::kGround};
+bool Lines::takes_height(PlanePoint at, float ground_m) {
+  return !std::isnan(ground_m) || !relief_.covers(at);
+}
+
+void Lines::land(std::span<Post> posts) {
+  std::vector<PlanePoint> points(posts.size());
+  std::ranges::transform(posts, points.begin(), &Post::at);
+  std::vector<float> heights_m(posts.size());
+  relief_.heights(points, heights_m);
+  for (std::size_t i = 0; i < posts.size(); ++i) {
+    if (posts[i].on_ground && takes_height(points[i], heights_m[i])) {
+      posts[i].height_m = heights_m[i];
+    }
   }
-  post.height_m = height_m(line, fraction, post.at, post.on_ground);
+}
+
+Post Lines::post(const Line& line, int interval) {
+  Post post = line.post(interval);
+  post.height_m = height_m(line, static_cast<double>(interval) / line.intervals, post.at, post.on_ground);
   return post;
 }
 
 float Lines::height_m(const Line& line, double fraction, PlanePoint at, bool on_ground) {
   if (on_ground) {
-    const auto ground_m = static_cast<float>(relief_.height_m(at));
-    if (!std::isnan(ground_m) || !relief_.covers(at)) {
+    if (const auto ground_m = static_cast<float>(relief_.height_m(at)); takes_height(at, ground_m)) {
       return ground_m;
     }
   }
-  if (fraction == 0 || fraction == 1) {
-    return fraction == 0 ? line.from.height_m : line.to.height_m;
-  }
-  return std::lerp(line.from.height_m, line.to.height_m, static_cast<float>(fraction));
+  return line.height_m(fraction);
 }
 
 void Lines::add_road(const AddedRoad& road) {
@@ -167,7 +202,7 @@ void Lines::add_line(const Feature& feature, const Post& from, const Post& to) {
   const double length_m = distance(from.at, to.at);
   const auto grade = static_cast<float>((to.height_m - from.height_m) / length_m);
   added_.push_back(
-      {.index = static_cast<std::uint32_t>(world_.network().segments().size() + added_.size()),
+      {.index = static_cast<std::uint32_t>(network_.segments().size() + added_.size()),
        .feature = &feature,
        .from = from,
        .to = to,

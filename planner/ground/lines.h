@@ -3,11 +3,14 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "planner/ground/permissions.h"
 #include "terrain/frame.h"
 #include "terrain/relief.h"
+#include "terrain/thinned_network.h"
 
 namespace overland {
 
@@ -26,10 +29,11 @@ struct Post {
 struct Line {
   std::uint32_t index = 0;
   const Feature* feature = nullptr;
-  Post from;  // With the network's heights; Lines::post gives the ground's.
+  Post from;  // With the network's heights.
   Post to;
   int intervals = 1;
   float grade = 0;
+  float winding = 1;  // Its true length over the straight one. Above 1 only in a thinned network.
   bool forward = true;
   bool backward = true;
 
@@ -37,6 +41,13 @@ struct Line {
   int interval_at(double fraction) const {
     return std::min(intervals - 1, static_cast<int>(fraction * intervals));
   }
+
+  // The first and last intervals that may come within a radius of a point.
+  std::pair<int, int> intervals_near(PlanePoint centre, double radius_m) const;
+
+  // The post that begins an interval; past the last interval, the line's end. See Lines::land for its height.
+  Post post(int interval) const;
+  float height_m(double fraction) const;
 };
 
 // The preferred features of a world and an overlay, in one plane.
@@ -44,9 +55,11 @@ class Lines {
  public:
   // The references must outlive this.
   Lines(const World& world, const Frame& frame, const Permissions& permissions, Relief& relief,
-        double post_spacing_m);
+        double post_spacing_m, bool thinned);
 
   bool empty() const { return !follows_network_ && added_.empty(); }
+  // How far from a line an entity may be and still stand on it.
+  double on_line_m() const { return thinned_ != nullptr ? thinned_->tolerance_m() : kOnRoadM; }
   double post_spacing_m() const { return post_spacing_m_; }
 
   // The lines whose bounds reach into a box, by rising index.
@@ -56,7 +69,10 @@ class Lines {
   void for_each_within(PlanePoint centre, double radius_m,
                        const std::function<void(const PlaneSegment&, const Feature&)>& visit);
 
-  // The post that begins an interval; past the last interval, the line's end.
+  // Gives the ground's height to the posts that stand on it. Across a void they keep the network's.
+  void land(std::span<Post> posts);
+
+  // Line::post, landed.
   Post post(const Line& line, int interval);
 
   // Of the ground, or of a bridge or tunnel, or interpolated across a void.
@@ -68,8 +84,11 @@ class Lines {
   void join_to_nearest_line(const Post& end, const Feature& feature);
   Post added_post(PlanePoint at, bool on_ground);
   int intervals(double length_m) const;
+  bool takes_height(PlanePoint at, float ground_m);
 
   const World& world_;
+  const ThinnedNetwork* thinned_;  // May be null.
+  const Network& network_;
   const Frame& frame_;
   const Permissions& permissions_;
   Relief& relief_;

@@ -137,16 +137,6 @@ const Obstacle* Scenery::area_at(PlanePoint point, Hazards avoided) {
   return found == here.areas.end() ? nullptr : &*found;
 }
 
-const Surface& Scenery::surface_at_nearest_node(PlanePoint point) {
-  const Block& here = block(point);
-  if (here.surface_at.empty()) {
-    return here.surfaces.front();
-  }
-  const PlanePoint place = grid_.in_tile(here.tile, point);
-  return here
-      .surfaces[here.surface_at[padded_index(floor_to_int(place.x + 0.5), floor_to_int(place.y + 0.5))]];
-}
-
 Surface Scenery::surface_at(PlanePoint point) {
   const Block& here = block(point);
   const auto holds = [&](const Cover& cover) { return cover.shape->contains(point); };

@@ -28,18 +28,36 @@ class Scenery {
   }
   const Block& block(PlanePoint point) { return block(TileIndex::of(grid_.cell(point))); }
 
+  // Null if the leg's ends are in different tiles.
+  const Block* block_holding(const PlaneSegment& leg) {
+    // Legs come in runs along a route, so most lie well inside the tile of the one before.
+    if (last_inside_.contains(leg.from) && last_inside_.contains(leg.to)) {
+      return last_;
+    }
+    const TileIndex tile = TileIndex::of(grid_.cell(leg.from));
+    if (tile != TileIndex::of(grid_.cell(leg.to))) {
+      return nullptr;
+    }
+    last_ = &block(tile);
+    last_inside_ =
+        PlaneBox{grid_.point(tile.node(0, 0)), grid_.point(tile.node(kTileSide, kTileSide))}.grown(-1e-3);
+    return last_;
+  }
+
   // Calls `visit(outline)`, perhaps repeatedly, for at least each outline within the entity's clearance of
   // a leg. Stops, and returns true, when `visit` does.
   template <class Visit>
   bool any_outline(const PlaneSegment& leg, const Visit& visit) {
-    return grid_.any_tile(leg, [&](TileIndex tile) {
-      const Block& here = block(tile);
+    const auto any_in = [&](const Block& here) {
       return !here.outlines.empty() &&
-             any_square(grid_.in_tile(tile, leg), 0, 0, kTileSide - 1, [&](int x, int y) {
+             any_square(grid_.in_tile(here.tile, leg), 0, 0, kTileSide - 1, [&](int x, int y) {
                return std::ranges::any_of(here.bin(x, y),
                                           [&](std::uint32_t i) { return visit(here.outlines[i]); });
              });
-    });
+    };
+    const Block* only = block_holding(leg);
+    return only != nullptr ? any_in(*only)
+                           : grid_.any_tile(leg, [&](TileIndex tile) { return any_in(block(tile)); });
   }
 
   // An outline that a leg comes too near, or null. A leg wholly inside an area meets none: see area_at.
@@ -48,7 +66,9 @@ class Scenery {
   // An impassable area or closed zone that holds a point, or null.
   const Obstacle* area_at(PlanePoint point, Hazards avoided = kOffRoadHazards);
 
-  const Surface& surface_at_nearest_node(PlanePoint point);
+  const Surface& surface_at_nearest_node(PlanePoint point) {
+    return block(point).surface_at_nearest_node(grid_, point);
+  }
   Surface surface_at(PlanePoint point);
   Way way_at(PlanePoint point) { return surface_at(point).way; }
   float cost_factor_at(PlanePoint point);
@@ -84,6 +104,8 @@ class Scenery {
   std::vector<PlacedZone> zones_;
   std::unordered_map<std::uint64_t, Block> blocks_;
   std::array<const Block*, 64> recent_{};
+  const Block* last_ = nullptr;
+  PlaneBox last_inside_{{1, 1}, {0, 0}};  // Empty at first.
   std::vector<Piece> pieces_;
   std::size_t memory_bytes_ = 0;
 };

@@ -20,41 +20,29 @@ float slope_limit(double percent) {
   return percent >= kNoLimitPercent ? kRefused : static_cast<float>(percent / 100 + kRounding);
 }
 
-void refuse_steep_steps(StepBatch& batch, int count, SlopeLimits limits) {
-  vectorised([&batch, count, limits] {
-    // Side slopes are stale where there is no limit, and nothing exceeds infinity.
-    for (int i = 0; i < count; ++i) {
-      const int steep = static_cast<int>(batch.grade[i] > limits.up) |
-                        static_cast<int>(-batch.grade[i] > limits.down) |
-                        static_cast<int>(std::abs(batch.side_slope[i]) > limits.side);
-      batch.cost[i] = std::bit_cast<float>(std::max(std::bit_cast<std::int32_t>(batch.cost[i]),
-                                                    -steep & std::bit_cast<std::int32_t>(kRefused)));
-    }
-  });
-}
-
-bool are_sound(const StepBatch& batch, int count) {
+// Applies the cost factors and the limits, in the one pass. Returns false if a price was negative or NaN.
+template <bool kWithLimits>
+bool settle_costs(StepBatch& batch, int count, float penalty_factor, SlopeLimits limits) {
   int unsound = 0;
-  vectorised([&batch, &unsound, count] {
+  vectorised([&batch, &unsound, count, penalty_factor, limits] {
+    constexpr auto kRefusedBits = std::bit_cast<std::uint32_t>(kRefused);
     int found = 0;
     for (int i = 0; i < count; ++i) {
-      found |= static_cast<int>(!(batch.cost[i] >= 0)) |
-               (static_cast<int>(batch.cost[i] < kRefused) & static_cast<int>(!(batch.time_s[i] >= 0)));
+      const float cost = batch.cost[i];
+      found |= static_cast<int>(!(cost >= 0)) |
+               (static_cast<int>(cost < kRefused) & static_cast<int>(!(batch.time_s[i] >= 0)));
+      // Side slopes are stale where there is no limit, and nothing exceeds infinity.
+      const int steep = !kWithLimits ? 0
+                                     : static_cast<int>(batch.grade[i] > limits.up) |
+                                           static_cast<int>(-batch.grade[i] > limits.down) |
+                                           static_cast<int>(std::abs(batch.side_slope[i]) > limits.side);
+      // A free step that is blocked gives NaN, whose bits lie above infinity's.
+      const auto bits = std::bit_cast<std::uint32_t>(std::abs(cost * batch.cost_factor[i] * penalty_factor));
+      batch.cost[i] = std::bit_cast<float>(std::min(bits | static_cast<std::uint32_t>(-steep), kRefusedBits));
     }
     unsound = found;
   });
   return unsound == 0;
-}
-
-void apply_cost_factors(StepBatch& batch, int count, float penalty_factor) {
-  vectorised([&batch, count, penalty_factor] {
-    for (int i = 0; i < count; ++i) {
-      // A free step that is blocked gives NaN, whose bits lie above infinity's.
-      const auto bits =
-          std::bit_cast<std::uint32_t>(std::abs(batch.cost[i] * batch.cost_factor[i] * penalty_factor));
-      batch.cost[i] = std::bit_cast<float>(std::min(bits, std::bit_cast<std::uint32_t>(kRefused)));
-    }
-  });
 }
 
 }  // namespace
@@ -63,6 +51,15 @@ SlopeLimits SlopeLimits::of(const Mobility& mobility) {
   return {.up = slope_limit(mobility.max_grade_up_percent),
           .down = slope_limit(mobility.max_grade_down_percent),
           .side = slope_limit(mobility.max_side_slope_percent)};
+}
+
+void StepBatch::fill_with_open_ground(int count, Going going) {
+  vectorised([this, count, going] {
+    std::fill_n(speed_limit_mps.begin(), count, going.speed_limit_mps);
+    std::fill_n(time_factor.begin(), count, going.time_factor);
+  });
+  std::fill_n(type.begin(), count, 0);
+  std::fill_n(way.begin(), count, static_cast<std::uint8_t>(Way::kOffRoad));
 }
 
 StepPricer::StepPricer(const World& world, const Permissions& permissions, const PathMetric& metric,
@@ -97,18 +94,19 @@ void StepPricer::price(int count, bool off_road, const SlopeLimits& limits) {
                     .to_y_m = b.to_y_m.data(),
                     .heading_deg = b.heading_deg.data(),
                     .rasters = raster_arrays_.data()};
-  metric_.price(steps, std::span(b.cost).first(size), std::span(b.time_s).first(size));
+  const auto ask_metric = [&] {
+    metric_.price(steps, std::span(b.cost).first(size), std::span(b.time_s).first(size));
+  };
+  ask_metric();
   steps_priced_ += size;
   const double penalty = off_road ? permissions_.mobility().cross_country_penalty : 0;
-  if (!are_sound(b, count)) {
+  const auto settle = off_road && limits.any() ? settle_costs<true> : settle_costs<false>;
+  if (!settle(b, count, static_cast<float>(1 + penalty), limits)) {
+    ask_metric();
     report_bad_price(count);
   }
-  apply_cost_factors(b, count, static_cast<float>(1 + penalty));
   for (int i = 0; i < (permissions_.by_time() ? count : 0); ++i) {
     b.cost[i] = b.cost[i] < kRefused ? b.time_s[i] : kRefused;
-  }
-  if (off_road && limits.any()) {
-    refuse_steep_steps(b, count, limits);
   }
 }
 

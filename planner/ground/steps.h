@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <limits>
 #include <memory>
@@ -38,7 +39,15 @@ struct alignas(64) StepBatch {
   Array<std::uint8_t> way;
 
   Array<float> cost, time_s;
+
+  // Sets the going, type and way of the first `count` steps.
+  void fill_with_open_ground(int count, Going going);
 };
+
+// Zero or kRefused, by a mask: a choice would become a branch, and stop a loop vectorising.
+inline float refused_if(int bit) {
+  return std::bit_cast<float>(-bit & std::bit_cast<std::int32_t>(kRefused));
+}
 
 // The one place where a metric is asked for prices, so that every stage agrees on them.
 class StepPricer {

@@ -9,23 +9,30 @@ bool comes_later(Entry a, Entry b) { return std::pair(a.key, a.node) > std::pair
 
 }  // namespace
 
-// Whether an offer wins is a coin toss to a branch predictor, so it is kept by moving on the end of a list.
-void BucketQueue::offer(std::span<Entry> offers, Cost* keys) {
+// Whether an offer wins is a coin toss to a branch predictor, so each is written to its bucket regardless,
+// and kept by moving on the bucket's end.
+void BucketQueue::offer(const Offers& offers, Cost* keys) {
+  const int bucket_bits = bucket_bits_;
+  const Cost current = current_;
   std::size_t kept = 0;
-  for (const Entry entry : offers) {
-    const std::int64_t saving = std::int64_t{entry.key} - keys[entry.node];
-    keys[entry.node] += static_cast<Cost>(saving & (saving >> 63));
-    offers[kept] = entry;
-    kept -= static_cast<std::size_t>(saving >> 63);
+  for (std::size_t i = 0, count = offers.count; i < count; ++i) {
+    const Entry entry{offers.keys[i], offers.nodes[i]};
+    const Cost held = keys[entry.node];
+    keys[entry.node] = std::min(held, entry.key);
+    const auto wins = static_cast<std::size_t>(entry.key < held);
+    const Cost number = std::max(entry.key >> bucket_bits, current);
+    Bucket& bucket = ring_[number % kRingBuckets];
+    if (number - current >= kRingBuckets || bucket.next == bucket.end) [[unlikely]] {
+      if (wins != 0) {
+        push(entry);
+      }
+      continue;
+    }
+    *bucket.next = entry;
+    bucket.next += wins;
+    kept += wins;
   }
-  std::size_t best = 0;
-  for (const Entry entry : offers.first(kept)) {
-    offers[best] = entry;
-    best += static_cast<std::size_t>(keys[entry.node] == entry.key);
-  }
-  for (const Entry entry : offers.first(best)) {
-    push(entry);
-  }
+  in_ring_ += kept;
 }
 
 std::span<Entry> BucketQueue::take(Cost limit) {

@@ -19,6 +19,13 @@ struct Entry {
   NodeIndex node;
 };
 
+// Keys offered to nodes: room for eight from each entry that a queue hands out at once.
+struct Offers {
+  std::array<Cost, 512> keys;
+  std::array<NodeIndex, 512> nodes;
+  std::size_t count = 0;
+};
+
 // A priority queue that sorts only as far as a bucket: within one, first in is first out. A search stays
 // exact by expanding a node again when it improves, and by finishing the bucket that holds its answer.
 class BucketQueue {
@@ -42,9 +49,8 @@ class BucketQueue {
     ++in_ring_;
   }
 
-  // Lowers each node's key to its offer, and queues the offers that are then their node's best. Overwrites
-  // them.
-  void offer(std::span<Entry> offers, Cost* keys);
+  // Queues each offer that beats its node's key, and lowers the key to it.
+  void offer(const Offers& offers, Cost* keys);
 
   // Removes the oldest entries of the lowest bucket, at most kChunkEntries; valid until the next call.
   // Empty if every key that waits is above `limit`.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "planner/search/tile_links.h"
+#include "planner/search/hops.h"
 
 namespace overland {
 namespace {
@@ -20,13 +20,13 @@ std::vector<Perch> perches_at(Ground& ground, const std::vector<Line>& lines, Pl
   for (const Line& line : lines) {
     const Perch perch{line, nearest_fraction(line.segment(), at)};
     const double gap_m = distance(at, foot_of(perch));
-    if (gap_m > kOnRoadM || line.feature->kind == Kind::kGate) {
+    if (gap_m > ground.lines.on_line_m() || line.feature->kind == Kind::kGate) {
       continue;
     }
     const auto lies_between = [&](const Outline& outline) {
       return outline.stops({at, foot_of(perch)}, kImpassable, 0);
     };
-    if (gap_m <= kOnCentreLineM || is_span(line.feature) ||
+    if (gap_m <= kOnCentreLineM || ground.resolution.thins_lines || is_span(line.feature) ||
         !ground.scenery.any_outline({at, foot_of(perch)}, lies_between)) {
       perches.push_back(perch);
     }
@@ -86,16 +86,16 @@ std::vector<Link> links_to_grid(Ground& ground, const End& end, Role role) {
   return corners.empty() ? wider : corners;
 }
 
-// Calls `visit(post)` for the joinable posts of a line within a radius of a point, and perhaps a few more.
+// Calls `visit(post)` for the joinable posts of a line  within a radius of a point.
 template <class Visit>
 void for_each_post_near(Ground& ground, const Line& line, PlanePoint at, double radius_m,
                         const Visit& visit) {
-  const double middle = nearest_fraction(line.segment(), at);
-  const double reach = radius_m / std::max(distance(line.from.at, line.to.at), kTouchM);
-  const int last = line.interval_at(std::min(1.0, middle + reach)) + 1;
-  for (int interval = line.interval_at(std::max(0.0, middle - reach)); interval <= last; ++interval) {
-    const Post post = ground.lines.post(line, interval);
-    if (post.on_ground && !std::isnan(post.height_m) && distance(post.at, at) <= radius_m) {
+  const auto [first, last] = line.intervals_near(at, radius_m);
+  for (int interval = first; interval <= last + 1; ++interval) {
+    if (distance(line.post(interval).at, at) > radius_m) {
+      continue;
+    }
+    if (const Post post = ground.lines.post(line, interval); post.on_ground && !std::isnan(post.height_m)) {
       visit(post);
     }
   }
@@ -154,7 +154,7 @@ std::vector<End> levels_at(Ground& ground, const std::vector<Line>& lines, Plane
 
 End end_at(Ground& ground, PlanePoint at, std::optional<double> height_m, Role role) {
   const std::vector<Line> lines =
-      ground.lines.near(PlaneBox{at, at}.grown(std::max(kOnRoadM, ground.grid.spacing_m())));
+      ground.lines.near(PlaneBox{at, at}.grown(std::max(ground.lines.on_line_m(), ground.grid.spacing_m())));
   std::vector<End> levels = levels_at(ground, lines, at);
   if (height_m) {
     End& nearest = *std::ranges::min_element(levels, {}, [&](const End& end) {

@@ -8,6 +8,9 @@ constexpr double kCoarserBy = 5;
 // A lattice with fewer nodes than this from start to goal too often takes the wrong valley.
 constexpr double kFewestNodesAlong = 60;
 
+// From this spacing up, a road's bends are too fine to matter, and pricing them would be most of the work.
+constexpr double kThinLinesFromM = 500;
+
 // Of the corridor, in coarse node spacings.
 constexpr double kHalfWidth = 1.2;
 
@@ -25,7 +28,8 @@ std::optional<PricedRoute> search_fast(Ground& ground, const SearchTask& task, E
   const std::unique_ptr<Ground> coarse =
       ground.at({.node_spacing_m = coarse_m,
                  .post_spacing_m = kCoarserBy * ground.resolution.post_spacing_m,
-                 .oversampling = ground.resolution.oversampling / kCoarserBy});
+                 .oversampling = ground.resolution.oversampling / kCoarserBy,
+                 .thins_lines = coarse_m >= kThinLinesFromM});
   const End start = end_at(*coarse, task.start.point.at, task.start.point.height_m, Role::kStart);
   const End goal = end_at(*coarse, task.goal.point.at, task.goal.point.height_m, Role::kGoal);
   if (start.links.empty() || goal.links.empty()) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <memory>
 #include <memory_resource>
 #include <optional>
 #include <span>
@@ -13,9 +14,10 @@
 #include "planner/control.h"
 #include "planner/ground/ground.h"
 #include "planner/search/bucket_queue.h"
+#include "planner/search/edge_store.h"
 #include "planner/search/lattice_rules.h"
 #include "planner/search/saved_keys.h"
-#include "planner/search/tile_edges.h"
+#include "planner/search/tile_posts.h"
 
 namespace overland {
 
@@ -68,6 +70,9 @@ class Lattice {
   // Replaces `arcs` with those out of a node, blocked ones too, in an order that depends on the node alone.
   void arcs_from(NodeIndex node, std::vector<Arc>& arcs);
 
+  // The same, but their costs mean nothing. Far quicker among posts.
+  void neighbours_of(NodeIndex node, std::vector<Arc>& arcs);
+
   // The arc by which a node was best reached, with `to` the neighbour that it leaves. Ties go to the first in
   // arcs_from's order. Empty if no arc explains the node's key, as at a seed.
   std::optional<Arc> best_arc_into(NodeIndex node);
@@ -82,54 +87,84 @@ class Lattice {
   // Nodes are numbered in pages. A page is a tile's grid nodes, or posts in the order that they were met.
   // This is the part of one that expanding reads.
   struct Page {
-    const TileEdges* edges = nullptr;           // Null for posts, and until the tile is priced.
-    const std::uint32_t* first_link = nullptr;  // By node, with an end. Null if the tile has no links.
-    const Arc* links = nullptr;
+    TileEdges* edges = nullptr;        // Null for posts, and until the tile is priced.
+    const TilePosts* posts = nullptr;  // Null if no line comes near the tile.
     // What to add to a node's number for each neighbour's, for the tile's inside, sides and corners.
     std::array<std::array<NodeIndex, kDirections>, 9> offsets;
 
-    std::span<const Arc> links_of(int place) const {
-      return first_link == nullptr ? std::span<const Arc>()
-                                   : std::span(links + first_link[place], links + first_link[place + 1]);
+    const std::array<NodeIndex, kDirections>& offsets_at(int place) const {
+      return offsets[kOffsetSet[place]];
     }
   };
 
   struct Tile {
     TileIndex index;
     std::optional<std::size_t> first_post;  // Set for a page of posts.
-    bool linked = false;
-    std::vector<std::uint32_t> first_link;
-    std::vector<Arc> links;
+    bool built = false;
+    std::unique_ptr<const TilePosts> posts;
   };
 
   struct PostNode {
     Post post;
-    std::span<const Arc> links;
-    bool linked = false;
+    std::uint32_t page = 0;             // Of the tile that it stands in, and its site there,
+    std::optional<std::uint32_t> site;  // once that is built.
   };
 
-  struct PricedTile {
-    std::uint32_t page;
-    Spare<TileEdges, 1024> edges;
-  };
+  // Which of a page's nine sets of offsets each node uses. A table, because a branch here would mispredict.
+  static constexpr int kInside = 4;
+  static constexpr auto kOffsetSet = [] {
+    const auto third = [](int i) { return static_cast<int>(i > 0) + static_cast<int>(i == kTileSide - 1); };
+    std::array<std::uint8_t, kTileNodes> sets{};
+    for (int i = 0; i < kTileNodes; ++i) {
+      sets[i] = static_cast<std::uint8_t>(3 * third(i / kTileSide) + third(i % kTileSide));
+    }
+    return sets;
+  }();
+
+  static std::uint32_t page_number(NodeIndex node) { return node / kTileNodes; }
+  static int place_in_page(NodeIndex node) { return static_cast<int>(node % kTileNodes); }
+  static GridIndex place_in_tile(NodeIndex node) {
+    return {place_in_page(node) % kTileSide, place_in_page(node) / kTileSide};
+  }
 
   std::uint32_t add_page(Tile tile);
   std::uint32_t page_of(TileIndex tile);
   const TileKeys* inherited(TileIndex tile) const;
   const PostNode* post_node(NodeIndex node) const;
-  bool is_linked(NodeIndex node) const;
+  bool is_built(NodeIndex node) const;
   void price(std::uint32_t page);
-  void find_neighbours(std::uint32_t page);
-  void link(std::uint32_t page);
-  std::span<const Arc> links_from(NodeIndex node);
-  void relax(Cost key, std::span<const Arc> arcs, BucketQueue& queue);
+  void give_up_old_edges();
+  void build(std::uint32_t page);
+  void prepare(NodeIndex node);
+  void add_grid_arcs(NodeIndex node, std::vector<Arc>& arcs) const;
+  void list_hops(NodeIndex node);
+  void list_promising_hops(NodeIndex node);
+  std::span<Entry> prepare_all(std::span<Entry> entries);
+  void relax_edges(std::span<const Entry> entries, BucketQueue& queue);
+  void relax_hops(BucketQueue& queue);
+  Arc arc_of(const Hop& hop, Cost cost) const;
+
+  // Calls `visit(hop)` for each out of a node whose tile is built.
+  template <class Visit>
+  void for_each_hop(NodeIndex node, const Visit& visit) const {
+    if (const PostNode* on_line = post_node(node)) {
+      if (on_line->site) {
+        pages_[on_line->page].posts->hops_from_post(*on_line->site, visit);
+      }
+    } else if (const TilePosts* posts = pages_[page_number(node)].posts;
+               posts != nullptr && posts->has_hops(place_in_page(node))) {
+      posts->hops_from_node(place_in_tile(node), visit);
+    }
+  }
 
   Ground& ground_;
   const LatticeRules rules_;
   const Control& control_;
   TileEdgePricer pricer_;
+  HopPricer hop_pricer_;
 
-  Spare<std::vector<Cost>, 4> keys_;
+  using Keys = std::vector<Cost, HugePageAllocator<Cost>>;
+  Spare<Keys, 4> keys_;
   std::vector<Page> pages_;
   std::vector<Tile> tiles_;  // By page.
   std::pmr::monotonic_buffer_resource map_memory_;
@@ -137,9 +172,11 @@ class Lattice {
   std::vector<PostNode> posts_;
   std::pmr::unordered_map<std::uint64_t, NodeIndex> node_of_post_{&map_memory_};
   std::uint32_t post_page_ = 0;
-  std::deque<PricedTile> priced_;  // Oldest first.
+  EdgeStore edge_store_;
+  std::deque<std::uint32_t> priced_;  // The pages that have edges, oldest first.
   std::uint64_t tiles_built_ = 0;
-  std::size_t link_bytes_ = 0;
+  std::size_t post_bytes_ = 0;
+  std::vector<Hop> hops_;
   std::vector<Arc> neighbours_;
   const SavedKeys* inherited_ = nullptr;
   bool expects_tracing_ = false;

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "planner/search/best_first.h"
+#include "planner/search/least_cost.h"
 #include "terrain/vectorised.h"
 
 namespace overland {
@@ -23,31 +24,6 @@ constexpr double kMargin = 0.6;
 // The surface is levelled off at this many times the start's height. Higher would prune no more.
 constexpr double kCeiling = 1.6;
 
-constexpr float kYardstickM = 1000;
-
-// What the metric's bound gives for a kilometre that falls, is level, and rises.
-std::array<float, 3> bounds_by_rise(const PathMetric& metric, const Going& going, bool roads) {
-  constexpr std::array kLengthsM{kYardstickM, kYardstickM, kYardstickM};
-  constexpr std::array kRisesM{-1.0F, 0.0F, 1.0F};
-  std::array<float, 3> costs{};
-  metric.lower_bound({.count = costs.size(),
-                      .length_m = kLengthsM.data(),
-                      .rise_m = kRisesM.data(),
-                      .speed_limit_mps = going.speed_limit_mps,
-                      .time_factor = going.time_factor,
-                      .roads = static_cast<std::uint8_t>(roads)},
-                     costs);
-  return costs;
-}
-
-// A metric's bound is convex in the rise, so if it is least on the level nearby, it is least there of all.
-// Zero where that fails, which is always a valid bound.
-double least_cost_per_m(const PathMetric& metric, const Going& going, bool roads) {
-  const auto [falling, level, rising] = bounds_by_rise(metric, going, roads);
-  return std::isfinite(level) && level <= falling && level <= rising ? std::max(0.0F, level) / kYardstickM
-                                                                     : 0;
-}
-
 // The corners of the cells, joined along their sides. A Graph for BestFirst.
 class Corners {
  public:
@@ -63,19 +39,19 @@ class Corners {
   Cost& key(NodeIndex corner) { return keys_[corner]; }
 
   std::size_t expand(std::span<Entry> entries, BucketQueue& queue) {
-    std::array<Entry, 4 * BucketQueue::kChunkEntries + 1> improved;
-    Entry* end = improved.data();
+    Offers offers;
     for (const auto [height, corner] : entries) {
       const NodeIndex below = corner - side_;
       for (const Entry offer : {Entry{height + std::min(falls_[corner], falls_[below]), corner + 1},
                                 Entry{height + std::min(falls_[corner - 1], falls_[below - 1]), corner - 1},
                                 Entry{height + std::min(falls_[corner], falls_[corner - 1]), corner + side_},
                                 Entry{height + std::min(falls_[below], falls_[below - 1]), below}}) {
-        *end = offer;
-        end += static_cast<std::ptrdiff_t>(offer.key < keys_[offer.node]);
+        offers.keys[offers.count] = offer.key;
+        offers.nodes[offers.count] = offer.node;
+        offers.count += static_cast<std::size_t>(offer.key < keys_[offer.node]);
       }
     }
-    queue.offer({improved.data(), end}, keys_.data());
+    queue.offer(offers, keys_.data());
     return entries.size();
   }
 
@@ -118,10 +94,9 @@ std::vector<Cost> allowed_falls(Ground& ground, const CostScale& scale, const Ro
       centre, side * cell_m / std::numbers::sqrt2, [&](const PlaneSegment& line, const Feature& feature) {
         if (&feature != priced) {
           priced = &feature;
-          cost_per_m =
-              feature.kind == Kind::kGate
-                  ? off_road_per_m
-                  : least_cost_per_m(*ground.metric, ground.permissions.rules().along(feature), true);
+          cost_per_m = feature.kind == Kind::kGate
+                           ? off_road_per_m
+                           : least_cost_per_m_along(ground, ground.permissions.rules().along(feature));
         }
         const PlaneSegment in_cells{layout.cell_of(line.from - goal), layout.cell_of(line.to - goal)};
         const PlanePoint along = in_cells.to - in_cells.from;
@@ -143,10 +118,8 @@ std::shared_ptr<const RoadBound> RoadBound::make(Ground& ground, const CostScale
   if (ground.lines.empty() || distance(start, goal) < kShortestWorthwhile * ground.grid.spacing_m()) {
     return nullptr;
   }
-  const Rules& rules = ground.permissions.rules();
-  const double on_road_per_m = least_cost_per_m(*ground.metric, rules.easiest_along(), true);
-  const double off_road_per_m = least_cost_per_m(*ground.metric, rules.easiest_across(), false) *
-                                (1 + ground.permissions.mobility().cross_country_penalty);
+  const double on_road_per_m = least_cost_per_m_along(ground, ground.permissions.rules().easiest_along());
+  const double off_road_per_m = least_cost_per_m_off_road(ground);
   if (on_road_per_m == 0 || off_road_per_m < 1.5 * on_road_per_m) {
     return nullptr;
   }

@@ -23,7 +23,8 @@ const TileKeys* Lattice::inherited(TileIndex tile) const {
 std::vector<NodeIndex> Lattice::nodes_of(TileIndex tile) {
   std::vector<NodeIndex> nodes(kTileNodes);
   std::iota(nodes.begin(), nodes.end(), node(tile.node(0, 0)));
-  links_from(nodes.front());
+  give_up_old_edges();
+  prepare(nodes.front());
   const TileKeys* older = inherited(tile);
   for (const PostKey& post : older == nullptr ? std::span<const PostKey>() : older->posts) {
     const auto found = node_of_post_.find(post.post);
@@ -70,10 +71,10 @@ SavedKeys Lattice::save_keys() const {
 
   SavedKeys saved = inherited_ == nullptr ? SavedKeys() : *inherited_;
   for (auto& [index, keys] : own) {
-    // Every post that is still in a linked tile has been met. In any other, those not met are as they were.
+    // Every post that is still in a built tile has been met. In any other, those not met are as they were.
     const auto page = page_of_tile_.find(index);
     const TileKeys* older = inherited(keys->tile);
-    if (older != nullptr && (page == page_of_tile_.end() || !tiles_[page->second].linked)) {
+    if (older != nullptr && (page == page_of_tile_.end() || !tiles_[page->second].built)) {
       std::ranges::copy(older->posts, std::back_inserter(keys->posts));
     }
     std::ranges::stable_sort(keys->posts, {}, &PostKey::post);

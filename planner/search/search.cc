@@ -10,9 +10,13 @@
 namespace overland {
 namespace {
 
-// The goal's flood starts once the search has expanded this many nodes, and then gets one for every so many.
+// The goal's flood starts once the search has expanded this many nodes.
 constexpr std::uint64_t kFloodAfter = 8192;
-constexpr std::uint64_t kFloodShare = 48;
+
+// How far the flood may then go. Most enclosures are small, so its share falls as it grows.
+std::uint64_t flood_allowance(std::uint64_t expanded) {
+  return std::min(expanded / 48, 1000 + expanded / 250);
+}
 
 // Each overflow makes the cost unit this many bits coarser.
 constexpr int kHalvingsOnOverflow = 6;
@@ -135,7 +139,7 @@ class Search {
     }
     Flood& flood = task_.goal_flood();
     flood_head_start_ = std::min(flood_head_start_, flood.expanded());
-    return flood.runs_dry_within(flood_head_start_ + expanded / kFloodShare) &&
+    return flood.runs_dry_within(flood_head_start_ + flood_allowance(expanded)) &&
            !flood.has_reached(task_.start.links);
   }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <unordered_map>
 #include <vector>
 
 namespace overland {
@@ -54,8 +55,7 @@ class ArrivalStates final : public States {
       return std::nullopt;
     }
     const NodeIndex from = states_[here.parent].node;
-    lattice().arcs_from(from, arcs_);
-    Arc arc = *std::ranges::min_element(arcs_, {}, [&](const Arc& out) {
+    Arc arc = *std::ranges::min_element(arcs_from(from), {}, [&](const Arc& out) {
       return out.to == here.node && out.cost != kNever ? key(here.parent) + out.cost : kNever;
     });
     arc.to = from;
@@ -63,7 +63,7 @@ class ArrivalStates final : public States {
   }
 
   std::size_t memory_bytes() const override {
-    return States::memory_bytes() + states_.capacity() * sizeof(State) +
+    return States::memory_bytes() + kept_bytes_ + states_.capacity() * sizeof(State) +
            newest_at_.capacity() * sizeof(NodeIndex);
   }
 
@@ -110,11 +110,23 @@ class ArrivalStates final : public States {
     return newest_at_[node] = static_cast<NodeIndex>(states_.size() - 1);
   }
 
+  // Each state of a node needs the same arcs, so those that are dear to price are kept.
+  const std::vector<Arc>& arcs_from(NodeIndex node) {
+    if (const auto kept = kept_arcs_.find(node); kept != kept_arcs_.end()) {
+      return kept->second;
+    }
+    lattice().arcs_from(node, arcs_);
+    if (!arcs_.empty() && arcs_.front().direction < 0) {
+      kept_arcs_.emplace(node, arcs_);
+      kept_bytes_ += (arcs_.size() + 3) * sizeof(Arc);
+    }
+    return arcs_;
+  }
+
   void expand(NodeIndex state, BucketQueue& queue) {
     const State here = states_[state];
     lattice().key(here.node) = std::min(lattice().key(here.node), here.key);
-    lattice().arcs_from(here.node, arcs_);
-    for (const Arc& arc : arcs_) {
+    for (const Arc& arc : arcs_from(here.node)) {
       const PlanePoint move = arc.direction >= 0 ? step_of(arc.direction)
                                                  : lattice().position(arc.to) - lattice().position(here.node);
       const Cost turn = arc.direction >= 0 && here.direction >= 0 ? grid_turns_[here.direction][arc.direction]
@@ -136,6 +148,8 @@ class ArrivalStates final : public States {
   std::vector<NodeIndex> newest_at_;  // By node.
   std::array<std::array<Cost, kDirections>, kDirections> grid_turns_{};
   std::vector<Arc> arcs_;
+  std::unordered_map<NodeIndex, std::vector<Arc>> kept_arcs_;
+  std::size_t kept_bytes_ = 0;
 };
 
 }  // namespace

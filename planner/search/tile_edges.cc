@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 
 #include "terrain/vectorised.h"
 
@@ -16,24 +17,16 @@ constexpr int kMostStepsToAnEdge = 256;
 
 constexpr int offset_of(GridIndex step) { return step.y * kPaddedSide + step.x; }
 
-// Runs `body(index in a batch, padded index less the first node's)` for each node of a tile.
-template <class Body>
-void for_each_node(const Body& body) {
-  vectorised([body] {
-    for (int y = 0; y < kTileSide; ++y) {
-#pragma GCC ivdep
-      for (int x = 0; x < kTileSide; ++x) {
-        body(y * kTileSide + x, y * kPaddedSide + x);
-      }
-    }
-  });
-}
-
 }  // namespace
 
 void TileEdgePricer::price(TileIndex tile, TileEdges& edges, const Control& control) {
   tile_ = tile;
   const Block& block = ground_.scenery.block(tile);
+  corridor_.fill(~std::uint64_t{0});
+  if (rules_.corridor != nullptr) {
+    corridor_ = rules_.corridor->padded_rows(tile);
+  }
+  strips_ = Strips(corridor_);
   survey_nodes(block);
   close_outside_nodes();
   bound_nodes();
@@ -45,24 +38,58 @@ void TileEdgePricer::price(TileIndex tile, TileEdges& edges, const Control& cont
   heights_between_.clear();
   const int steps =
       std::min(kMostStepsToAnEdge, ground_.legs.step_count({ground_.grid.spacing_m(), 0}, block.cell));
-  for (int direction = 0; direction < kDirections; ++direction) {
+  for (int direction = 0; direction < kDirections && strips_.size() > 0; ++direction) {
     throw_if_stopped(control);
     price_direction(block, direction, steps);
   }
-  vectorised([&from = scratch_->by_direction, &to = edges.of_node] {
+  vectorised([&from = scratch_->by_direction, &edges, &strips = strips_] {
+    for (int strip = 0; strip < strips.size(); ++strip) {
+      auto* const to = &edges.of_node[strips.start(strip).y * kTileSide + strips.start(strip).x];
 #pragma GCC ivdep
-    for (int node = 0; node < kTileNodes; ++node) {
-      for (int direction = 0; direction < kDirections; ++direction) {
-        to[node][direction] = from[direction][node];
+#pragma GCC unroll 1
+      for (int i = 0; i < Strips::kNodes; ++i) {
+        for (int direction = 0; direction < kDirections; ++direction) {
+          to[i][direction] = from[direction][strip * Strips::kNodes + i];
+        }
       }
     }
   });
 }
 
+void TileEdgePricer::bounds_of_open_nodes(Padded<Cost>& bounds) const {
+  vectorised([&s = *scratch_, &bounds] {
+    for (int i = 0; i < kPaddedNodes; ++i) {
+      const Cost bound = s.bound[i];
+      bounds[i] = s.open_factor[i] < kRefused ? bound : kNever;
+    }
+  });
+}
+
+// A little aside from each node that is in or beside the corridor. Others may get NaN.
+void TileEdgePricer::read_heights(PlanePoint shift, Padded<float>& heights_m) {
+  const GridIndex first{strips_.least().x - 1, strips_.least().y - 1};
+  const int columns = strips_.greatest().x + 2 - first.x;
+  const int rows = strips_.greatest().y + 2 - first.y;
+  const auto read = [&](std::span<float> into) {
+    ground_.relief.grid_heights(ground_.grid.point(tile_.node(first.x, first.y)) + shift,
+                                ground_.grid.spacing_m(), columns, into);
+  };
+  if (columns * rows == kPaddedNodes) {
+    read(heights_m);
+    return;
+  }
+  Padded<float> packed;
+  read(std::span(packed).first(static_cast<std::size_t>(columns) * rows));
+  heights_m.fill(std::numeric_limits<float>::quiet_NaN());
+  for (int row = 0; row < rows; ++row) {
+    std::copy_n(&packed[static_cast<std::size_t>(row) * columns], columns,
+                &heights_m[padded_index(first.x, first.y + row)]);
+  }
+}
+
 void TileEdgePricer::survey_nodes(const Block& block) {
   Scratch& s = *scratch_;
-  ground_.relief.grid_heights(ground_.grid.point(tile_.node(-1, -1)), ground_.grid.spacing_m(), kPaddedSide,
-                              s.height_m);
+  read_heights({}, s.height_m);
   vectorised([&s] {
     for (int i = 0; i < kPaddedNodes; ++i) {
       s.open_factor[i] = std::isnan(s.height_m[i]) ? kRefused : 1;
@@ -83,13 +110,16 @@ void TileEdgePricer::survey_nodes(const Block& block) {
 
 void TileEdgePricer::close_outside_nodes() {
   Scratch& s = *scratch_;
-  corridor_.fill(~std::uint64_t{0});
   if (rules_.corridor != nullptr) {
-    corridor_ = rules_.corridor->padded_rows(tile_);
     vectorised([&s, rows = corridor_] {
-      for (int y = 0; y < kPaddedSide; ++y) {
-        for (int x = 0; x < kPaddedSide; ++x) {
-          s.open_factor[y * kPaddedSide + x] += (rows[y] >> x & 1U) != 0 ? 0 : kRefused;
+      for (int y = -1; y <= kTileSide; ++y) {
+        const std::uint64_t outside = ~rows[y + 1];
+        float* const factors = &s.open_factor[padded_index(-1, y)];
+        for (unsigned x = 0; x < 32; ++x) {
+          factors[x] += refused_if(static_cast<int>(static_cast<std::uint32_t>(outside) >> x & 1U));
+        }
+        for (unsigned x = 32; x < kPaddedSide; ++x) {
+          factors[x] += refused_if(static_cast<int>(outside >> x & 1U));
         }
       }
     });
@@ -132,8 +162,8 @@ void TileEdgePricer::block_edges(const Block& block) {
   }
   scratch_->blocked.fill(0);
   const double clearance_m = ground_.scenery.clearance_m();
-  for (int y = -1; y < kTileSide; ++y) {
-    for (int x = -1; x < kTileSide; ++x) {
+  for (int y = strips_.least().y - 1; y <= strips_.greatest().y; ++y) {
+    for (int x = strips_.least().x - 1; x <= strips_.greatest().x; ++x) {
       const auto bin = block.bin(x, y);
       for (const auto& [corner, direction] :
            std::span(kCellEdges).first(bin.empty() ? 0 : kCellEdges.size())) {
@@ -161,52 +191,40 @@ void TileEdgePricer::price_direction(const Block& block, int direction, int step
     if (ground_.steps.needs_position()) {
       place_step(direction, step, steps);
     }
-    ground_.steps.price(kTileNodes, true, ground_.slope_limits);
+    ground_.steps.price(strips_.nodes(), true, ground_.slope_limits);
     if (steps > 1) {
-      for_each_node(
+      strips_.for_each_node(
           [sum, step, cost = batch.cost.data()](int i, int) { sum[i] = (step == 0 ? 0 : sum[i]) + cost[i]; });
     }
   }
   const Cost* const here = &scratch_->bound[kFirstNode];
-  for_each_node([here, there = here + offset_of(kSteps[direction]),
-                 cost = steps > 1 ? sum : batch.cost.data(),
-                 reduced = scratch_->by_direction[direction].data(), scale = rules_.scale](int i, int node) {
-    const Cost whole = scale.of_step(cost[i]);
-    const Cost gain = there[node] - here[node];
-    reduced[i] = whole + (gain & ((whole >> 31U) - 1));  // Only kNever has the top bit, and it gains nothing.
-  });
+  strips_.for_each_node(
+      [here, there = here + offset_of(kSteps[direction]), cost = steps > 1 ? sum : batch.cost.data(),
+       reduced = scratch_->by_direction[direction].data(), scale = rules_.scale](int i, int node) {
+        const Cost whole = scale.of_step(cost[i]);
+        const Cost gain = there[node] - here[node];
+        reduced[i] =
+            whole + (gain & ((whole >> 31U) - 1));  // Only kNever has the top bit, and it gains nothing.
+      });
 }
 
 void TileEdgePricer::describe_surface(const Block& block, int direction) {
   StepBatch& b = ground_.steps.batch();
   const Scratch& s = *scratch_;
   const int there = kFirstNode + offset_of(kSteps[direction]);
-  for_each_node([&b, &s, there](int i, int node) {
-    b.cost_factor[i] = (s.open_factor[kFirstNode + node] + s.open_factor[there + node]) / 2;
-  });
-  if (!all_open_) {
-    for_each_node([&b, &s, direction](int i, int node) {
-      b.cost_factor[i] += std::bit_cast<float>(-(s.blocked[kFirstNode + node] >> direction & 1) &
-                                               std::bit_cast<std::int32_t>(kRefused));
-    });
-  }
   if (!block.surface_at.empty()) {
-    for_each_node([&b, &s, there](int i, int node) {
+    strips_.for_each_node([&b, &s, there](int i, int node) {
       b.speed_limit_mps[i] = 2 / (s.pace[kFirstNode + node] + s.pace[there + node]);
       b.time_factor[i] = (s.time_factor[kFirstNode + node] + s.time_factor[there + node]) / 2;
     });
-    for (int y = 0, from = rules_.sense == Sense::kForward ? kFirstNode : there; y < kTileSide;
-         ++y, from += kPaddedSide) {
-      std::copy_n(&s.type[from], kTileSide, b.type.data() + std::ptrdiff_t{y} * kTileSide);
-      std::copy_n(&s.way[from], kTileSide, b.way.data() + std::ptrdiff_t{y} * kTileSide);
+    for (int strip = 0; strip < strips_.size(); ++strip) {
+      const int from =
+          (rules_.sense == Sense::kForward ? kFirstNode : there) + offset_of(strips_.start(strip));
+      std::copy_n(&s.type[from], Strips::kNodes, b.type.data() + std::ptrdiff_t{strip} * Strips::kNodes);
+      std::copy_n(&s.way[from], Strips::kNodes, b.way.data() + std::ptrdiff_t{strip} * Strips::kNodes);
     }
   } else if (direction == 0 || ground_.steps.changes_going()) {
-    for_each_node([&b, going = block.surfaces.front().going](int i, int) {
-      b.speed_limit_mps[i] = going.speed_limit_mps;
-      b.time_factor[i] = going.time_factor;
-      b.type[i] = 0;
-      b.way[i] = static_cast<std::uint8_t>(Way::kOffRoad);
-    });
+    b.fill_with_open_ground(strips_.nodes(), block.surfaces.front().going);
   }
 }
 
@@ -217,17 +235,30 @@ void TileEdgePricer::measure_step(int direction, int step, int steps) {
   const GridIndex far{near.x + dx, near.y + dy};
   const auto length_m = static_cast<float>(std::hypot(dx, dy) * ground_.grid.spacing_m() / steps);
   const float sign = rules_.sense == Sense::kForward ? 1 : -1;
-  for_each_node([&b, length_m, sign, per_metre = 1 / length_m, from = heights_at(near, steps),
-                 to = heights_at(far, steps)](int i, int node) {
+  strips_.for_each_node([&b, length_m, sign, per_metre = 1 / length_m, from = heights_at(near, steps),
+                         to = heights_at(far, steps), here = &scratch_->open_factor[kFirstNode],
+                         there = &scratch_->open_factor[kFirstNode + offset_of({dx, dy})]](int i, int node) {
     const float rise_m = sign * (to[node] - from[node]);
     b.length_m[i] = length_m;
     b.rise_m[i] = std::isnan(rise_m) ? 0 : rise_m;
     b.grade[i] = b.rise_m[i] * per_metre;
-    b.cost_factor[i] = std::isnan(rise_m) ? kRefused : b.cost_factor[i];
+    b.cost_factor[i] = (here[node] + there[node]) / 2 + refused_if(static_cast<int>(std::isnan(rise_m)));
   });
-  if (!ground_.steps.needs_side_slope(ground_.slope_limits)) {
-    return;
+  if (!all_open_) {
+    strips_.for_each_node([&b, &s = *scratch_, direction](int i, int node) {
+      b.cost_factor[i] += refused_if(s.blocked[kFirstNode + node] >> direction & 1);
+    });
   }
+  if (ground_.steps.needs_side_slope(ground_.slope_limits)) {
+    measure_side_slopes(near, {dx, dy}, steps, sign / length_m);
+  }
+}
+
+void TileEdgePricer::measure_side_slopes(GridIndex near, GridIndex move, int steps, float per_metre) {
+  StepBatch& b = ground_.steps.batch();
+  const int dx = move.x;
+  const int dy = move.y;
+  const GridIndex far{near.x + dx, near.y + dy};
   // A diagonal has the cell's other diagonal across it. A straight step takes the mean across its two ends.
   const bool diagonal = dx != 0 && dy != 0;
   const auto beside = [&](GridIndex end, int side) {
@@ -235,9 +266,9 @@ void TileEdgePricer::measure_step(int direction, int step, int steps) {
                                : GridIndex{end.x + side * dy, end.y - side * dx},
                       steps);
   };
-  for_each_node([&b, factor = sign / length_m / (diagonal ? 2.0F : 4.0F), right_near = beside(near, 1),
-                 right_far = beside(far, 1), left_near = beside(near, -1),
-                 left_far = beside(far, -1)](int i, int node) {
+  strips_.for_each_node([&b, factor = per_metre / (diagonal ? 2.0F : 4.0F), right_near = beside(near, 1),
+                         right_far = beside(far, 1), left_near = beside(near, -1),
+                         left_far = beside(far, -1)](int i, int node) {
     const float slope = (right_near[node] - left_near[node] + (right_far[node] - left_far[node])) * factor;
     b.side_slope[i] = std::isnan(slope) ? 0 : slope;
   });
@@ -252,10 +283,11 @@ void TileEdgePricer::place_step(int direction, int step, int steps) {
   if (rules_.sense == Sense::kBackward) {
     std::swap(from, to);
   }
-  for_each_node([&b = ground_.steps.batch(), from, to, spacing_m,
-                 heading = ground_.legs.heading_deg(to - from)](int i, int) {
-    const double x_m = (i & (kTileSide - 1)) * spacing_m;
-    const double y_m = (i >> 5) * spacing_m;
+  strips_.for_each_node([&b = ground_.steps.batch(), from, to, spacing_m,
+                         heading = ground_.legs.heading_deg(to - from)](int i, int node) {
+    const int row = node / kPaddedSide;
+    const double x_m = (node - row * kPaddedSide) * spacing_m;
+    const double y_m = row * spacing_m;
     b.from_x_m[i] = static_cast<float>(from.x + x_m);
     b.from_y_m[i] = static_cast<float>(from.y + y_m);
     b.to_x_m[i] = static_cast<float>(to.x + x_m);
@@ -273,10 +305,7 @@ const float* TileEdgePricer::heights_at(GridIndex offset, int steps) {
   }
   const auto [found, is_new] = heights_between_.try_emplace(part.y * steps + part.x);
   if (is_new) {
-    const double spacing_m = ground_.grid.spacing_m();
-    const PlanePoint first =
-        ground_.grid.point(tile_.node(-1, -1)) + (spacing_m / steps) * PlanePoint{1.0 * part.x, 1.0 * part.y};
-    ground_.relief.grid_heights(first, spacing_m, kPaddedSide, found->second);
+    read_heights((ground_.grid.spacing_m() / steps) * PlanePoint{1.0 * part.x, 1.0 * part.y}, found->second);
   }
   return &found->second[kFirstNode + offset_of(whole)];
 }

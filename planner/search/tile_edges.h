@@ -7,6 +7,7 @@
 #include "planner/control.h"
 #include "planner/ground/ground.h"
 #include "planner/search/lattice_rules.h"
+#include "planner/search/strips.h"
 
 namespace overland {
 
@@ -25,12 +26,12 @@ class TileEdgePricer {
   // The references must outlive this.
   TileEdgePricer(Ground& ground, const LatticeRules& rules) : ground_(ground), rules_(rules) {}
 
+  // The edges of nodes outside the corridor, which no search reaches, are left unspecified.
   void price(TileIndex tile, TileEdges& edges, const Control& control);
 
-  // Of the last tile priced, by padded node.
-  bool is_open(int node) const { return scratch_->open_factor[node] < kRefused; }
+  // Of the last tile priced. A node where the entity may not stand gets kNever.
+  void bounds_of_open_nodes(Padded<Cost>& bounds) const;
   bool is_in_corridor(GridIndex cell) const { return (corridor_[cell.y + 1] >> (cell.x + 1) & 1U) != 0; }
-  Cost bound(int node) const { return scratch_->bound[node]; }
 
  private:
   struct alignas(64) Scratch {
@@ -45,6 +46,7 @@ class TileEdgePricer {
     std::array<StepBatch::Array<Cost>, kDirections> by_direction;
   };
 
+  void read_heights(PlanePoint shift, Padded<float>& heights_m);
   void survey_nodes(const Block& block);
   void close_outside_nodes();
   void bound_nodes();
@@ -52,6 +54,7 @@ class TileEdgePricer {
   void price_direction(const Block& block, int direction, int steps);
   void describe_surface(const Block& block, int direction);
   void measure_step(int direction, int step, int steps);
+  void measure_side_slopes(GridIndex near, GridIndex move, int steps, float per_metre);
   void place_step(int direction, int step, int steps);
   const float* heights_at(GridIndex offset, int steps);
 
@@ -60,6 +63,7 @@ class TileEdgePricer {
   Spare<Scratch> scratch_;
   TileIndex tile_;
   Corridor::PaddedRows corridor_{};
+  Strips strips_;
   bool all_open_ = true;
   // Heights between the nodes, where they are further apart than the elevation's cells, by offset.
   std::unordered_map<int, Padded<float>> heights_between_;

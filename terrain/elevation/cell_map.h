@@ -17,10 +17,14 @@ namespace overland {
 struct Cubic {
   std::array<double, 10> k{};
 
-  double at(double u, double v) const {
-    return (k[0] + u * (k[1] + u * (k[2] + u * k[3]))) +
-           v * ((k[4] + u * (k[5] + u * k[6])) + v * ((k[7] + u * k[8]) + v * k[9]));
+  // The coefficients of 1, v and v² at one u, which a whole column of a grid can share.
+  std::array<double, 3> at(double u) const {
+    return {k[0] + u * (k[1] + u * (k[2] + u * k[3])), k[4] + u * (k[5] + u * k[6]), k[7] + u * k[8]};
   }
+  double at(const std::array<double, 3>& of_u, double v) const {
+    return of_u[0] + v * (of_u[1] + v * (of_u[2] + v * k[9]));
+  }
+  double at(double u, double v) const { return at(at(u), v); }
   double slope_in_u(double u, double v) const {
     return k[1] + u * (2 * k[2] + 3 * u * k[3]) + v * (k[5] + 2 * u * k[6] + v * k[8]);
   }

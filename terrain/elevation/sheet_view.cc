@@ -2,25 +2,29 @@
 
 #include <cmath>
 #include <cstring>
+#include <tuple>
 
 #include "terrain/vectorised.h"
 
 namespace overland {
+
 namespace {
 
 // A line this long is straight among the cells, to about a millimetre.
 constexpr double kStraightM = 200;
 // Cells in degrees narrow to nothing at a pole, where the ground gains no detail by it.
 constexpr double kMaxCellAspect = 16;
+// Of doubles, in the widest vector.
+constexpr std::size_t kLanes = 8;
 
 }  // namespace
 
 // Spots as arrays, for vector instructions.
 struct SheetView::Spots {
-  alignas(64) std::array<int, kBatch> column;
-  alignas(64) std::array<int, kBatch> row;
-  alignas(64) std::array<float, kBatch> across;
-  alignas(64) std::array<float, kBatch> down;
+  alignas(64) std::array<int, kBatch + kLanes> column;
+  alignas(64) std::array<int, kBatch + kLanes> row;
+  alignas(64) std::array<float, kBatch + kLanes> across;
+  alignas(64) std::array<float, kBatch + kLanes> down;
 
   Spot get(std::size_t i) const { return {column[i], row[i], across[i], down[i]}; }
   void set(std::size_t i, const Spot& spot) {
@@ -68,11 +72,9 @@ void SheetView::locate(std::span<const PlanePoint> points, Spots& spots) {
   }
 }
 
-bool SheetView::sample(std::span<const PlanePoint> points, std::span<float> heights_m,
-                       std::span<float> weights) {
-  const std::size_t count = points.size();
-  Spots spots;
-  locate(points, spots);
+// Returns whether that is the whole answer: no void or apron has been met.
+bool SheetView::interpolate(const Spots& spots, std::span<float> heights_m) {
+  const std::size_t count = heights_m.size();
   // Neighbouring cells are fetched in pairs, which halves the loads.
   alignas(64) std::array<float, 2 * kBatch> upper;
   alignas(64) std::array<float, 2 * kBatch> lower;
@@ -88,6 +90,14 @@ bool SheetView::sample(std::span<const PlanePoint> points, std::span<float> heig
           ((spots.column[i] ^ spots.column[i - 1]) | (spots.row[i] ^ spots.row[i - 1])) & ~(kPageCells - 1);
     }
   });
+  // Neighbouring points share lines of cache, so asking ahead for a few brings them all.
+  for (std::size_t i = 0; i < count; i += kLanes) {
+    if (const PageKey key = spots.get(i).page(); place_for(key).key == key) {
+      const float* cell = place_for(key).values + offsets[i];
+      __builtin_prefetch(cell);
+      __builtin_prefetch(cell + kPageStride);
+    }
+  }
   page_turns[0] = 1;
   const float* values = nullptr;
   for (std::size_t i = 0; i < count; ++i) {
@@ -109,10 +119,17 @@ bool SheetView::sample(std::span<const PlanePoint> points, std::span<float> heig
     }
     gaps = found;
   });
-  if (gaps == 0 && !has_met_apron_) {
+  return gaps == 0 && !has_met_apron_;
+}
+
+bool SheetView::sample(std::span<const PlanePoint> points, std::span<float> heights_m,
+                       std::span<float> weights) {
+  Spots spots;
+  locate(points, spots);
+  if (interpolate(spots, heights_m.first(points.size()))) {
     return true;
   }
-  for (std::size_t i = 0; i < count; ++i) {
+  for (std::size_t i = 0; i < points.size(); ++i) {
     weights[i] = 1;
     if (!has_met_apron_ && !std::isnan(heights_m[i])) {
       continue;
@@ -122,6 +139,45 @@ bool SheetView::sample(std::span<const PlanePoint> points, std::span<float> heig
     weights[i] = careful.weight;
   }
   return false;
+}
+
+bool SheetView::sample_grid(PlanePoint first, double spacing_m, std::size_t columns,
+                            std::span<float> heights_m) {
+  const std::size_t rows = heights_m.size() / columns;
+  const auto point = [=](std::size_t column, std::size_t row) {
+    return PlanePoint{first.x + static_cast<double>(column) * spacing_m,
+                      first.y + static_cast<double>(row) * spacing_m};
+  };
+  const Patch patch = map_.patch_at(first);
+  if (has_met_apron_ || !patch.smooth || !patch.contains(point(columns - 1, rows - 1))) {
+    return false;
+  }
+  // Rows are worked out a whole number of vectors long, and each overwrites the excess of the one before.
+  const std::size_t padded = (columns + kLanes - 1) / kLanes * kLanes;
+  alignas(64) std::array<std::array<double, kBatch>, 6> terms;
+  for (std::size_t i = 0; i < padded; ++i) {
+    const double u = point(i, 0).x - patch.centre.x;
+    std::tie(terms[0][i], terms[1][i], terms[2][i]) = std::tuple_cat(patch.column.at(u));
+    std::tie(terms[3][i], terms[4][i], terms[5][i]) = std::tuple_cat(patch.row.at(u));
+  }
+  Spots spots;
+  for (std::size_t done = 0; done < rows; done += kBatch / columns) {
+    const std::size_t now = std::min(rows - done, kBatch / columns);
+    vectorised([&spots, &terms, patch, point, done, now, columns, padded] {
+      for (std::size_t row = 0; row < now; ++row) {
+        const double v = point(0, done + row).y - patch.centre.y;
+#pragma GCC ivdep
+        for (std::size_t i = 0; i < padded; ++i) {
+          spots.set(row * columns + i, Spot::at({patch.column.at({terms[0][i], terms[1][i], terms[2][i]}, v),
+                                                 patch.row.at({terms[3][i], terms[4][i], terms[5][i]}, v)}));
+        }
+      }
+    });
+    if (!interpolate(spots, heights_m.subspan(done * columns, now * columns))) {
+      return false;
+    }
+  }
+  return true;
 }
 
 bool SheetView::reaches_into(const PlaneBox& box) {

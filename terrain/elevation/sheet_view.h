@@ -33,6 +33,10 @@ class SheetView {
   // otherwise writes the weights too.
   bool sample(std::span<const PlanePoint> points, std::span<float> heights_m, std::span<float> weights);
 
+  // The same for a grid, more quickly: rows of `columns` points, up to kBatch of those. Returns false,
+  // leaving the heights unspecified, unless one smooth patch holds the grid and all its weights are 1.
+  bool sample_grid(PlanePoint first, double spacing_m, std::size_t columns, std::span<float> heights_m);
+
   bool reaches_into(const PlaneBox& box);
   CellSize cell_size(PlanePoint point);
   // As Relief's, but in no order.
@@ -48,8 +52,11 @@ class SheetView {
   };
   struct Spots;
 
+  Slot& place_for(PageKey key) {
+    return slots_[(key.row & (kSlotsAcross - 1)) * kSlotsAcross + (key.column & (kSlotsAcross - 1))];
+  }
   const Slot& slot(PageKey key) {
-    Slot& found = slots_[(key.row & (kSlotsAcross - 1)) * kSlotsAcross + (key.column & (kSlotsAcross - 1))];
+    Slot& found = place_for(key);
     if (found.key != key) [[unlikely]] {
       load(key, found);
     }
@@ -58,6 +65,7 @@ class SheetView {
   const SheetPage& page(PageKey key) { return *slot(key).page; }
   [[gnu::noinline]] void load(PageKey key, Slot& slot);
   void locate(std::span<const PlanePoint> points, Spots& spots);
+  bool interpolate(const Spots& spots, std::span<float> heights_m);
   void creases_between(CellPoint from, CellPoint to, double first, double last,
                        std::vector<double>& fractions);
 

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <sys/mman.h>
+
+#include <cstddef>
+#include <new>
+
+namespace overland {
+
+constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
+
+// A large search hops about many megabytes. In huge pages they fault in faster, and their addresses stay in
+// the processor's cache. Where the system declines, nothing else changes.
+inline void ask_for_huge_pages(void* start, std::size_t bytes) { madvise(start, bytes, MADV_HUGEPAGE); }
+
+// For a vector that may grow that large.
+template <class T>
+struct HugePageAllocator {
+  using value_type = T;  // NOLINT(readability-identifier-naming)
+
+  T* allocate(std::size_t count) {
+    if (count * sizeof(T) < kHugePageBytes) {
+      return static_cast<T*>(::operator new(count * sizeof(T)));
+    }
+    void* const start = ::operator new(count * sizeof(T), std::align_val_t{kHugePageBytes});
+    ask_for_huge_pages(start, count * sizeof(T));
+    return static_cast<T*>(start);
+  }
+
+  void deallocate(T* start, std::size_t count) {
+    if (count * sizeof(T) < kHugePageBytes) {
+      ::operator delete(start);
+    } else {
+      ::operator delete(start, std::align_val_t{kHugePageBytes});
+    }
+  }
+
+  friend bool operator==(HugePageAllocator, HugePageAllocator) = default;
+};
+
+}  // namespace overland
