@@ -18,8 +18,9 @@ else()
 endif()
 
 set(CMAKE_BUILD_TYPE Sanitized)
-# Checks in a loop keep it from vectorising, which is no news.
-add_compile_options(${sanitizer} -g1 -fno-omit-frame-pointer -Wno-pass-failed)
+# Checks in a loop keep it from vectorising, which is no news; nor are GCC's pragmas and library.
+add_compile_options(${sanitizer} -g1 -fno-omit-frame-pointer -Wno-pass-failed -Wno-unknown-pragmas
+                    -Wno-deprecated-declarations)
 add_link_options(${sanitizer})
 
 # With so little optimising, most of the time goes on parsing the same few headers, so those are precompiled.
@@ -59,7 +60,8 @@ function(precompile_headers_under folder)
 endfunction()
 cmake_language(DEFER CALL precompile_headers_under ${PROJECT_SOURCE_DIR})
 
-# Nearly every test loads a world.
+# Nearly every test loads a world and plans on it.
 if(OVERLAND_SANITIZE STREQUAL address)
-  cmake_language(DEFER CALL target_compile_options overland_terrain PRIVATE -O1)
+    cmake_language(DEFER CALL target_compile_options overland_terrain PRIVATE -O1)
+  cmake_language(DEFER CALL target_compile_options overland_planner PRIVATE -O1)
 endif()

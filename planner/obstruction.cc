@@ -139,7 +139,7 @@ class Inspector {
   const Feature* line_under(PlanePoint at, const PlaneSegment& leg, Way way) {
     const Network& network = ground_.world.network();
     segments_.clear();
-    network.segments_near(ground_.frame.to_surface(at), 1, segments_);
+    network.segments_in(Box::around(ground_.frame.to_surface(at), 1), segments_);
     for (const SegmentIndex index : segments_) {
       const Segment& segment = network.segments()[index];
       const Feature& feature = ground_.world.features().all()[segment.feature];

@@ -66,13 +66,14 @@ class Planner {
     const double distance_m = distance(to_surface(here_.geodetic()), to_surface(stop.geodetic()));
     const Frame frame(here_.geodetic(), request_.search.grid_bearing_deg.value_or(
                                             bearing_deg(here_.geodetic(), stop.geodetic())));
-    Resolution resolution =
-        choose_resolution(request_.search, distance_m, Relief(world_, frame).cell_size({}));
+    const auto relief = std::make_shared<Relief>(world_, frame);
+    Resolution resolution = choose_resolution(request_.search, distance_m, relief->cell_size({}));
     resolution.oversampling = oversampling_;
     return std::make_shared<Ground>(
         world_, metrics_, request_.mover, frame, resolution,
         Region::about(frame.to_plane(to_surface(stop.geodetic())), request_.search.area_width_m,
-                      request_.search.area_extra_length_m));
+                      request_.search.area_extra_length_m),
+        relief);
   }
 
   void plan_leg(std::size_t stop) {

@@ -22,8 +22,8 @@ constexpr std::size_t kMaxFieldGoals = 10'000;
 constexpr std::size_t kMaxReachTimes = 32;
 constexpr std::size_t kMaxMatrixPairs = 250'000;
 constexpr std::size_t kMaxSamplePositions = 100'000;
-constexpr std::size_t kMaxMobilityEntries = 1000;  // In each list or table.
-constexpr std::size_t kMaxSpacedPoints = 200'000;  // At a fixed spacing, along the straight legs.
+constexpr std::size_t kMaxMobilityEntries = 1000;       // In each list or table.
+constexpr std::size_t kMaxSpacedPointsAsked = 200'000;  // At a fixed spacing, along the straight legs.
 constexpr std::uint64_t kMaxExpansions = 1'000'000'000;
 
 // One budget, shared out.

@@ -1,6 +1,7 @@
 #include "server/overlay_store.h"
 
 #include <fmt/format.h>
+#include <openssl/crypto.h>
 #include <openssl/sha.h>
 
 #include <array>
@@ -58,6 +59,11 @@ class Writer {
 };
 
 }  // namespace
+
+// OpenSSL tidies up at exit, in reverse order of starting. Started before any worker is, it outlasts them.
+OverlayStore::OverlayStore(std::size_t budget_bytes) : budget_bytes_(budget_bytes) {
+  OPENSSL_init_crypto(OPENSSL_INIT_LOAD_CONFIG, nullptr);
+}
 
 std::string OverlayStore::put(std::shared_ptr<const Overlay> overlay) {
   Writer content;

@@ -14,7 +14,7 @@ namespace overland {
 // The overlays last put or used, by the hash of their content, within a budget of memory. Thread-safe.
 class OverlayStore {
  public:
-  explicit OverlayStore(std::size_t budget_bytes) : budget_bytes_(budget_bytes) {}
+  explicit OverlayStore(std::size_t budget_bytes);
 
   // Returns its SHA-256, in hexadecimal. Throws Refused if it alone is over the budget.
   std::string put(std::shared_ptr<const Overlay> overlay);

@@ -41,6 +41,17 @@ Box Box::around(std::span<const Geocentric> points) {
   return box;
 }
 
+Box box_under(const Frame& frame, const PlaneBox& box) {
+  return box_under(frame, std::array{box.min, box.max, PlanePoint{box.min.x, box.max.y},
+                                     PlanePoint{box.max.x, box.min.y}});
+}
+
+Box box_under(const Frame& frame, const std::array<PlanePoint, 4>& corners) {
+  std::array<Geocentric, 4> under;
+  std::ranges::transform(corners, under.begin(), [&](PlanePoint corner) { return frame.to_surface(corner); });
+  return Box::around(under).with_bulge();
+}
+
 BoxIndex::BoxIndex(std::span<const Box> boxes) {
   if (boxes.empty()) {
     return;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <memory>
@@ -7,6 +8,7 @@
 #include <vector>
 
 #include "terrain/coordinates.h"
+#include "terrain/frame.h"
 
 namespace overland {
 
@@ -27,6 +29,10 @@ struct Box {
   // Grown to hold the ground between points of the ellipsoid, which bulges above their chords.
   Box with_bulge() const { return grown(radius_m() * radius_m() / 1e7); }
 };
+
+// Holds the part of the ellipsoid under a box of a plane, or under any four-cornered figure.
+Box box_under(const Frame& frame, const PlaneBox& box);
+Box box_under(const Frame& frame, const std::array<PlanePoint, 4>& corners);
 
 // Finds boxes by place. Immutable and thread-safe.
 class BoxIndex {

@@ -56,12 +56,11 @@ std::vector<FeatureIndex> Features::with_id(std::string_view id) const {
   return {found.begin(), found.end()};
 }
 
-void Features::pieces_near(Geocentric centre, double radius_m, bool with_roads,
-                           std::vector<Piece>& found) const {
+void Features::pieces_in(const Box& box, bool with_roads, std::vector<Piece>& found) const {
   std::vector<std::uint32_t> near;
   const auto take_from = [&](const Shelf& shelf) {
     near.clear();
-    shelf.index.find(Box::around(centre, radius_m), near);
+    shelf.index.find(box, near);
     for (const std::uint32_t i : near) {
       found.push_back(pieces_[shelf.pieces[i]]);
     }

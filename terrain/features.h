@@ -58,9 +58,9 @@ class Features {
   // A bare number also finds the OSM way that has it.
   std::vector<FeatureIndex> with_id(std::string_view id) const;
 
-  // Appends at least every piece within `radius_m` of a point of the ellipsoid, in an order that
-  // depends only on the pieces. Roads have pieces only when `with_roads` is set.
-  void pieces_near(Geocentric centre, double radius_m, bool with_roads, std::vector<Piece>& found) const;
+  // Appends at least every piece that reaches into a box, in an order that depends only on the pieces.
+  // Roads have pieces only when `with_roads` is set.
+  void pieces_in(const Box& box, bool with_roads, std::vector<Piece>& found) const;
 
  private:
   struct Shelf {

@@ -25,7 +25,7 @@ Network::Network(std::vector<Vertex> vertices, std::vector<Segment> segments,
     links_[--first_link_[segments_[i].from]] = i;
     links_[--first_link_[segments_[i].to]] = i;
   }
-  index_ = index_segments(vertices_, segments_);
+  index_runs();
 }
 
 void Network::drop_unused_vertices() {
@@ -48,18 +48,37 @@ void Network::drop_unused_vertices() {
   }
 }
 
-void Network::segments_near(Geocentric centre, double radius_m, std::vector<SegmentIndex>& found) const {
-  index_.find(Box::around(centre, radius_m), found);
+void Network::index_runs() {
+  constexpr SegmentIndex kLongestRun = 16;
+  constexpr double kWidestRunM = 160;
+  std::vector<Box> boxes;
+  for (SegmentIndex i = 0; i < segments_.size(); ++i) {
+    const Box own = box_of(segments_[i], vertices_);
+    const Box joined =
+        i == 0 ? own : Box::around(std::array{boxes.back().min, boxes.back().max, own.min, own.max});
+    if (i > 0 && i - run_starts_.back() < kLongestRun && 2 * joined.radius_m() < kWidestRunM) {
+      boxes.back() = joined;
+    } else {
+      boxes.push_back(own);
+      run_starts_.push_back(i);
+    }
+  }
+  run_starts_.push_back(static_cast<SegmentIndex>(segments_.size()));
+  index_ = BoxIndex(boxes);
 }
 
-BoxIndex index_segments(std::span<const Vertex> vertices, std::span<const Segment> segments) {
-  std::vector<Box> boxes;
-  boxes.reserve(segments.size());
-  for (const Segment& segment : segments) {
-    boxes.push_back(
-        Box::around(std::array{vertices[segment.from].position, vertices[segment.to].position}).with_bulge());
+void Network::segments_in(const Box& box, std::vector<SegmentIndex>& found) const {
+  std::vector<std::uint32_t> runs;
+  index_.find(box, runs);
+  for (const std::uint32_t run : runs) {
+    for (SegmentIndex i = run_starts_[run]; i < run_starts_[run + 1]; ++i) {
+      found.push_back(i);
+    }
   }
-  return BoxIndex(boxes);
+}
+
+Box box_of(const Segment& segment, std::span<const Vertex> vertices) {
+  return Box::around(std::array{vertices[segment.from].position, vertices[segment.to].position}).with_bulge();
 }
 
 }  // namespace overland

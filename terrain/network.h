@@ -50,20 +50,23 @@ class Network {
   // Whether any segment belongs to a feature of this type.
   bool has_type(TypeIndex type) const { return type < has_type_.size() && has_type_[type]; }
 
-  // Appends at least every segment within `radius_m` of a point of the ellipsoid, in rising order.
-  void segments_near(Geocentric centre, double radius_m, std::vector<SegmentIndex>& found) const;
+  // Appends at least every segment that reaches into a box, in rising order.
+  void segments_in(const Box& box, std::vector<SegmentIndex>& found) const;
 
  private:
   void drop_unused_vertices();
+  void index_runs();
 
   std::vector<Vertex> vertices_;
   std::vector<Segment> segments_;
   std::vector<std::uint32_t> first_link_;
   std::vector<SegmentIndex> links_;
   std::vector<bool> has_type_;
+  // The index holds short runs of segments, so that a query has fewer boxes to find and to sort.
+  std::vector<SegmentIndex> run_starts_;  // With an end.
   BoxIndex index_;
 };
 
-BoxIndex index_segments(std::span<const Vertex> vertices, std::span<const Segment> segments);
+Box box_of(const Segment& segment, std::span<const Vertex> vertices);
 
 }  // namespace overland

@@ -104,12 +104,11 @@ class TileMarker {
     std::vector<Piece> pieces;
     std::vector<SegmentIndex> segments;
     mark_if([&](const PlaneBox& box) {
-      const Geocentric centre = ground_.frame.to_surface(box.centre());
-      const double radius_m = kGroundPerPlaneMetre * box.radius_m();
+      const Box under = box_under(ground_.frame, box);
       pieces.clear();
       segments.clear();
-      ground_.world.features().pieces_near(centre, radius_m, true, pieces);
-      network.segments_near(centre, radius_m, segments);
+      ground_.world.features().pieces_in(under, true, pieces);
+      network.segments_in(under, segments);
       const auto piece_changed = [&](const Piece& piece) {
         return changed[piece.feature] && Shape(piece, ground_.frame).box().overlaps(box);
       };

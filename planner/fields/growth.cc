@@ -30,7 +30,7 @@ Growth::Growth(Ground& ground, const LatticeRules& rules, std::span<const Source
       base_cost_(base_cost),
       inherited_(inheritance ? inheritance->snapshot : nullptr),
       lattice_(ground, rules, never_stops_),
-      search_(lattice_, rules.scale) {
+      search_(lattice_, rules.scale.bucket_bits()) {
   if (inherited_) {
     lattice_.inherit(inherited_->keys);
     inherited_bytes_ = bytes_of(*inherited_);

@@ -38,6 +38,17 @@ std::size_t Guide::leg_at(double along_m) const {
   return std::upper_bound(along_m_.begin() + 1, along_m_.end() - 1, along_m) - along_m_.begin() - 1;
 }
 
+Waypoint Guide::corner_at(std::size_t corner) const {
+  Waypoint point = route_[corner];
+  point.along_m = along_m_[corner];
+  return point;
+}
+
+double Guide::turn_at(std::size_t corner) const {
+  const bool is_end = corner == 0 || corner + 1 == route_.size();
+  return is_end ? 0 : turn_between(heading(corner - 1), heading(corner));
+}
+
 Waypoint Guide::point_at(double along_m) const {
   const std::size_t leg = leg_at(along_m);
   const Waypoint& from = route_[leg];

@@ -24,6 +24,10 @@ class Guide {
   std::size_t leg_at(double along_m) const;
   PlanePoint heading(std::size_t leg) const { return unit(route_[leg + 1].at - route_[leg].at); }
 
+  // A corner, with its distance from the start; and the radians that the route turns left there.
+  Waypoint corner_at(std::size_t corner) const;
+  double turn_at(std::size_t corner) const;
+
   // A point of the route, with the leg that leaves it.
   Waypoint point_at(double along_m) const;
 

@@ -3,17 +3,9 @@
 #include <functional>
 
 #include "planner/control.h"
-#include "planner/finish/guide.h"
+#include "planner/finish/gap.h"
 
 namespace overland {
-
-// Part of a route that is to be replaced.
-struct Gap {
-  Waypoint from;                          // With the leg that reaches it.
-  std::vector<PlanePoint> from_headings;  // One, unless the route starts here and any will do.
-  Waypoint to;
-  std::vector<PlanePoint> to_headings;
-};
 
 // Takes a curve drawn across a gap, and returns whether it was good enough to use.
 using TryCurve = std::function<bool(Route)>;

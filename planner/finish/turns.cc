@@ -18,9 +18,6 @@ constexpr double kLeastRadiusM = 0.4;
 // A bend is widened for speed until it passes this far inside its corner.
 constexpr double kCornerCutM = 1;
 
-// No curve starts nearer than this to a corner, so that no leg is too short to have a heading.
-constexpr double kMarginM = 0.1;
-
 // Tighter than the audit of the whole route, which samples at other points.
 constexpr double kSlopeTolerance = 1.12;
 
@@ -70,7 +67,7 @@ class TurnFitter {
     if (curve_.back().along_m < guide_.length_m()) {
       const bool is_met = !headings_.goal || is_aligned(guide_.heading(last - 1), *headings_.goal);
       if (is_met || !repair(last)) {
-        curve_.push_back(corner_at(last));
+        curve_.push_back(guide_.corner_at(last));
         curve_.back().tight_turn = !is_met;
       }
     }
@@ -80,21 +77,10 @@ class TurnFitter {
  private:
   static bool is_aligned(PlanePoint a, PlanePoint b) { return std::abs(turn_between(a, b)) < kArcStep / 5; }
 
-  Waypoint corner_at(std::size_t corner) const {
-    Waypoint point = guide_.route()[corner];
-    point.along_m = guide_.along_m(corner);
-    return point;
-  }
-
-  double turn_at(std::size_t corner) const {
-    const bool is_end = corner == 0 || corner + 1 == guide_.route().size();
-    return is_end ? 0 : turn_between(guide_.heading(corner - 1), guide_.heading(corner));
-  }
-
   // A taut route rounds an obstacle in several corners close together. Off road, one manoeuvre serves for
   // them all, where the legs before and after would meet.
   void add_tight_turn(std::size_t corner) {
-    Waypoint point = corner_at(corner);
+    Waypoint point = guide_.corner_at(corner);
     point.tight_turn = true;
     const Waypoint& before = curve_.back();
     if (curve_.size() > 1 && before.tight_turn && distance(before.at, point.at) < radius_m_ &&
@@ -114,15 +100,15 @@ class TurnFitter {
 
   // An arc inside the corner, as wide as there is room for.
   bool round(std::size_t corner) {
-    const double turn = turn_at(corner);
+    const double turn = guide_.turn_at(corner);
     const double tangent = std::tan(std::abs(turn) / 2);
-    const double next_tangent = std::tan(std::abs(turn_at(corner + 1)) / 2);
+    const double next_tangent = std::tan(std::abs(guide_.turn_at(corner + 1)) / 2);
     const double behind_m = guide_.along_m(corner) - curve_.back().along_m - kMarginM;
     const double leg_m = guide_.along_m(corner + 1) - guide_.along_m(corner) - 2 * kMarginM;
     const double widest_m = std::min(
         {behind_m / tangent, leg_m / (tangent + next_tangent), kCornerCutM / (1 / std::cos(turn / 2) - 1)});
     if (std::abs(turn) <= kArcStep) {
-      Waypoint point = corner_at(corner);
+      Waypoint point = guide_.corner_at(corner);
       // A gentle corner stays one point, and stands for a bend as long as its legs.
       const double bend_m = (guide_.along_m(corner + 1) - guide_.along_m(corner - 1)) / 2;
       point.curvature = static_cast<float>(std::copysign(
@@ -135,7 +121,7 @@ class TurnFitter {
   }
 
   bool try_arc(std::size_t corner, double radius_m) {
-    const double turn = turn_at(corner);
+    const double turn = guide_.turn_at(corner);
     const double tangent_m = radius_m * std::tan(std::abs(turn) / 2);
     const Gap gap{.from = guide_.point_at(guide_.along_m(corner) - tangent_m),
                   .to = guide_.point_at(guide_.along_m(corner) + tangent_m)};
@@ -150,12 +136,14 @@ class TurnFitter {
     const auto across = [&](Reach reach, const auto& find) {
       throw_if_stopped(control_);
       Gap gap;
-      const std::size_t kept = open_behind(corner, reach.back * radius_m_, gap);
-      open_ahead(corner, reach.ahead * radius_m_, gap);
+      const std::size_t kept =
+          open_behind(gap, guide_, corner, reach.back * radius_m_, curve_, headings_.start);
+      open_ahead(gap, guide_, corner, reach.ahead * radius_m_, headings_.goal);
       return find(gap, [&](const Route& curve) { return try_curve(kept, gap, curve); });
     };
     const auto simply = [&](const Gap& gap, const TryCurve& attempt) {
-      return try_simple_curves(gap, apex, radius_m_, turning_across(gap) + 0.6 * std::numbers::pi, attempt);
+      return try_simple_curves(gap, apex, radius_m_, turning_across(gap, guide_) + 0.6 * std::numbers::pi,
+                               attempt);
     };
     const auto by_search = [&](const Gap& gap, const TryCurve& attempt) {
       return search_for_curve(gap, radius_m_, guide_, control_, attempt);
@@ -166,69 +154,7 @@ class TurnFitter {
 
   Pose apex_of(std::size_t corner) const {
     return {guide_.route()[corner].at,
-            rotated(guide_.heading(std::max<std::size_t>(corner, 1) - 1), turn_at(corner) / 2)};
-  }
-
-  // How much the route itself turns across a gap, the headings asked for included.
-  double turning_across(const Gap& gap) const {
-    const std::size_t first = guide_.leg_at(gap.from.along_m);
-    const std::size_t last = guide_.leg_at(gap.to.along_m);
-    double turning = std::abs(turn_between(gap.from_headings.front(), guide_.heading(first))) +
-                     std::abs(turn_between(guide_.heading(last), gap.to_headings.front()));
-    for (std::size_t corner = first + 1; corner <= last; ++corner) {
-      turning += std::abs(turn_at(corner));
-    }
-    return turning;
-  }
-
-  static std::vector<PlanePoint> headings_at_end(const std::optional<PlanePoint>& asked, PlanePoint natural) {
-    if (asked) {
-      return {*asked};
-    }
-    std::vector<PlanePoint> headings;
-    for (const double degrees : {0, 20, -20, 45, -45, 80, -80, 125, -125, 180}) {
-      headings.push_back(rotated(natural, degrees * kRadiansPerDegree));
-    }
-    return headings;
-  }
-
-  // Starts the gap on the curve so far, some way before a corner. Returns how many of its points lie before.
-  std::size_t open_behind(std::size_t corner, double back_m, Gap& gap) const {
-    Waypoint ahead = corner_at(corner);
-    for (std::size_t kept = curve_.size(); kept > 0; --kept) {
-      const Waypoint& from = curve_[kept - 1];
-      const double leg_m = distance(from.at, ahead.at);
-      if (leg_m > back_m + kMarginM && leg_m > 2 * kMarginM) {
-        const double fraction = 1 - std::max(back_m, kMarginM) / leg_m;
-        gap.from = from;
-        gap.from.at = lerp(from.at, ahead.at, fraction);
-        gap.from.along_m = std::lerp(from.along_m, ahead.along_m, fraction);
-        gap.from.tight_turn = gap.from.control_point = false;
-        gap.from_headings = {unit(ahead.at - from.at)};
-        return kept;
-      }
-      back_m -= leg_m;
-      ahead = from;
-    }
-    gap.from = curve_.front();
-    gap.from_headings = headings_at_end(headings_.start, guide_.heading(0));
-    return 0;
-  }
-
-  void open_ahead(std::size_t corner, double ahead_m, Gap& gap) const {
-    const std::size_t last = guide_.route().size() - 1;
-    const double wanted_m = guide_.along_m(corner) + ahead_m;
-    for (std::size_t leg = guide_.leg_at(wanted_m); leg < last && wanted_m < guide_.length_m() - kMarginM;
-         ++leg) {
-      if (guide_.along_m(leg + 1) - guide_.along_m(leg) > 2 * kMarginM) {
-        gap.to = guide_.point_at(
-            std::clamp(wanted_m, guide_.along_m(leg) + kMarginM, guide_.along_m(leg + 1) - kMarginM));
-        gap.to_headings = {guide_.heading(leg)};
-        return;
-      }
-    }
-    gap.to = corner_at(last);
-    gap.to_headings = headings_at_end(headings_.goal, guide_.heading(last - 1));
+            rotated(guide_.heading(std::max<std::size_t>(corner, 1) - 1), guide_.turn_at(corner) / 2)};
   }
 
   bool try_curve(std::size_t kept, const Gap& gap, const Route& curve) {

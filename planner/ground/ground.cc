@@ -24,7 +24,8 @@ SlopeLimits limits_for(const Mover& mover, const Resolution& resolution) {
 }  // namespace
 
 Ground::Ground(const World& on_world, const MetricRegistry& metrics, const Mover& mover,
-               const Frame& in_frame, const Resolution& at_resolution, const Region& in_region)
+               const Frame& in_frame, const Resolution& at_resolution, const Region& in_region,
+               std::shared_ptr<Relief> shared)
     : world(on_world),
       frame(in_frame),
       resolution(at_resolution),
@@ -33,7 +34,8 @@ Ground::Ground(const World& on_world, const MetricRegistry& metrics, const Mover
       permissions(world, mover),
       slope_limits(limits_for(mover, resolution)),
       metric(make_metric(world, metrics, mover, frame)),
-      relief(world, frame),
+      shared_relief(shared ? std::move(shared) : std::make_shared<Relief>(world, frame)),
+      relief(*shared_relief),
       scenery(world, frame, grid, permissions, relief),
       lines(world, frame, permissions, relief, resolution.post_spacing_m, resolution.thins_lines),
       steps(world, permissions, *metric, relief),
@@ -42,7 +44,7 @@ Ground::Ground(const World& on_world, const MetricRegistry& metrics, const Mover
       mover_(mover) {}
 
 std::unique_ptr<Ground> Ground::at(const Resolution& other) const {
-  return std::make_unique<Ground>(world, metrics_, mover_, frame, other, region);
+  return std::make_unique<Ground>(world, metrics_, mover_, frame, other, region, shared_relief);
 }
 
 Ground& Ground::finer() {

@@ -26,9 +26,10 @@ struct Resolution {
 class Ground {
  public:
   // The world, the metrics and the mover must outlive this. Throws Failure for an unknown metric, parameter
-  // or feature id.
+  // or feature id. A relief of the same world and frame may be shared with other grounds on the same thread.
   Ground(const World& on_world, const MetricRegistry& metrics, const Mover& mover, const Frame& in_frame,
-         const Resolution& at_resolution, const Region& in_region = {});
+         const Resolution& at_resolution, const Region& in_region = {},
+         std::shared_ptr<Relief> shared = nullptr);
   Ground(const Ground&) = delete;
   Ground& operator=(const Ground&) = delete;
 
@@ -60,7 +61,8 @@ class Ground {
   const Permissions permissions;
   const SlopeLimits slope_limits;
   const std::unique_ptr<PathMetric> metric;
-  Relief relief;
+  const std::shared_ptr<Relief> shared_relief;
+  Relief& relief;
   Scenery scenery;
   Lines lines;
   StepPricer steps;

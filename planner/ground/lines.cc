@@ -68,51 +68,55 @@ Lines::Lines(const World& world, const Frame& frame, const Permissions& permissi
 }
 
 int Lines::intervals(double length_m) const {
-  return std::max(1, static_cast<int>(std::lround(length_m / post_spacing_m_)));
+  return std::max(1, floor_to_int(length_m / post_spacing_m_ + 0.5));
 }
 
 std::vector<Line> Lines::near(const PlaneBox& box) {
   std::vector<Line> lines;
   found_.clear();
   if (follows_network_) {
-    network_.segments_near(frame_.to_surface(box.centre()), kGroundPerPlaneMetre * box.radius_m(), found_);
+    network_.segments_in(box_under(frame_, box), found_);
   }
-  const auto vertices = network_.vertices();
+  lines.reserve(found_.size());
+  const auto post_at = [&](VertexIndex index) {
+    const Vertex& vertex = network_.vertices()[index];
+    return Post{.key = index, .at = frame_.to_plane(vertex.position), .on_ground = vertex.on_ground};
+  };
+  Line line;  // A feature's segments come together, and what they share is kept from one to the next.
   for (const SegmentIndex index : found_) {
     const Segment& segment = network_.segments()[index];
-    const Vertex& from = vertices[segment.from];
-    const Vertex& to = vertices[segment.to];
-    Line line{
-        .index = index,
-        .feature = &world_.features().all()[segment.feature],
-        .from = {.key = segment.from, .at = frame_.to_plane(from.position), .on_ground = from.on_ground},
-        .to = {.key = segment.to, .at = frame_.to_plane(to.position), .on_ground = to.on_ground}};
-    if (!PlaneBox::around(line.from.at, line.to.at).overlaps(box) ||
-        permissions_.is_closed(segment.feature)) {
+    if (const Feature* feature = &world_.features().all()[segment.feature]; feature != line.feature) {
+      const bool is_open = !permissions_.is_closed(segment.feature);
+      line.feature = feature;
+      line.forward = is_open && permissions_.rules().follows(*feature, true);
+      line.backward = is_open && permissions_.rules().follows(*feature, false);
+    }
+    if (!line.forward && !line.backward) {
       continue;
     }
-    line.forward = permissions_.rules().follows(*line.feature, true);
-    line.backward = permissions_.rules().follows(*line.feature, false);
-    if (line.forward || line.backward) {
+    line.from = post_at(segment.from);
+    line.to = post_at(segment.to);
+    if (PlaneBox::around(line.from.at, line.to.at).overlaps(box)) {
       const SegmentHeights heights = thinned_ != nullptr ? thinned_->heights(index) : world_.heights(index);
-      line.winding = thinned_ != nullptr ? thinned_->winding(index) : 1;
+      line.index = index;
       line.from.height_m = heights.from_m;
       line.to.height_m = heights.to_m;
       line.grade = std::isfinite(heights.grade) ? heights.grade : 0;
-      line.intervals = intervals(distance(from.position, to.position));
+      line.winding = thinned_ != nullptr ? thinned_->winding(index) : 1;
+      line.intervals = intervals(network_.length_m(index));
       lines.push_back(line);
     }
   }
-  std::ranges::copy_if(added_, std::back_inserter(lines), [&](const Line& line) {
-    return PlaneBox::around(line.from.at, line.to.at).overlaps(box);
+  std::ranges::copy_if(added_, std::back_inserter(lines), [&](const Line& added) {
+    return PlaneBox::around(added.from.at, added.to.at).overlaps(box);
   });
   return lines;
 }
 
-void Lines::for_each_within(PlanePoint centre, double radius_m,
+void Lines::for_each_within(const std::array<PlanePoint, 4>& corners,
                             const std::function<void(const PlaneSegment&, const Feature&)>& visit) {
   found_.clear();
-  network_.segments_near(frame_.to_surface(centre), kGroundPerPlaneMetre * radius_m, found_);
+  network_.segments_in(box_under(frame_, corners), found_);
   const auto vertices = network_.vertices();
   const auto segments = network_.segments();
   const Feature* feature = nullptr;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <functional>
@@ -65,8 +66,8 @@ class Lines {
   // The lines whose bounds reach into a box, by rising index.
   std::vector<Line> near(const PlaneBox& box);
 
-  // Visits at least the lines within a radius, and perhaps some that are closed. Reads no heights.
-  void for_each_within(PlanePoint centre, double radius_m,
+  // Visits at least the lines within four corners, and perhaps some that are closed. Reads no heights.
+  void for_each_within(const std::array<PlanePoint, 4>& corners,
                        const std::function<void(const PlaneSegment&, const Feature&)>& visit);
 
   // Gives the ground's height to the posts that stand on it. Across a void they keep the network's.

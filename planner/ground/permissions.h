@@ -9,9 +9,6 @@
 
 namespace overland {
 
-// The most that a length on the ground exceeds its image in a plane, within the plane's reach.
-constexpr double kGroundPerPlaneMetre = 1.01;
-
 // Where a mover may go: its profile's rules, its move type and its side's overlay.
 class Permissions {
  public:

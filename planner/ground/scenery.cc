@@ -63,8 +63,7 @@ const Block& Scenery::find(TileIndex tile) {
 void Scenery::add_features(Block& block, const PlaneBox& box) {
   const Rules& rules = permissions_.rules();
   pieces_.clear();
-  world_.features().pieces_near(frame_.to_surface(box.centre()), kGroundPerPlaneMetre * box.radius_m(),
-                                rules.blocks_some_road(), pieces_);
+  world_.features().pieces_in(box_under(frame_, box), rules.blocks_some_road(), pieces_);
   block.shapes.reserve(pieces_.size());  // The lists point into it.
   for (const Piece& piece : pieces_) {
     const Feature& feature = world_.features().all()[piece.feature];

@@ -1,6 +1,8 @@
 #include "planner/ground/shape.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <optional>
 
 namespace overland {
@@ -15,9 +17,7 @@ std::optional<double> x_at_row(const PlaneSegment& edge, double y) {
 }
 
 // The first of a tile's padded rows or columns at or past a position.
-int first_node_from(double position) {
-  return static_cast<int>(std::ceil(std::clamp(position, -1.0, kTileSide + 1.0)));
-}
+int first_node_from(double position) { return -floor_to_int(-std::clamp(position, -1.0, kTileSide + 1.0)); }
 
 }  // namespace
 
@@ -89,20 +89,30 @@ void Shape::paint(const Grid& grid, TileIndex tile, const std::function<void(int
   }
 }
 
+// Each crossing of a row flips the bits of the nodes to its right, which leaves set those that lie inside.
 void Shape::paint_inside(const Grid& grid, TileIndex tile, const std::function<void(int, int)>& paint) const {
-  std::vector<int> columns;
-  const int end_row = first_node_from(grid.in_tile(tile, box_.max).y);
-  for (int row = first_node_from(grid.in_tile(tile, box_.min).y); row < end_row; ++row) {
-    const double y = grid.point(tile.node(0, row)).y;
-    columns.clear();
-    for (const PlaneSegment& edge : edges_) {
+  const auto row_from = [&](double y) { return first_node_from(grid.in_tile(tile, PlanePoint{0, y}).y); };
+  const int first_row = row_from(box_.min.y);
+  const int end_row = row_from(box_.max.y);
+  if (first_row == end_row) {
+    return;
+  }
+  std::array<std::uint64_t, kPaddedSide> inside{};
+  for (const PlaneSegment& edge : edges_) {
+    // A row more at each end, so that rounding leaves x_at_row the last word.
+    const int last = std::min(end_row - 1, row_from(std::max(edge.from.y, edge.to.y)));
+    for (int row = std::max(first_row, row_from(std::min(edge.from.y, edge.to.y)) - 1); row <= last; ++row) {
+      const double y = grid.point(tile.node(0, row)).y;
       if (const auto x = x_at_row(edge, y)) {
-        columns.push_back(first_node_from(grid.in_tile(tile, PlanePoint{*x, y}).x));
+        inside[row + 1] ^= ~std::uint64_t{0}
+                           << (first_node_from(grid.in_tile(tile, PlanePoint{*x, y}).x) + 1);
       }
     }
-    std::ranges::sort(columns);
-    for (std::size_t i = 0; i + 1 < columns.size(); i += 2) {
-      paint(padded_index(columns[i], row), padded_index(columns[i + 1], row));
+  }
+  for (int row = first_row; row < end_row; ++row) {
+    for (std::uint64_t bits = inside[row + 1]; bits != 0; bits &= bits + (bits & -bits)) {
+      const int first = std::countr_zero(bits);
+      paint(padded_index(first - 1, row), padded_index(first - 1 + std::countr_one(bits >> first), row));
     }
   }
 }

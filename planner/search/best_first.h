@@ -27,7 +27,7 @@ struct SearchCounts {
 template <class Graph>
 class BestFirst {
  public:
-  BestFirst(Graph& graph, const CostScale& scale) : graph_(graph), queue_(scale.bucket_bits()) {}
+  BestFirst(Graph& graph, int bucket_bits) : graph_(graph), queue_(bucket_bits) {}
 
   void seed(NodeIndex node, Cost key) {
     if (key < graph_.key(node)) {

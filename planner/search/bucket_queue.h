@@ -19,6 +19,17 @@ struct Entry {
   NodeIndex node;
 };
 
+// Packs to the front the entries that are still their node's best. Half are not, which no branch could
+// predict, so each is written regardless, and kept by counting it.
+inline std::span<Entry> drop_stale(std::span<Entry> entries, const Cost* keys) {
+  std::size_t live = 0;
+  for (const Entry entry : entries) {
+    entries[live] = entry;
+    live += static_cast<std::size_t>(keys[entry.node] == entry.key);
+  }
+  return entries.first(live);
+}
+
 // Keys offered to nodes: room for eight from each entry that a queue hands out at once.
 struct Offers {
   std::array<Cost, 512> keys;

@@ -74,19 +74,14 @@ void Lattice::relax_edges(std::span<const Entry> entries, BucketQueue& queue) {
 }
 
 std::size_t Lattice::expand(std::span<Entry> entries, BucketQueue& queue) {
-  // Half the entries are stale, which no branch could predict. Each is written, and kept by counting it.
-  std::size_t live = 0;
-  for (const Entry entry : entries) {
-    entries[live] = entry;
-    live += static_cast<std::size_t>(key(entry.node) == entry.key);
-  }
+  const std::span<Entry> live = drop_stale(entries, keys_->data());
   give_up_old_edges();
   hops_.clear();
-  relax_edges(prepare_all(entries.first(live)), queue);
+  relax_edges(prepare_all(live), queue);
   if (!hops_.empty()) {
     relax_hops(queue);
   }
-  return live;
+  return live.size();
 }
 
 }  // namespace overland

@@ -70,7 +70,7 @@ Flood::Flood(Ground& ground, Role role, Effort& effort)
                {.scale = CostScale(ground.typical_step().cost, kFloodHalvings),
                 .sense = role == Role::kStart ? Sense::kForward : Sense::kBackward},
                effort.control()),
-      search_(lattice_, lattice_.rules().scale) {}
+      search_(lattice_, lattice_.rules().scale.bucket_bits()) {}
 
 void Flood::pour(std::span<const Link> links) {
   // Keys above all before keep the new flood out of the old.

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
+#include <cstring>
 #include <numbers>
 
 #include "planner/search/best_first.h"
@@ -10,16 +12,17 @@
 #include "terrain/vectorised.h"
 
 namespace overland {
+
 namespace {
 
 // A plan shorter than this many node spacings is over before the bound would be ready.
 constexpr double kShortestWorthwhile = 8;
 
-constexpr double kCellInSpacings = 3;
-constexpr double kMostCellsAlong = 256;
+constexpr double kCellInSpacings = 2;
+constexpr double kMostCellsAlong = 128;
 
 // The cells reach past both ends by this share of the distance between them.
-constexpr double kMargin = 0.6;
+constexpr double kMargin = 0.45;
 
 // The surface is levelled off at this many times the start's height. Higher would prune no more.
 constexpr double kCeiling = 1.6;
@@ -40,19 +43,22 @@ class Corners {
 
   std::size_t expand(std::span<Entry> entries, BucketQueue& queue) {
     Offers offers;
-    for (const auto [height, corner] : entries) {
+    std::size_t count = 0;
+    const std::span<const Entry> live = drop_stale(entries, keys_.data());
+    for (const auto [height, corner] : live) {
       const NodeIndex below = corner - side_;
       for (const Entry offer : {Entry{height + std::min(falls_[corner], falls_[below]), corner + 1},
                                 Entry{height + std::min(falls_[corner - 1], falls_[below - 1]), corner - 1},
                                 Entry{height + std::min(falls_[corner], falls_[corner - 1]), corner + side_},
                                 Entry{height + std::min(falls_[below], falls_[below - 1]), below}}) {
-        offers.keys[offers.count] = offer.key;
-        offers.nodes[offers.count] = offer.node;
-        offers.count += static_cast<std::size_t>(offer.key < keys_[offer.node]);
+        offers.keys[count] = offer.key;
+        offers.nodes[count] = offer.node;
+        count += static_cast<std::size_t>(offer.key < keys_[offer.node]);
       }
     }
+    offers.count = count;
     queue.offer(offers, keys_.data());
-    return entries.size();
+    return live.size();
   }
 
  private:
@@ -60,6 +66,14 @@ class Corners {
   std::vector<Cost> falls_;
   std::vector<Cost> keys_;
 };
+
+// To between 1 and `last`. Floats above zero order as their bits do, and those below have negative bits;
+// working on the bits leaves the compiler no branch that would stop it vectorising.
+float clamped(float value, float last) {
+  return std::bit_cast<float>(
+      std::min(std::max(std::bit_cast<std::int32_t>(value), std::bit_cast<std::int32_t>(1.0F)),
+               std::bit_cast<std::int32_t>(last)));
+}
 
 RoadBound::Layout lay_out(PlanePoint start, PlanePoint goal, double spacing_m) {
   const double distance_m = distance(start, goal);
@@ -85,13 +99,15 @@ std::vector<Cost> allowed_falls(Ground& ground, const CostScale& scale, const Ro
       falls[border * side + i] = falls[i * side + border] = fall(best_per_m / std::numbers::sqrt2);
     }
   }
-  const PlanePoint from_centre =
-      cell_m * cell_m * ((side / 2.0 - layout.goal.x) * (layout.u - to_the_right(layout.u)));
-  const PlanePoint centre = goal + from_centre;
+  const auto corner = [&](int x, int y) {
+    return goal +
+           cell_m * cell_m * ((x - layout.goal.x) * layout.u - (y - layout.goal.y) * to_the_right(layout.u));
+  };
   const Feature* priced = nullptr;
   double cost_per_m = 0;
   ground.lines.for_each_within(
-      centre, side * cell_m / std::numbers::sqrt2, [&](const PlaneSegment& line, const Feature& feature) {
+      {corner(0, 0), corner(side, 0), corner(0, side), corner(side, side)},
+      [&](const PlaneSegment& line, const Feature& feature) {
         if (&feature != priced) {
           priced = &feature;
           cost_per_m = feature.kind == Kind::kGate
@@ -128,7 +144,8 @@ std::shared_ptr<const RoadBound> RoadBound::make(Ground& ground, const CostScale
     return static_cast<NodeIndex>(static_cast<int>(cell.y) * layout.side + static_cast<int>(cell.x));
   };
   Corners corners(layout.side, allowed_falls(ground, scale, layout, goal, off_road_per_m, on_road_per_m));
-  BestFirst search(corners, scale);
+  // Corners are fewer and further apart than nodes, so wider buckets suit them.
+  BestFirst search(corners, scale.bucket_bits() + 2);
   search.seed(corner_at(layout.goal), 0);
   Cost ceiling = 0;
   do {
@@ -146,24 +163,38 @@ std::shared_ptr<const RoadBound> RoadBound::make(Ground& ground, const CostScale
 }
 
 void RoadBound::raise(std::span<const float> x_m, std::span<const float> y_m, std::span<Cost> costs) const {
-  vectorised([=, layout = layout_, heights = heights_.data()] {
+  std::array<int, kPaddedNodes> corners;
+  std::array<float, kPaddedNodes> across;
+  std::array<float, kPaddedNodes> up;
+  const std::size_t count = costs.size();
+  vectorised([&corners, &across, &up, x_m, y_m, count, layout = layout_] {
     const auto ux = static_cast<float>(layout.u.x);
     const auto uy = static_cast<float>(layout.u.y);
     const auto goal = static_cast<float>(layout.goal.x);
     const auto last = static_cast<float>(layout.side - 2);
 #pragma GCC ivdep
-    for (std::size_t i = 0; i < costs.size(); ++i) {
-      const float u = std::min(std::max(goal + (x_m[i] * ux + y_m[i] * uy), 1.0F), last);
-      const float v = std::min(std::max(goal + (y_m[i] * ux - x_m[i] * uy), 1.0F), last);
-      const int column = static_cast<int>(u);
-      const int row = static_cast<int>(v);
-      const int corner = row * layout.side + column;
-      const float s = u - static_cast<float>(column);
-      const float low = heights[corner] + s * (heights[corner + 1] - heights[corner]);
-      const float high = heights[corner + layout.side] +
-                         s * (heights[corner + layout.side + 1] - heights[corner + layout.side]);
-      costs[i] =
-          std::max(costs[i], CostScale::with_margin(low + (v - static_cast<float>(row)) * (high - low)));
+    for (std::size_t i = 0; i < count; ++i) {
+      const float u = clamped(goal + (x_m[i] * ux + y_m[i] * uy), last);
+      const float v = clamped(goal + (y_m[i] * ux - x_m[i] * uy), last);
+      corners[i] = static_cast<int>(v) * layout.side + static_cast<int>(u);
+      across[i] = u - static_cast<float>(static_cast<int>(u));
+      up[i] = v - static_cast<float>(static_cast<int>(v));
+    }
+  });
+  // Neighbouring corners are fetched in pairs, which halves the loads.
+  std::array<float, std::size_t{2} * kPaddedNodes> lower;
+  std::array<float, std::size_t{2} * kPaddedNodes> upper;
+  for (std::size_t i = 0; i < count; ++i) {
+    std::memcpy(&lower[2 * i], &heights_[corners[i]], 2 * sizeof(float));
+    std::memcpy(&upper[2 * i], &heights_[corners[i] + layout_.side], 2 * sizeof(float));
+  }
+  vectorised([&lower, &upper, &across, &up, costs, count] {
+#pragma GCC ivdep
+    for (std::size_t i = 0; i < count; ++i) {
+      const float low = lower[2 * i] + across[i] * (lower[2 * i + 1] - lower[2 * i]);
+      const float high = upper[2 * i] + across[i] * (upper[2 * i + 1] - upper[2 * i]);
+      const Cost known = costs[i];
+      costs[i] = std::max(known, CostScale::with_margin(low + up[i] * (high - low)));
     }
   });
 }

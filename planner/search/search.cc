@@ -10,8 +10,9 @@
 namespace overland {
 namespace {
 
-// The goal's flood starts once the search has expanded this many nodes.
+// The goal's flood starts once the search has expanded this many nodes. Its own tiles cost more among lines.
 constexpr std::uint64_t kFloodAfter = 8192;
+constexpr std::uint64_t kFloodAfterAmongLines = 24'576;
 
 // How far the flood may then go. Most enclosures are small, so its share falls as it grows.
 std::uint64_t flood_allowance(std::uint64_t expanded) {
@@ -52,7 +53,7 @@ class Search {
         lattice_(ground, rules_for(ground, task, halvings, effort.control()), effort.control()),
         scale_(lattice_.rules().scale),
         states_(States::over(lattice_)),
-        search_(*states_, scale_),
+        search_(*states_, scale_.bucket_bits()),
         direct_(direct_route(ground, task.start, task.goal)) {
     const std::vector<Cost> start_bounds = lattice_.rules().bound.at(posts_of(task.start.links));
     for (std::size_t i = 0; i < start_bounds.size(); ++i) {
@@ -134,7 +135,8 @@ class Search {
 
   bool is_goal_enclosed() {
     const std::uint64_t expanded = search_.counts().expanded;
-    if (!task_.goal_flood || best_cost_ != kNever || expanded < kFloodAfter) {
+    const std::uint64_t first = lattice_.ground().lines.empty() ? kFloodAfter : kFloodAfterAmongLines;
+    if (!task_.goal_flood || best_cost_ != kNever || expanded < first) {
       return false;
     }
     Flood& flood = task_.goal_flood();

@@ -150,7 +150,7 @@ std::string why_blocked(Ground& ground, PlanePoint at) {
 std::string note_closed_road(Ground& ground, PlanePoint at) {
   const Network& network = ground.world.network();
   std::vector<SegmentIndex> near;
-  network.segments_near(ground.frame.to_surface(at), kOnRoadM, near);
+  network.segments_in(Box::around(ground.frame.to_surface(at), kOnRoadM), near);
   for (const SegmentIndex index : near) {
     const Segment& segment = network.segments()[index];
     const Feature& feature = ground.world.features().all()[segment.feature];

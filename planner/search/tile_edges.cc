@@ -169,6 +169,11 @@ void TileEdgePricer::block_edges(const Block& block) {
            std::span(kCellEdges).first(bin.empty() ? 0 : kCellEdges.size())) {
         const GridIndex from{x + corner.x, y + corner.y};
         const GridIndex to{from.x + kSteps[direction].x, from.y + kSteps[direction].y};
+        if (scratch_->open_factor[padded_index(from.x, from.y)] +
+                scratch_->open_factor[padded_index(to.x, to.y)] ==
+            kRefused) {
+          continue;
+        }
         const PlaneSegment edge{ground_.grid.point(tile_.node(from.x, from.y)),
                                 ground_.grid.point(tile_.node(to.x, to.y))};
         if (std::ranges::any_of(bin, [&](std::uint32_t i) {

@@ -78,10 +78,15 @@ std::vector<Post> TilePosts::walk_lines(const TileEdgePricer& nodes) {
   sites_.reserve(posts.capacity());
   strides_.reserve(2 * posts.capacity());
   const PlaneBox box = box_of(ground_.grid, tile_);
+  const double radius_m = box.radius_m();
+  std::uint32_t behind = 0;
   for (std::uint32_t index = 0; index < lines_.size(); ++index) {
     const Line& line = lines_[index];
-    const auto [first, last] = line.intervals_near(box.centre(), box.radius_m());
-    std::uint32_t behind = site_at(line, first);
+    const auto [first, last] = line.intervals_near(box.centre(), radius_m);
+    // Most lines start where the one before ended, and need not look that up.
+    if (index == 0 || first > 0 || posts[behind].key != line.from.key) {
+      behind = site_at(line, first);
+    }
     for (int interval = first; interval <= last; ++interval) {
       const std::uint32_t ahead = site_at(line, interval + 1);
       add_stride(behind, {.to = ahead, .line = index, .forward = true});

@@ -41,7 +41,7 @@ bool holds(const Piece& area, const Frame& frame, PlanePoint point) {
 void write_types(const Features& features, const Frame& frame, Geocentric surface,
                  v1::TerrainSample& sample) {
   std::vector<Piece> pieces;
-  features.pieces_near(surface, 1, false, pieces);
+  features.pieces_in(Box::around(surface, 1), false, pieces);
   std::set<std::string_view> types;
   for (const Piece& piece : pieces) {
     if (piece.is_area && holds(piece, frame, frame.to_plane(surface))) {

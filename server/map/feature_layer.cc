@@ -68,7 +68,7 @@ std::string list_features(const World& world, const MapTile& tile, const Control
     return least_zoom(feature, features.type_names()[feature.type]);
   };
   std::vector<Piece> pieces;
-  features.pieces_near(tile.frame().origin(), tile.radius_m(), true, pieces);
+  features.pieces_in(Box::around(tile.frame().origin(), tile.radius_m()), true, pieces);
   std::erase_if(pieces, [&](const Piece& piece) { return zoom_of(piece) > tile.zoom(); });
   if (pieces.size() > kMostPieces) {
     std::ranges::stable_sort(pieces, {}, zoom_of);

@@ -24,9 +24,9 @@ void check_point_count(const PlanRequest& request, const Field& at) {
     const Geocentric to = to_surface((leg < request.via.size() ? request.via[leg] : request.goal).geodetic());
     length_m += distance(std::exchange(from, to), to);
   }
-  if (length_m / *request.path.point_spacing_m > kMaxSpacedPoints) {
+  if (length_m / *request.path.point_spacing_m > kMaxSpacedPointsAsked) {
     at.fail(fmt::format("{} m over {:.0f} m passes the limit of {} points; give a wider spacing",
-                        *request.path.point_spacing_m, length_m, kMaxSpacedPoints));
+                        *request.path.point_spacing_m, length_m, kMaxSpacedPointsAsked));
   }
 }
 

@@ -10,6 +10,15 @@
 namespace overland {
 namespace {
 
+BoxIndex index_segments(const LineGraph& graph) {
+  std::vector<Box> boxes;
+  boxes.reserve(graph.segments().size());
+  for (const Segment& segment : graph.segments()) {
+    boxes.push_back(box_of(segment, graph.vertices()));
+  }
+  return BoxIndex(boxes);
+}
+
 // The fractions along each at which two segments cross or touch, seen from above.
 std::optional<std::pair<double, double>> crossing_of(Geocentric a, Geocentric a_to, Geocentric b,
                                                      Geocentric b_to) {
@@ -26,7 +35,7 @@ std::optional<std::pair<double, double>> crossing_of(Geocentric a, Geocentric a_
 class Noder {
  public:
   Noder(LineGraph& graph, RoadReport& report)
-      : graph_(&graph), report_(&report), index_(index_segments(graph.vertices(), graph.segments())) {}
+      : graph_(&graph), report_(&report), index_(index_segments(graph)) {}
 
   void join_crossings() {
     std::vector<SegmentIndex> near;

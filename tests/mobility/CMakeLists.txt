@@ -22,6 +22,11 @@ add_library(faulty_plugin MODULE plugins/faulty.cc)
 add_library(version_1_plugin MODULE plugins/version_1.c)
 add_library(future_plugin MODULE plugins/version_1.c)
 add_library(not_a_plugin MODULE plugins/version_1.c)
+# These spell out version 1's structs under names of their own, which Clang's check of calls takes for other types.
+if(OVERLAND_SANITIZE STREQUAL address)
+  target_compile_options(version_1_plugin PRIVATE -fno-sanitize=function)
+  target_compile_options(future_plugin PRIVATE -fno-sanitize=function)
+endif()
 target_compile_definitions(future_plugin PRIVATE CLAIMED_VERSION=1000)
 target_compile_definitions(not_a_plugin PRIVATE overland_metric_plugin=another_name)
 

@@ -26,6 +26,12 @@ TEST_P(RandomWorlds, EveryPathKeepsEveryPromiseAndLimit) {
   EXPECT_GT(found, 0) << "nothing was checked";
 }
 
+// Its turn through the fall line lies half on each side of a via point.
+TEST(RandomCases, ASideSlopeIsKeptAcrossAViaPoint) {
+  const Landscape land = random_landscape(818);
+  EXPECT_THAT(land.plan(random_request(land, 9819)), HasOutcome(Outcome::kFound));
+}
+
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomWorlds, ::testing::Range(0U, 24U));
 
 }  // namespace

@@ -21,7 +21,7 @@ std::vector<std::string> types_of(const World& world) {
 
 std::vector<Piece> pieces_at(const World& world, double x, double y, double radius_m = 0) {
   std::vector<Piece> pieces;
-  world.features().pieces_near(to_surface(at(x, y)), radius_m, false, pieces);
+  world.features().pieces_in(Box::around(to_surface(at(x, y)), radius_m), false, pieces);
   return pieces;
 }
 
