@@ -31,6 +31,7 @@ PARTS = {
     "crowd": fleet.crowd,
     "terrain": parts.terrain,
     "metrics": parts.metrics,
+    "overhead": parts.overhead,
     "service": parts.service,
     "soak": parts.soak,
 }
@@ -44,6 +45,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--everything", action="store_true", help="run the other sections too")
     parser.add_argument("--data", type=Path, required=True, help="the folder that holds worlds/ and movingai/")
     parser.add_argument("--runs", type=int, default=2, help="time each plan this often, and keep the best (2)")
+    parser.add_argument("--rounds", type=int, default=5, help="run close rivals in turn this often (5)")
     parser.add_argument("--all-scenarios", action="store_true", help="every Moving AI scenario, not a sample")
     parser.add_argument("--no-build", action="store_true", help="run the programs as they were last built")
     parser.add_argument("--write", action="store_true", help="also put the tables into docs/performance.md")
@@ -53,8 +55,8 @@ def parse_arguments() -> argparse.Namespace:
             parser.error(f"{name}: no such section; give any of {', '.join(SECTIONS)}")
     if not (arguments.data / "worlds").is_dir():
         parser.error(f"--data: {arguments.data} has no worlds/ folder; docs/performance.md lists what it holds")
-    if arguments.runs < 1:
-        parser.error("--runs: give 1 or more")
+    if min(arguments.runs, arguments.rounds) < 1:
+        parser.error("--runs, --rounds: give 1 or more")
     return arguments
 
 
@@ -71,7 +73,9 @@ def main() -> None:
     arguments = parse_arguments()
     with tempfile.TemporaryDirectory(prefix="overland-bench-") as scratch:
         data = arguments.data.resolve()
-        bench = Bench(data, Path(scratch), arguments.runs, arguments.all_scenarios, not arguments.no_build)
+        bench = Bench(
+            data, Path(scratch), arguments.runs, arguments.rounds, arguments.all_scenarios, not arguments.no_build
+        )
         for name in SECTIONS if arguments.everything else arguments.sections or USUAL:
             started = time.monotonic()
             text = SECTIONS[name](bench)

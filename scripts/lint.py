@@ -35,7 +35,11 @@ INCLUDE_RULES = [
         r"(gdal|ogr|cpl_|geos|proj[._])",
         "only terrain/gis includes GDAL, GEOS or PROJ",
     ),
-    (r"(terrain|planner|library|include)/", r"(grpc|google/protobuf|.*\.pb\.h)", "gRPC and Protobuf stop at the server"),
+    (
+        r"(terrain|planner|library|include)/",
+        r"(grpc|google/protobuf|.*\.pb\.h)",
+        "gRPC and Protobuf stop at the server",
+    ),
     (r"server/(?!grpc/)", r"(grpc|.*\.grpc\.pb\.h)", "in the server, only server/grpc includes gRPC"),
     (r"planner/", r"(chrono|ctime|time\.h|sys/time\.h)$", "the planner has no clock"),
 ]

@@ -3,11 +3,14 @@
 //   bench_fields WORLD_FOLDER PROFILE_FILE_OR_NAME SPACING_M CHANGES
 //
 // A spacing of 0 leaves it to the planner. The first row is the field with no zone, and its `bytes` are what
-// it added to the heap. Then closed zones of 200 m radius are added one by one, and lifted in the same order.
-// Each field is repaired from the one before, and then made afresh.
+// it added to resident memory. Then closed zones of 200 m radius are added one by one, and lifted in the same
+// order. Each field is repaired from the one before, and then made afresh.
 
 #include <fmt/core.h>
 #include <malloc.h>
+#include <unistd.h>
+
+#include <fstream>
 
 #include "bench/fleet/setting.h"
 #include "bench/stopwatch.h"
@@ -39,9 +42,11 @@ Grown grow(const FieldWorld& world, const FieldDefinition& definition,
   return {std::move(field), watch.cpu_ms()};
 }
 
-std::size_t allocated_bytes() {
-  const struct mallinfo2 heap = mallinfo2();
-  return heap.uordblks + heap.hblkhd;
+std::size_t resident_bytes() {
+  std::size_t mapped_pages = 0;
+  std::size_t resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
+  return resident_pages * getpagesize();
 }
 
 Mover mover_of(const std::filesystem::path& profile, const FieldWorld& world) {
@@ -74,9 +79,10 @@ void run(const std::filesystem::path& folder, const std::filesystem::path& profi
                              .node_spacing_m = spacing_m > 0 ? std::optional(spacing_m) : std::nullopt,
                              .snap_radius_m = 3 * kZoneRadiusM};
   fmt::print("# prepare_ms {:.1f}\nzones,repair_ms,fresh_ms,nodes,bytes\n", loading.cpu_ms());
-  const std::size_t bytes_before = allocated_bytes();
+  malloc_trim(0);  // Or the field would hide in what loading left free.
+  const std::size_t bytes_before = resident_bytes();
   Grown last = grow(world, definition, nullptr);
-  const std::size_t bytes = allocated_bytes() - bytes_before;
+  const std::size_t bytes = resident_bytes() - bytes_before;
   const auto costs_of = [](const Grown& grown) { return rasterise(*grown.field, kUnlimited, {}).costs; };
   const auto nodes = std::ranges::count_if(costs_of(grow(world, definition, nullptr)),
                                            [](float cost) { return cost < kUnlimited; });

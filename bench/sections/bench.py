@@ -3,7 +3,8 @@
 import io
 import subprocess
 import sys
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -28,13 +29,23 @@ class Run:
         return self["found"] == 1
 
 
+def best_of(runs: tuple[Run, ...]) -> Run:
+    rows = runs[0].rows.copy()
+    for column in rows.dtype.names:
+        if column.endswith("_ms"):
+            rows[column] = np.min([run[column] for run in runs], axis=0)
+    return Run(rows, min(run.prepare_ms for run in runs), max(run.peak_mb for run in runs))
+
+
 @dataclass(frozen=True)
 class Bench:
     data: Path
     scratch: Path
     runs: int
+    rounds: int
     all_scenarios: bool
     builds: bool
+    _round: int = 0
     _built: set[str] = field(default_factory=set)
     _done: dict[tuple[str, ...], Run] = field(default_factory=dict)
 
@@ -57,7 +68,7 @@ class Bench:
 
     def measure(self, *command: object, stdin: str = "") -> Run:
         """Runs a program that prints `# prepare_ms N` and then CSV. Sections that ask alike share one run."""
-        key = (stdin, *map(str, command))
+        key = (stdin, str(self._round), *map(str, command))
         if key not in self._done:
             # A process that Python forked would start with Python's own peak of memory.
             peak = self.scratch / "peak_kb"
@@ -67,12 +78,22 @@ class Bench:
             self._done[key] = Run(rows, float(heading.split()[-1]), int(peak.read_text()) / 1024)
         return self._done[key]
 
+    def in_turn(self, *rivals: Callable[["Bench"], Run]) -> list[Run]:
+        """Runs each in turn, round after round, and keeps the best of each time: a busy spell then favours none."""
+        rounds = [[rival(replace(self, _round=number)) for rival in rivals] for number in range(self.rounds)]
+        return [best_of(runs) for runs in zip(*rounds)]
+
     def world(self, name: str) -> Path:
         return self.data / "worlds" / name
 
-    def plans(self, world: Path, *flags: object, requests: Path | None = None, runs: int | None = None) -> Run:
-        """Overland, on a folder that holds dem.tif, requests.jsonl and perhaps features.gpkg."""
-        files = ["--dem", world / "dem.tif", "--requests", requests or world / "requests.jsonl"]
+    @staticmethod
+    def files_of(world: Path, requests: Path | None = None) -> list[object]:
+        """The flags for a folder that holds dem.tif, requests.jsonl and perhaps features.gpkg."""
+        files: list[object] = ["--dem", world / "dem.tif", "--requests", requests or world / "requests.jsonl"]
         if (world / "features.gpkg").exists():
             files += ["--features", world / "features.gpkg"]
+        return files
+
+    def plans(self, world: Path, *flags: object, requests: Path | None = None, runs: int | None = None) -> Run:
+        files = self.files_of(world, requests)
         return self.measure(self.program("plans/bench_plans"), *files, "--runs", runs or self.runs, *flags)

@@ -55,12 +55,16 @@ def whole_and_repaired(bench: Bench) -> str:
     ]
     heights, columns, cell_m = mountains.raw_grid(bench)
     middle = f"{columns // 2} {columns // 2}\n"
-    mcp = bench.measure(sys.executable, mountains.PEERS / "mcp_geometric.py", heights, columns, cell_m, stdin=middle)
+    peer = [sys.executable, mountains.PEERS / "mcp_geometric.py", heights, columns, cell_m]
+    first, mcp = bench.in_turn(
+        lambda each: each.measure(program, world, FLEET / "langmuir.toml", 30, 0),
+        lambda each: each.measure(*peer, stdin=middle),
+    )
     start = ",".join(map(str, MIDDLE_CELL))
     r_walk = [sys.executable, FLEET / "r_walk_field.py", world / "dem.tif", start, bench.scratch / "r_walk.tif"]
     r_walk_ms = np.array([float(bench.output(*mountains.grass_session(bench), *r_walk))])
     percent = percent_from_r_walk(bench)
-    first_ms = runs["`pyrenees`, walking"]["fresh_ms"][:1]
+    first_ms = first["fresh_ms"]
     return (
         f"{table(['Field', 'Nodes', 'Bytes a node', 'Fresh', 'Repaired', 'Faster by'], rows)}\n\n"
         f"The process's first field on `pyrenees` takes {ms(first_ms[0])}. `MCP_Geometric` takes "

@@ -53,20 +53,24 @@ def scikit_image(bench: Bench) -> Run:
     return bench.measure(sys.executable, PEERS / "mcp_geometric.py", *raw_grid(bench), stdin=trips(bench))
 
 
+def as_asked(bench: Bench, *flags: str) -> Run:
+    return bench.plans(bench.world("pyrenees"), *flags)
+
+
 def north_aligned(bench: Bench, *flags: str) -> Run:
     """Overland on the grid that the peers search."""
-    return bench.plans(bench.world("pyrenees"), "--grid-bearing", 0, *flags)
+    return as_asked(bench, "--grid-bearing", "0", *flags)
 
 
 def against_peers(bench: Bench) -> str:
     published = np.genfromtxt(bench.world("pyrenees") / "r_walk.csv", delimiter=",", names=True)["seconds"]
-    exact = north_aligned(bench)
+    exact, turned, fast, graph = bench.in_turn(north_aligned, as_asked, lambda each: as_asked(each, "--fast"), boost)
     runs = {
         "Overland, exact": exact,
         "Overland, exact, no vector instructions": north_aligned(bench, "--portable"),
-        "Overland, exact, grid turned to the goal": bench.plans(bench.world("pyrenees")),
-        "Overland, fast": north_aligned(bench, "--fast"),
-        "Boost.Graph `astar_search`": boost(bench),
+        "Overland, exact, grid turned to the goal": turned,
+        "Overland, fast, grid turned to the goal": fast,
+        "Boost.Graph `astar_search`": graph,
         "scikit-image `MCP_Geometric`": scikit_image(bench),
         "GRASS `r.walk`": grass(bench),
     }
@@ -79,7 +83,7 @@ def against_peers(bench: Bench) -> str:
         f"{table(headings, rows)}\n\n"
         f"Overland's `search_cost` is within {100 * np.abs(exact['search_cost'] / published - 1).max():.2f}% of "
         f"`r_walk.csv` on each of the {len(published)} requests.\n"
-        f"Boost.Graph takes {times(boost(bench)['cpu_ms'], runs['Overland, fast']['cpu_ms'])} as long as a fast "
+        f"Boost.Graph takes {times(graph['cpu_ms'], fast['cpu_ms'])} as long as a fast "
         f"plan. The first plan after loading also reads the elevation, and takes {ms(exact['first_ms'][0])} against "
         f"its best of {ms(exact['cpu_ms'][0])}."
     )

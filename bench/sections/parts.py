@@ -1,6 +1,7 @@
 """The benchmarks of single parts, whose programs print their own reports."""
 
 from .bench import Bench
+from .tables import ms, table
 
 
 def reports(bench: Bench, program: str, commands: list[list[object]]) -> str:
@@ -24,7 +25,19 @@ def metrics(bench: Bench) -> str:
 
 
 def service(bench: Bench) -> str:
-    return reports(bench, "service/service_bench", [["overhead"], ["scaling"], ["interrupts"]])
+    return reports(bench, "service/service_bench", [["scaling"], ["interrupts"]])
+
+
+def overhead(bench: Bench) -> str:
+    """The sample's own places, and each real world's requests, cut short."""
+    rows = []
+    for name in ("pyrenees", "the sample", "bayreuth"):
+        flags = [] if name == "the sample" else bench.files_of(bench.world(name))
+        printed = bench.output(bench.program("service/service_bench"), "overhead", *flags).splitlines()
+        empty_ms, plan_ms, planning_ms = (float(line.split()[-3]) for line in printed[1:4])
+        label = f"`{name}`" if flags else name
+        rows.append([label, ms(empty_ms), ms(plan_ms), ms(planning_ms), f"{printed[-1].split()[-1]}×"])
+    return table(["World", "Empty call", "200 m plan", "Of which planning", "Ratio"], rows)
 
 
 def soak(bench: Bench) -> str:

@@ -1,11 +1,12 @@
 """What the bound that knows the roads gains, and what fast plans gain and lose."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
-from .bench import Bench
+from .bench import Bench, Run
 from .tables import excess, ms, table, times
 
 
@@ -16,14 +17,17 @@ def vehicle_requests(bench: Bench, world: str) -> Path:
     return file
 
 
+def planner(world: str, *flags: str, requests: Path) -> Callable[[Bench], Run]:
+    return lambda bench: bench.plans(bench.world(world), *flags, requests=requests)
+
+
 def road_bound(bench: Bench) -> str:
     rows = []
     for world in ("andorra", "bayreuth"):
         requests = vehicle_requests(bench, world)
-        for label, overlay, runs in (("", [], bench.runs), (", with zones", ["--zones"], 1)):
-            straight, road = (
-                bench.plans(bench.world(world), *overlay, *bound, requests=requests, runs=runs)
-                for bound in (["--straight-bound"], [])
+        for label, overlay in (("", []), (", with zones", ["--zones"])):
+            straight, road = bench.in_turn(
+                *(planner(world, *overlay, *bound, requests=requests) for bound in (["--straight-bound"], []))
             )
             same = (road.found == straight.found) & (road["search_cost"] == straight["search_cost"])
             rows.append(

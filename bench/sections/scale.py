@@ -1,6 +1,7 @@
 """Fast plans of 25 km and of 250 km across a generated country."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -81,7 +82,7 @@ def near_against_far(bench: Bench) -> str:
         for label, search in (("chosen", {}), ("given", {"nodeSpacingM": CELL_M})):
             file = world / f"{profile}-{label}.jsonl"
             made_world.write_requests(file, trips, profile=profile, search={"fast": True, **search})
-            run = bench.plans(world, requests=file)
+            (run,) = bench.in_turn(partial(Bench.plans, world=world, requests=file))
             near, far = run.rows[:-TRIPS], run.rows[-TRIPS:]
             spacings = " and ".join(dict.fromkeys(f"{spacing_m:g}" for spacing_m in run["spacing_m"]))
             rows.append(

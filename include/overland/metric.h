@@ -174,7 +174,8 @@ class PathMetric {
   // Fills each step's cost (zero or more; infinity refuses the step) and its duration.
   virtual void price(const Steps& steps, std::span<float> cost, std::span<float> time_s) const = 0;
 
-  // Fills, for each journey, a cost that no route beats. Zero is always right, and slowest.
+  // Fills, for each journey, a cost that no route beats. Zero is always right, and slowest. If a kilometre
+  // gets no less at any grade than on the level, every metre is taken to cost a thousandth of that at least.
   virtual void lower_bound(const Journeys& journeys, std::span<float> cost) const = 0;
 
   // Of changing heading by an angle in [-180, 180], positive to the right. Zero or more; infinity refuses.

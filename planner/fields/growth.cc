@@ -18,10 +18,6 @@ std::size_t bytes_of(const Snapshot& snapshot) {
   return bytes;
 }
 
-Waypoint waypoint_at(const Post& post) {
-  return {.at = post.at, .height_m = post.height_m, .on_ground = post.on_ground};
-}
-
 }  // namespace
 
 Growth::Growth(Ground& ground, const LatticeRules& rules, std::span<const Source> sources, double base_cost,

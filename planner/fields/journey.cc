@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "planner/search/hops.h"
+#include "planner/ground/along.h"
 #include "planner/search/terminus.h"
 
 namespace overland {

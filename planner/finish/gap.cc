@@ -36,8 +36,8 @@ std::size_t open_behind(Gap& gap, const Guide& guide, std::size_t corner, double
   for (std::size_t kept = curve.size(); kept > 0; --kept) {
     const Waypoint& from = curve[kept - 1];
     const double leg_m = distance(from.at, ahead.at);
-    if (leg_m > back_m + kMarginM && leg_m > 2 * kMarginM) {
-      const double fraction = 1 - std::max(back_m, kMarginM) / leg_m;
+    if (leg_m > back_m + kCornerMarginM && leg_m > 2 * kCornerMarginM) {
+      const double fraction = 1 - std::max(back_m, kCornerMarginM) / leg_m;
       gap.from = from;
       gap.from.at = lerp(from.at, ahead.at, fraction);
       gap.from.along_m = std::lerp(from.along_m, ahead.along_m, fraction);
@@ -57,11 +57,11 @@ void open_ahead(Gap& gap, const Guide& guide, std::size_t corner, double ahead_m
                 const std::optional<PlanePoint>& heading) {
   const std::size_t last = guide.route().size() - 1;
   const double wanted_m = guide.along_m(corner) + ahead_m;
-  for (std::size_t leg = guide.leg_at(wanted_m); leg < last && wanted_m < guide.length_m() - kMarginM;
+  for (std::size_t leg = guide.leg_at(wanted_m); leg < last && wanted_m < guide.length_m() - kCornerMarginM;
        ++leg) {
-    if (guide.along_m(leg + 1) - guide.along_m(leg) > 2 * kMarginM) {
+    if (guide.along_m(leg + 1) - guide.along_m(leg) > 2 * kCornerMarginM) {
       gap.to = guide.point_at(
-          std::clamp(wanted_m, guide.along_m(leg) + kMarginM, guide.along_m(leg + 1) - kMarginM));
+          std::clamp(wanted_m, guide.along_m(leg) + kCornerMarginM, guide.along_m(leg + 1) - kCornerMarginM));
       gap.to_headings = {guide.heading(leg)};
       return;
     }

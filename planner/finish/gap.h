@@ -8,7 +8,7 @@
 namespace overland {
 
 // No curve starts nearer than this to a corner, so that no leg is too short to have a heading.
-constexpr double kMarginM = 0.1;
+constexpr double kCornerMarginM = 0.1;
 
 // Part of a route that is to be replaced.
 struct Gap {

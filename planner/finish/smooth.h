@@ -10,7 +10,7 @@ namespace overland {
 
 enum class Polish : std::uint8_t {
   kThorough,
-  kQuick,  // In half the time, and on slopes about half a percent dearer.
+  kQuick,  // In half the time, and on slopes a little dearer.
 };
 
 // Removes needless corners and grid zigzag, and merges tacks up a slope into long traverses. Every new leg

@@ -103,8 +103,8 @@ class TurnFitter {
     const double turn = guide_.turn_at(corner);
     const double tangent = std::tan(std::abs(turn) / 2);
     const double next_tangent = std::tan(std::abs(guide_.turn_at(corner + 1)) / 2);
-    const double behind_m = guide_.along_m(corner) - curve_.back().along_m - kMarginM;
-    const double leg_m = guide_.along_m(corner + 1) - guide_.along_m(corner) - 2 * kMarginM;
+    const double behind_m = guide_.along_m(corner) - curve_.back().along_m - kCornerMarginM;
+    const double leg_m = guide_.along_m(corner + 1) - guide_.along_m(corner) - 2 * kCornerMarginM;
     const double widest_m = std::min(
         {behind_m / tangent, leg_m / (tangent + next_tangent), kCornerCutM / (1 / std::cos(turn / 2) - 1)});
     if (std::abs(turn) <= kArcStep) {

@@ -37,7 +37,10 @@ Ground::Ground(const World& on_world, const MetricRegistry& metrics, const Mover
       shared_relief(shared ? std::move(shared) : std::make_shared<Relief>(world, frame)),
       relief(*shared_relief),
       scenery(world, frame, grid, permissions, relief),
-      lines(world, frame, permissions, relief, resolution.post_spacing_m, resolution.thins_lines),
+      lines(world, frame, permissions, relief, resolution.post_spacing_m,
+            resolution.thins_lines && permissions.rules().follows_some_line()
+                ? &world.thinned_network(resolution.node_spacing_m)
+                : nullptr),
       steps(world, permissions, *metric, relief),
       legs(frame, grid, permissions.rules(), relief, scenery, steps, resolution.oversampling),
       metrics_(metrics),

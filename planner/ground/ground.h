@@ -17,7 +17,7 @@ struct Resolution {
   double post_spacing_m = 10;
   double oversampling = 1;  // Heights are read this many times to a node spacing or cell, whichever is less.
   bool thins_lines =
-      false;  // To about the post spacing. Routes then only show the way, and are never delivered.
+      false;  // To about the node spacing. Routes then only show the way, and are never delivered.
 };
 
 // A world as one mover meets it in one plane: what every stage of planning asks about heights, obstacles,

@@ -51,10 +51,10 @@ float Line::height_m(double fraction) const {
 }
 
 Lines::Lines(const World& world, const Frame& frame, const Permissions& permissions, Relief& relief,
-             double post_spacing_m, bool thinned)
+             double post_spacing_m, const ThinnedNetwork* thinned)
     : world_(world),
-      thinned_(thinned ? &world.thinned_network(post_spacing_m) : nullptr),
-      network_(thinned ? thinned_->network() : world.network()),
+      thinned_(thinned),
+      network_(thinned != nullptr ? thinned->network() : world.network()),
       frame_(frame),
       permissions_(permissions),
       relief_(relief),

@@ -54,9 +54,9 @@ struct Line {
 // The preferred features of a world and an overlay, in one plane.
 class Lines {
  public:
-  // The references must outlive this.
+  // The references must outlive this. A thinned network, if given, stands in for the world's.
   Lines(const World& world, const Frame& frame, const Permissions& permissions, Relief& relief,
-        double post_spacing_m, bool thinned);
+        double post_spacing_m, const ThinnedNetwork* thinned);
 
   bool empty() const { return !follows_network_ && added_.empty(); }
   // How far from a line an entity may be and still stand on it.

@@ -3,8 +3,6 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <limits>
-#include <memory>
 #include <vector>
 
 #include "overland/metric.h"

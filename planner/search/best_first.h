@@ -20,7 +20,8 @@ struct SearchCounts {
   std::uint64_t most_waiting = 0;
 };
 
-// The one search loop. It is Dijkstra's; a graph whose costs are reduced by a lower bound makes it A*.
+// The one search loop for graphs of the ground. It is Dijkstra's; a graph whose costs are reduced by a lower
+// bound makes it A*.
 //
 // A Graph has `Cost& key(NodeIndex)`, and `expand(std::span<Entry>, BucketQueue&)`, which relaxes the arcs
 // out of each entry that is still its node's best, queues what improves, and returns how many it expanded.

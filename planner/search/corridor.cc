@@ -31,6 +31,12 @@ Corridor::Corridor(const Grid& grid, const Route& route, double half_width_m) {
   }
 }
 
+bool Corridor::contains(GridIndex cell) const {
+  const TileIndex tile = TileIndex::of(cell);
+  const auto found = rows_of_tile_.find(tile.key());
+  return found != rows_of_tile_.end() && (found->second[tile.local(cell).y] >> tile.local(cell).x & 1U) != 0;
+}
+
 Corridor::PaddedRows Corridor::padded_rows(TileIndex tile) const {
   PaddedRows padded{};
   for (int around = 0; around < 9; ++around) {

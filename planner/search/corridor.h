@@ -14,6 +14,8 @@ class Corridor {
  public:
   Corridor(const Grid& grid, const Route& route, double half_width_m);
 
+  bool contains(GridIndex cell) const;
+
   // Of a tile's row from -1 to kTileSide, a bit for each of its columns from -1 to kTileSide, lowest first.
   using PaddedRows = std::array<std::uint64_t, kPaddedSide>;
   PaddedRows padded_rows(TileIndex tile) const;

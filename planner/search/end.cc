@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "planner/search/hops.h"
+#include "planner/ground/along.h"
 
 namespace overland {
 namespace {
@@ -86,7 +86,7 @@ std::vector<Link> links_to_grid(Ground& ground, const End& end, Role role) {
   return corners.empty() ? wider : corners;
 }
 
-// Calls `visit(post)` for the joinable posts of a line  within a radius of a point.
+// Calls `visit(post)` for the joinable posts of a line within a radius of a point.
 template <class Visit>
 void for_each_post_near(Ground& ground, const Line& line, PlanePoint at, double radius_m,
                         const Visit& visit) {

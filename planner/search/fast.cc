@@ -25,11 +25,13 @@ std::optional<PricedRoute> search_fast(Ground& ground, const SearchTask& task, E
   if (distance(task.start.point.at, task.goal.point.at) < kFewestNodesAlong * coarse_m) {
     return std::nullopt;
   }
+  // An added road joins the roads that pass its ends, and a thinned one would pass them by.
+  const bool thins_lines = coarse_m >= kThinLinesFromM && ground.permissions.overlay().added_roads.empty();
   const std::unique_ptr<Ground> coarse =
       ground.at({.node_spacing_m = coarse_m,
                  .post_spacing_m = kCoarserBy * ground.resolution.post_spacing_m,
                  .oversampling = ground.resolution.oversampling / kCoarserBy,
-                 .thins_lines = coarse_m >= kThinLinesFromM});
+                 .thins_lines = thins_lines});
   const End start = end_at(*coarse, task.start.point.at, task.start.point.height_m, Role::kStart);
   const End goal = end_at(*coarse, task.goal.point.at, task.goal.point.height_m, Role::kGoal);
   if (start.links.empty() || goal.links.empty()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -58,11 +59,5 @@ class HopPricer {
   std::vector<Leg> legs_;
   std::vector<LegPrice> prices_;
 };
-
-// The move along a line from one height to another, as a leg; off road if the line is a gate's.
-Leg leg_along(const Line& line, bool forward, const Post& from, const Post& to);
-
-// Whether anything but its price keeps the entity from such a leg.
-bool is_barred(Ground& ground, const Line& line, bool forward, const Leg& leg);
 
 }  // namespace overland

@@ -19,11 +19,12 @@ Lattice::Lattice(Ground& ground, const LatticeRules& rules, const Control& contr
     : ground_(ground),
       rules_(rules),
       control_(control),
-      pricer_(ground, rules_),
+      survey_(ground, rules_),
+      pricer_(ground, rules_, survey_),
       hop_pricer_(ground, rules_) {
   keys_->clear();
   pages_.reserve(16);
-  tiles_.reserve(16);
+  contents_.reserve(16);
 }
 
 Lattice::~Lattice() {
@@ -32,10 +33,10 @@ Lattice::~Lattice() {
   }
 }
 
-std::uint32_t Lattice::add_page(Tile tile) {
+std::uint32_t Lattice::add_page(Contents contents) {
   keys_->resize(keys_->size() + kTileNodes, kNever);
   pages_.emplace_back();
-  tiles_.push_back(std::move(tile));
+  contents_.push_back(std::move(contents));
   return static_cast<std::uint32_t>(pages_.size() - 1);
 }
 
@@ -72,7 +73,7 @@ NodeIndex Lattice::node(const Post& post) {
 }
 
 const Lattice::PostNode* Lattice::post_node(NodeIndex node) const {
-  const auto& first_post = tiles_[page_number(node)].first_post;
+  const auto& first_post = contents_[page_number(node)].first_post;
   return first_post ? &posts_[*first_post + place_in_page(node)] : nullptr;
 }
 
@@ -81,11 +82,11 @@ PlanePoint Lattice::position(NodeIndex node) const {
     return on_line->post.at;
   }
   return ground_.grid.point(
-      tiles_[page_number(node)].index.node(place_in_tile(node).x, place_in_tile(node).y));
+      contents_[page_number(node)].index.node(place_in_tile(node).x, place_in_tile(node).y));
 }
 
 std::optional<GridIndex> Lattice::grid_index(NodeIndex node) const {
-  const Tile& tile = tiles_[page_number(node)];
+  const Contents& tile = contents_[page_number(node)];
   return tile.first_post ? std::nullopt
                          : std::optional(tile.index.node(place_in_tile(node).x, place_in_tile(node).y));
 }
@@ -108,17 +109,18 @@ void Lattice::give_up_old_edges() {
 
 void Lattice::price(std::uint32_t page) {
   TileEdges& edges = edge_store_.take();
-  pricer_.price(tiles_[page].index, edges, control_);
-  if (!tiles_[page].built) {
+  survey_.move_to(contents_[page].index);
+  pricer_.price(edges, control_);
+  if (!contents_[page].built) {
     build(page);
   }
   pages_[page].edges = &edges;
   priced_.push_back(page);
 }
 
-// Just after the tile is first priced.
+// Just after the tile is first surveyed.
 void Lattice::build(std::uint32_t page) {
-  const TileIndex tile = tiles_[page].index;
+  const TileIndex tile = contents_[page].index;
   std::array<NodeIndex, 9> first_of_tile{};
   for (int i = 0; i < 9; ++i) {
     first_of_tile[i] = page_of({tile.x + i % 3 - 1, tile.y + i / 3 - 1}) * kTileNodes;
@@ -135,17 +137,17 @@ void Lattice::build(std::uint32_t page) {
     const auto of_post = [&](const Post& post, std::optional<std::uint32_t> site) {
       const NodeIndex number = node(post);
       if (site) {
-        posts_[*tiles_[page_number(number)].first_post + place_in_page(number)] = {post, page, site};
+        posts_[*contents_[page_number(number)].first_post + place_in_page(number)] = {post, page, site};
       }
       return number;
     };
-    auto posts = std::make_unique<TilePosts>(ground_, rules_, tile, pricer_, std::move(lines),
+    auto posts = std::make_unique<TilePosts>(ground_, rules_, survey_, std::move(lines),
                                              TilePosts::Numbering{first_of_tile, of_post});
     post_bytes_ += posts->memory_bytes();
     pages_[page].posts = posts.get();
-    tiles_[page].posts = std::move(posts);
+    contents_[page].posts = std::move(posts);
   }
-  tiles_[page].built = true;
+  contents_[page].built = true;
   ++tiles_built_;
 }
 
@@ -154,7 +156,7 @@ void Lattice::prepare(NodeIndex node) {
   if (const PostNode* on_line = post_node(node)) {
     if (!on_line->site) {
       const std::uint32_t owner = page_of(TileIndex::of(ground_.grid.cell(on_line->post.at)));
-      if (!tiles_[owner].built) {
+      if (!contents_[owner].built) {
         price(owner);
       }
     }
@@ -165,12 +167,12 @@ void Lattice::prepare(NodeIndex node) {
 
 bool Lattice::is_built(NodeIndex node) const {
   const PostNode* on_line = post_node(node);
-  return on_line != nullptr ? on_line->site.has_value() : tiles_[page_number(node)].built;
+  return on_line != nullptr ? on_line->site.has_value() : contents_[page_number(node)].built;
 }
 
 std::size_t Lattice::memory_bytes() const {
   constexpr std::size_t kMapEntryBytes = 40;
-  return keys_->size() * sizeof(Cost) + pages_.size() * (sizeof(Page) + sizeof(Tile) + kMapEntryBytes) +
+  return keys_->size() * sizeof(Cost) + pages_.size() * (sizeof(Page) + sizeof(Contents) + kMapEntryBytes) +
          posts_.size() * (sizeof(PostNode) + kMapEntryBytes) + edge_store_.memory_bytes() + post_bytes_ +
          ground_.scenery.memory_bytes();
 }

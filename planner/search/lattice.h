@@ -73,11 +73,12 @@ class Lattice {
   // The same, but their costs mean nothing. Far quicker among posts.
   void neighbours_of(NodeIndex node, std::vector<Arc>& arcs);
 
-  // The arc by which a node was best reached, with `to` the neighbour that it leaves. Ties go to the first in
-  // arcs_from's order. Empty if no arc explains the node's key, as at a seed.
+  // The arc by which a settled node was best reached, with `to` the neighbour that it leaves. Ties go to the
+  // first in arcs_from's order. Empty if no arc explains the node's key, as at a seed.
   std::optional<Arc> best_arc_into(NodeIndex node);
 
-  // Calls `visit(inside, outside)` for each arc from an expanded node to one that was never reached.
+  // Calls `visit(inside, outside)` for each arc from a reached node of a built tile to one that was never
+  // reached.
   void for_each_rim_arc(const std::function<void(NodeIndex, const Arc&)>& visit);
 
   std::uint64_t nodes_created() const { return tiles_built_ * kTileNodes + posts_.size(); }
@@ -97,7 +98,8 @@ class Lattice {
     }
   };
 
-  struct Tile {
+  // The rest of a page.
+  struct Contents {
     TileIndex index;
     std::optional<std::size_t> first_post;  // Set for a page of posts.
     bool built = false;
@@ -127,7 +129,7 @@ class Lattice {
     return {place_in_page(node) % kTileSide, place_in_page(node) / kTileSide};
   }
 
-  std::uint32_t add_page(Tile tile);
+  std::uint32_t add_page(Contents contents);
   std::uint32_t page_of(TileIndex tile);
   const TileKeys* inherited(TileIndex tile) const;
   const PostNode* post_node(NodeIndex node) const;
@@ -160,13 +162,14 @@ class Lattice {
   Ground& ground_;
   const LatticeRules rules_;
   const Control& control_;
+  TileSurvey survey_;
   TileEdgePricer pricer_;
   HopPricer hop_pricer_;
 
   using Keys = std::vector<Cost, HugePageAllocator<Cost>>;
   Spare<Keys, 4> keys_;
   std::vector<Page> pages_;
-  std::vector<Tile> tiles_;  // By page.
+  std::vector<Contents> contents_;  // By page.
   std::pmr::monotonic_buffer_resource map_memory_;
   std::pmr::unordered_map<std::uint64_t, std::uint32_t> page_of_tile_{&map_memory_};
   std::vector<PostNode> posts_;

@@ -9,26 +9,31 @@ namespace {
 
 constexpr float kYardstickM = 1000;
 
-// What the metric's bound gives for a kilometre that falls, is level, and rises.
-std::array<float, 3> bounds_by_rise(const PathMetric& metric, const Going& going, bool roads) {
-  constexpr std::array kLengthsM{kYardstickM, kYardstickM, kYardstickM};
-  constexpr std::array kRisesM{-1.0F, 0.0F, 1.0F};
-  std::array<float, 3> costs{};
+// Level first, and then grades from a thousandth to ten, up and down.
+constexpr auto kRisesM = [] {
+  std::array<float, 43> rises_m{};
+  float rise_m = 1;
+  for (std::size_t i = 1; i < rises_m.size(); i += 2, rise_m *= 1.6F) {
+    rises_m[i] = rise_m;
+    rises_m[i + 1] = -rise_m;
+  }
+  return rises_m;
+}();
+
+double least_cost_per_m(const PathMetric& metric, const Going& going, bool roads) {
+  std::array<float, kRisesM.size()> lengths_m;
+  lengths_m.fill(kYardstickM);
+  std::array<float, kRisesM.size()> costs{};
   metric.lower_bound({.count = costs.size(),
-                      .length_m = kLengthsM.data(),
+                      .length_m = lengths_m.data(),
                       .rise_m = kRisesM.data(),
                       .speed_limit_mps = going.speed_limit_mps,
                       .time_factor = going.time_factor,
                       .roads = static_cast<std::uint8_t>(roads)},
                      costs);
-  return costs;
-}
-
-// A metric's bound is convex in the rise, so if it is least on the level nearby, it is least there of all.
-double least_cost_per_m(const PathMetric& metric, const Going& going, bool roads) {
-  const auto [falling, level, rising] = bounds_by_rise(metric, going, roads);
-  return std::isfinite(level) && level <= falling && level <= rising ? std::max(0.0F, level) / kYardstickM
-                                                                     : 0;
+  const float level = costs.front();
+  const bool is_least = std::ranges::all_of(costs, [level](float cost) { return cost >= level; });
+  return is_least && std::isfinite(level) ? std::max(0.0F, level) / kYardstickM : 0;
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <map>
 #include <numbers>
 
 #include "planner/search/best_first.h"
@@ -103,6 +104,11 @@ std::vector<Cost> allowed_falls(Ground& ground, const CostScale& scale, const Ro
     return goal +
            cell_m * cell_m * ((x - layout.goal.x) * layout.u - (y - layout.goal.y) * to_the_right(layout.u));
   };
+  std::map<std::pair<float, float>, double> least_by_going;
+  const auto least_along = [&](const Going& going) {
+    const auto [found, is_new] = least_by_going.try_emplace({going.speed_limit_mps, going.time_factor});
+    return is_new ? found->second = least_cost_per_m_along(ground, going) : found->second;
+  };
   const Feature* priced = nullptr;
   double cost_per_m = 0;
   ground.lines.for_each_within(
@@ -110,9 +116,8 @@ std::vector<Cost> allowed_falls(Ground& ground, const CostScale& scale, const Ro
       [&](const PlaneSegment& line, const Feature& feature) {
         if (&feature != priced) {
           priced = &feature;
-          cost_per_m = feature.kind == Kind::kGate
-                           ? off_road_per_m
-                           : least_cost_per_m_along(ground, ground.permissions.rules().along(feature));
+          cost_per_m = feature.kind == Kind::kGate ? off_road_per_m
+                                                   : least_along(ground.permissions.rules().along(feature));
         }
         const PlaneSegment in_cells{layout.cell_of(line.from - goal), layout.cell_of(line.to - goal)};
         const PlanePoint along = in_cells.to - in_cells.from;

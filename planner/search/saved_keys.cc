@@ -52,10 +52,10 @@ SavedKeys Lattice::save_keys() const {
     }
     return *keys;
   };
-  for (std::size_t page = 0; page < tiles_.size(); ++page) {
-    const std::optional<std::size_t> first_post = tiles_[page].first_post;
+  for (std::size_t page = 0; page < contents_.size(); ++page) {
+    const std::optional<std::size_t> first_post = contents_[page].first_post;
     if (!first_post) {
-      keys_of(tiles_[page].index);
+      keys_of(contents_[page].index);
       continue;
     }
     for (std::size_t i = 0; i < std::min<std::size_t>(kTileNodes, posts_.size() - *first_post); ++i) {
@@ -74,7 +74,7 @@ SavedKeys Lattice::save_keys() const {
     // Every post that is still in a built tile has been met. In any other, those not met are as they were.
     const auto page = page_of_tile_.find(index);
     const TileKeys* older = inherited(keys->tile);
-    if (older != nullptr && (page == page_of_tile_.end() || !tiles_[page->second].built)) {
+    if (older != nullptr && (page == page_of_tile_.end() || !contents_[page->second].built)) {
       std::ranges::copy(older->posts, std::back_inserter(keys->posts));
     }
     std::ranges::stable_sort(keys->posts, {}, &PostKey::post);

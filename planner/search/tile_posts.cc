@@ -30,15 +30,15 @@ std::vector<Line> TilePosts::lines_for(Ground& ground, TileIndex tile) {
   return ground.lines.empty() ? std::vector<Line>() : ground.lines.near(box_of(ground.grid, tile));
 }
 
-TilePosts::TilePosts(Ground& ground, const LatticeRules& rules, TileIndex tile, const TileEdgePricer& nodes,
+TilePosts::TilePosts(Ground& ground, const LatticeRules& rules, const TileSurvey& survey,
                      std::vector<Line> lines, const Numbering& numbering)
     : ground_(ground),
-      tile_(tile),
+      tile_(survey.tile()),
       nearby_m_(nearby_m(ground.grid)),
       first_of_tile_(numbering.first_of_tile),
       lines_(std::move(lines)) {
-  nodes.bounds_of_open_nodes(node_bounds_);
-  std::vector<Post> posts = walk_lines(nodes);
+  survey.bounds_of_open_nodes(node_bounds_);
+  std::vector<Post> posts = walk_lines(rules.corridor);
   ground.lines.land(posts);
   const std::vector<Cost> bounds = rules.bound.at(posts);
   for (std::uint32_t i = 0; i < posts.size(); ++i) {
@@ -53,7 +53,7 @@ TilePosts::TilePosts(Ground& ground, const LatticeRules& rules, TileIndex tile, 
 }
 
 // Returns the post of each site.
-std::vector<Post> TilePosts::walk_lines(const TileEdgePricer& nodes) {
+std::vector<Post> TilePosts::walk_lines(const Corridor* corridor) {
   std::vector<Post> posts;
   std::pmr::monotonic_buffer_resource memory;
   std::pmr::unordered_map<std::uint64_t, std::uint32_t> site_of_key(2 * lines_.size(), &memory);
@@ -67,10 +67,10 @@ std::vector<Post> TilePosts::walk_lines(const TileEdgePricer& nodes) {
     if (site == next) {
       const GridIndex cell = tile_.local(ground_.grid.cell(post.at));
       posts.push_back(post);
-      sites_.push_back(
-          {.feature = line.feature,
-           .cell = cell,
-           .allowed = ground_.region.contains(post.at) && (!is_padded(cell) || nodes.is_in_corridor(cell))});
+      sites_.push_back({.feature = line.feature,
+                        .cell = cell,
+                        .allowed = ground_.region.contains(post.at) &&
+                                   (corridor == nullptr || corridor->contains(tile_.node(cell.x, cell.y)))});
     }
     return site;
   };

@@ -1,16 +1,14 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <bitset>
 #include <cstdint>
 #include <functional>
-#include <memory>
-#include <span>
+#include <optional>
 #include <vector>
 
 #include "planner/search/hops.h"
-#include "planner/search/tile_edges.h"
+#include "planner/search/tile_survey.h"
 
 namespace overland {
 
@@ -33,9 +31,9 @@ class TilePosts {
     std::function<NodeIndex(const Post&, std::optional<std::uint32_t> site)> of_post;
   };
 
-  // `nodes` has just priced the same tile, and `lines` are lines_for it. The ground must outlive this.
-  TilePosts(Ground& ground, const LatticeRules& rules, TileIndex tile, const TileEdgePricer& nodes,
-            std::vector<Line> lines, const Numbering& numbering);
+  // Of the survey's tile; `lines` are lines_for it. The ground must outlive this.
+  TilePosts(Ground& ground, const LatticeRules& rules, const TileSurvey& survey, std::vector<Line> lines,
+            const Numbering& numbering);
 
   static std::vector<Line> lines_for(Ground& ground, TileIndex tile);
 
@@ -100,7 +98,7 @@ class TilePosts {
     bool forward;
   };
 
-  std::vector<Post> walk_lines(const TileEdgePricer& nodes);
+  std::vector<Post> walk_lines(const Corridor* corridor);
   void add_stride(std::uint32_t from, const Stride& stride);
   void bin_sites();
 
@@ -133,7 +131,7 @@ class TilePosts {
   std::vector<Stride> strides_;
   std::vector<std::uint32_t> binned_;  // The joinable sites, by padded cell.
   std::array<std::uint32_t, kPaddedNodes + 1> bin_starts_{};
-  std::array<Cost, kPaddedNodes> node_bounds_;  // kNever where the entity may not stand.
+  Padded<Cost> node_bounds_;  // kNever where the entity may not stand.
 };
 
 }  // namespace overland

@@ -4,13 +4,6 @@
 #include <stdexcept>
 
 namespace overland {
-namespace {
-
-Waypoint waypoint_at(const Post& post) {
-  return {.at = post.at, .height_m = post.height_m, .on_ground = post.on_ground};
-}
-
-}  // namespace
 
 Route trace(States& states, NodeIndex state, NodeIndex node, std::span<const End> seeds) {
   Lattice& lattice = states.lattice();

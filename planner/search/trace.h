@@ -8,6 +8,10 @@
 
 namespace overland {
 
+inline Waypoint waypoint_at(const Post& post) {
+  return {.at = post.at, .height_m = post.height_m, .on_ground = post.on_ground};
+}
+
 // The best route between a state, which is at `node`, and whichever of the ends that seeded the search it was
 // reached from. It is in the direction of travel, so on a backward lattice it starts at the node.
 Route trace(States& states, NodeIndex state, NodeIndex node, std::span<const End> seeds);

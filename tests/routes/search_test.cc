@@ -198,6 +198,24 @@ TEST(Limits, ATinyBudgetIsExhaustedOrPartialNeverFoundOrUnreachable) {
   EXPECT_GT(partial.line.back().x, -790);
 }
 
+TEST(Limits, AShortRouteOnAHugeElevationReadsLittleOfIt) {
+  // The landscape's 2 km, in the middle of 400 km that would take 6.4 GB.
+  const Landscape land;
+  const Scratch folder;
+  const std::string huge = folder.path() / "huge.tif";
+  Grid(land.ground(), land.ground().height_m).write_geotiff(huge, 19'900);
+  const auto cache = make_page_cache(1024);
+  const auto world = value_of(load_world(
+      {.elevation = {{.path = huge, .vertical_datum = VerticalDatum::kEllipsoid}}}, {.cache = cache}));
+  ASSERT_GT(world->report().extent.north_deg - world->report().extent.south_deg, 3.5);
+
+  const PlanResult result = value_of(
+      plan_route(*world, {}, land.request({0, 0}, {400, 300}, "foot"), {.memory_limit_bytes = 2 << 20}));
+  EXPECT_EQ(result.outcome, Outcome::kFound);
+  EXPECT_NEAR(result.path.length_m, 500, 2);
+  EXPECT_LT(bytes_held(*cache), 2 << 20);
+}
+
 TEST(Limits, AStoppedPlanIsInterrupted) {
   const Landscape land;
   std::stop_source stop;

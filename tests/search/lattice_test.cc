@@ -60,6 +60,24 @@ TEST(Lattice, RoadsOnEitherSideOfATilesEdgeLinkBothWays) {
   EXPECT_GE(Laid(land, "offroad", 10).expect_every_arc_to_have_a_twin(400), 2 * (41 + 21));
 }
 
+TEST(Lattice, ALongHopAlongARoadDoesNotLeaveACorridor) {
+  Landscape land;
+  land.line("road", {{0, 0}, {900, 0}});
+  Laid laid(land, "offroad", 10);
+  const auto ground = laid.ground.at({.node_spacing_m = 10, .post_spacing_m = 300});
+  const Corridor corridor(ground->grid, {{.at = {0, -100}}, {.at = {0, 100}}}, 60);
+  const auto leaves = [&](const Corridor* within) {
+    Lattice lattice(*ground, {.scale = laid.lattice.rules().scale, .corridor = within}, laid.control);
+    std::vector<Arc> arcs;
+    lattice.arcs_from(lattice.node(ground->lines.post(ground->lines.near({{-1, -1}, {1, 1}}).front(), 0)),
+                      arcs);
+    return std::ranges::any_of(arcs,
+                               [](const Arc& arc) { return arc.line != nullptr && arc.cost != kNever; });
+  };
+  EXPECT_TRUE(leaves(nullptr));
+  EXPECT_FALSE(leaves(&corridor));
+}
+
 TEST(Lattice, EveryArcHasATwinOnRandomWorlds) {
   int between_posts = 0;
   for (std::uint32_t seed = 1; seed <= 4; ++seed) {

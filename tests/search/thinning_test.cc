@@ -60,7 +60,7 @@ TEST(Thinning, KeepsLengthsJunctionsAndRings) {
 }
 
 // From afar the southern road looks the shorter, and only its winding says otherwise.
-TEST(Thinning, ALongFastPlanTakesTheRoadThatIsTrulyShorter) {
+TEST(Thinning, ALongFastPlanTakesTheRoadThatIsTrulyShorterOrAnAddedOne) {
   const PlanePoint start{-25'000, 0};
   const PlanePoint goal{25'000, 0};
   Landscape land({.width_m = 54'000, .length_m = 24'000, .cell_m = 100});
@@ -75,6 +75,13 @@ TEST(Thinning, ALongFastPlanTakesTheRoadThatIsTrulyShorter) {
   const Route fast = land.plan(request);
   EXPECT_THAT(fast, PassesThrough(PlanePoint{0, 9000}));
   EXPECT_EQ(fast.statistics.search_cost, exact.statistics.search_cost);
+
+  // The southern road's bends leave a chord far from where this joins it.
+  const Line bends = winding(start, goal, 45, 250);
+  const AddedRoad bypass{
+      .points = {land.surface(bends[11]), land.surface({0, -500}), land.surface(bends[989])},
+      .type = "road.primary"};
+  EXPECT_THAT(land.plan(with(request, {.added_roads = {bypass}})), PassesThrough(PlanePoint{0, -500}));
 }
 
 }  // namespace

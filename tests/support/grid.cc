@@ -108,14 +108,16 @@ double Grid::at(PlanePoint point) const {
   return (value(0, 0) * (1 - u) + value(1, 0) * u) * (1 - v) + (value(0, 1) * (1 - u) + value(1, 1) * u) * v;
 }
 
-void Grid::write_geotiff(const std::filesystem::path& file) const {
+void Grid::write_geotiff(const std::filesystem::path& file, int margin) const {
   GDALRegister_GTiff();
-  GDALDatasetH dataset =
-      GDALCreate(GDALGetDriverByName("GTiff"), file.c_str(), columns_, rows_, 1, GDT_Float32, nullptr);
+  const std::array<const char*, 3> sparse{"TILED=YES", "SPARSE_OK=YES", nullptr};
+  GDALDatasetH dataset = GDALCreate(GDALGetDriverByName("GTiff"), file.c_str(), columns_ + 2 * margin,
+                                    rows_ + 2 * margin, 1, GDT_Float32, margin > 0 ? sparse.data() : nullptr);
   if (dataset == nullptr) {
     throw std::runtime_error("cannot write " + file.string());
   }
-  std::array<double, 6> transform{corner_.x, cell_.x, 0, corner_.y, 0, -cell_.y};
+  std::array<double, 6> transform{corner_.x - margin * cell_.x, cell_.x, 0,
+                                  corner_.y + margin * cell_.y, 0,       -cell_.y};
   GDALSetGeoTransform(dataset, transform.data());
   OGRSpatialReferenceH crs = OSRNewSpatialReference(nullptr);
   OSRSetFromUserInput(crs, ground_.crs_name().c_str());
@@ -125,7 +127,7 @@ void Grid::write_geotiff(const std::filesystem::path& file) const {
   if (ground_.nodata) {
     GDALSetRasterNoDataValue(band, *ground_.nodata);
   }
-  const CPLErr written = GDALRasterIO(band, GF_Write, 0, 0, columns_, rows_,
+  const CPLErr written = GDALRasterIO(band, GF_Write, margin, margin, columns_, rows_,
                                       const_cast<float*>(values_.data()), columns_, rows_, GDT_Float32, 0, 0);
   GDALClose(dataset);
   if (written != CE_None) {

@@ -43,7 +43,8 @@ class Grid {
 
   // Bilinear. NaN beside a void (NaN, or below -20,000) or off the grid.
   double at(PlanePoint point) const;
-  void write_geotiff(const std::filesystem::path& file) const;
+  // With a margin of so many cells of zero all round, which take no room in the file.
+  void write_geotiff(const std::filesystem::path& file, int margin = 0) const;
 
  private:
   Ground ground_;

@@ -10,15 +10,15 @@
 
 namespace overland {
 
-// The nodes of a tile that are worth pricing, in strips as long as the widest vector. A corridor covers only
+// The nodes of a tile that are worth pricing, in runs as long as the widest vector. A corridor covers only
 // a third of the tiles that it crosses.
-class Strips {
+class NodeRuns {
  public:
   static constexpr int kNodes = 16;
 
-  Strips() = default;
+  NodeRuns() = default;
 
-  explicit Strips(const Corridor::PaddedRows& corridor) {
+  explicit NodeRuns(const Corridor::PaddedRows& corridor) {
     std::uint32_t columns = 0;
     for (int y = 0; y < kTileSide; ++y) {
       const auto row = static_cast<std::uint32_t>(corridor[y + 1] >> 1U);
@@ -36,7 +36,7 @@ class Strips {
 
   int size() const { return count_; }
   int nodes() const { return count_ * kNodes; }
-  GridIndex start(int strip) const { return starts_[strip]; }
+  GridIndex start(int run) const { return starts_[run]; }
 
   // The corners of a box that holds the corridor's own nodes.
   GridIndex least() const { return least_; }
@@ -46,12 +46,12 @@ class Strips {
   template <class Body>
   void for_each_node(const Body& body) const {
     vectorised([body, starts = starts_.data(), count = count_] {
-      for (int strip = 0; strip < count; ++strip) {
-        const int first = starts[strip].y * kPaddedSide + starts[strip].x;
+      for (int run = 0; run < count; ++run) {
+        const int first = starts[run].y * kPaddedSide + starts[run].x;
 #pragma GCC ivdep
 #pragma GCC unroll 1
         for (int i = 0; i < kNodes; ++i) {
-          body(strip * kNodes + i, first + i);
+          body(run * kNodes + i, first + i);
         }
       }
     });
