@@ -100,10 +100,10 @@ struct Block {
     if (surface_at.empty()) {
       return surfaces.front();
     }
-    // The point is in the tile, so these are above zero, and truncating rounds them.
+    // The point is in the tile, so nothing is below zero, and whole halves give the nearest node.
+    const auto nearest = [](double place) { return (static_cast<int>(2 * place) + 1) / 2; };
     const PlanePoint place = grid.in_tile(tile, point);
-    return surfaces[surface_at[padded_index(static_cast<int>(place.x + 0.5),
-                                            static_cast<int>(place.y + 0.5))]];
+    return surfaces[surface_at[padded_index(nearest(place.x), nearest(place.y))]];
   }
 
   // Fills in `inside`, the bins and the surfaces, from the lists.

@@ -38,7 +38,7 @@ TEST(Work, OfALongFastWalk) {
   const Landscape land = mountains();
   PlanRequest request = land.request({-6000, -3000}, {6000, 2500}, "foot");
   request.search.fast = true;
-  expect_work(land.plan(request), Outcome::kFound, {.expanded = 13'700, .priced = 183'000});
+  expect_work(land.plan(request), Outcome::kFound, {.expanded = 9'400, .priced = 163'000});
 }
 
 TEST(Work, OfADriveAlongRoads) {
