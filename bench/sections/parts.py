@@ -6,9 +6,9 @@ from .tables import ms, table
 
 def reports(bench: Bench, program: str, commands: list[list[object]]) -> str:
     """What each command prints, under its first word."""
-    printed = [
-        " ".join(map(str, words[:1])) + "\n" + bench.output(bench.program(program), *words) for words in commands
-    ]
+    # A process that Python forked would start with Python's own peak of memory.
+    afresh = ["/usr/bin/time", "-o", "/dev/null", bench.program(program)]
+    printed = [" ".join(map(str, words[:1])) + "\n" + bench.output(*afresh, *words) for words in commands]
     return "```text\n" + "\n".join(printed).strip() + "\n```"
 
 
@@ -25,7 +25,8 @@ def metrics(bench: Bench) -> str:
 
 
 def service(bench: Bench) -> str:
-    return reports(bench, "service/service_bench", [["scaling"], ["interrupts"]])
+    town = bench.files_of(bench.world("bayreuth"))
+    return reports(bench, "service/service_bench", [["scaling", *town], ["scaling"], ["interrupts"]])
 
 
 def overhead(bench: Bench) -> str:

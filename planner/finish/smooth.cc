@@ -56,11 +56,10 @@ Route take_shortcuts(Route route, Ground& ground, const Control& control, Polish
   if (polish == Polish::kThorough) {
     open_corners(corners, ground);
     nudge({0.25, 0.15});
-    drop_needless_corners();
   } else {
     nudge({0.2});
-    skip_corners(corners, 3, corner_cost, ground);
   }
+  drop_needless_corners();
   for (int pass = 0; pass < kMostTackPasses && ground.slope_limits.any() &&
                      merge_tacks(corners, budget - total_cost(corners, ground), ground);
        ++pass) {

@@ -152,6 +152,13 @@ Landscape walls_with_a_passage() {
   return land;
 }
 
+TEST(FastPlans, AreStraightOnFlatGroundWhateverTheGrid) {
+  const Landscape land;
+  PlanRequest request = land.request({-850, -400}, {850, 300}, "foot");
+  request.search = {.node_spacing_m = 4, .grid_bearing_deg = 0};
+  EXPECT_NEAR(land.plan(fast(request)).path.length_m, std::hypot(1700, 700), 1);
+}
+
 TEST(FastPlans, FindAPassageThatOnlyTheFineLatticeHas) {
   const Landscape land = walls_with_a_passage();
   ASSERT_THAT(land.plan(walk(land, {-500, 0}, {500, 0}, 8)), HasOutcome(Outcome::kUnreachable));
