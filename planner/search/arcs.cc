@@ -3,11 +3,6 @@
 
 namespace overland {
 
-void Lattice::list_hops(NodeIndex node) {
-  hops_.clear();
-  for_each_hop(node, [&](const Hop& hop) { hops_.push_back(hop); });
-}
-
 Arc Lattice::arc_of(const Hop& hop, Cost cost) const {
   const Leg leg = hop_pricer_.leg_of(hop);
   return {.to = hop.to.node, .cost = cost, .line = leg.line, .grade = leg.grade};
@@ -40,13 +35,12 @@ void Lattice::neighbours_of(NodeIndex node, std::vector<Arc>& arcs) {
 void Lattice::arcs_from(NodeIndex node, std::vector<Arc>& arcs) {
   give_up_old_edges();
   prepare(node);
-  list_hops(node);
+  hops_.clear();
+  for_each_hop(node, [&](const Hop& hop) { hops_.push_back(hop); });
+  const std::span<const Cost> costs = hop_pricer_.price(hops_);
   arcs.clear();
-  if (!hops_.empty()) {
-    const std::span<const Cost> costs = hop_pricer_.price(hops_);
-    for (std::size_t i = 0; i < hops_.size(); ++i) {
-      arcs.push_back(arc_of(hops_[i], costs[i]));
-    }
+  for (std::size_t i = 0; i < costs.size(); ++i) {
+    arcs.push_back(arc_of(hops_[i], costs[i]));
   }
   add_grid_arcs(node, arcs);
 }
@@ -71,7 +65,7 @@ std::optional<Arc> Lattice::best_arc_into(NodeIndex node) {
       hops_.push_back(in);
     }
   });
-  const std::span<const Cost> costs = hops_.empty() ? std::span<const Cost>() : hop_pricer_.price(hops_);
+  const std::span<const Cost> costs = hop_pricer_.price(hops_);
   for (std::size_t i = 0; i < costs.size(); ++i) {
     Arc arc = arc_of(hops_[i], costs[i]);
     arc.to = hops_[i].from.node;

@@ -78,9 +78,7 @@ std::size_t Lattice::expand(std::span<Entry> entries, BucketQueue& queue) {
   give_up_old_edges();
   hops_.clear();
   relax_edges(prepare_all(live), queue);
-  if (!hops_.empty()) {
-    relax_hops(queue);
-  }
+  relax_hops(queue);
   return live.size();
 }
 

@@ -35,6 +35,9 @@ bool HopPricer::is_passable(const Hop& hop, const Leg& leg) {
 }
 
 std::span<const Cost> HopPricer::price(std::span<const Hop> hops) {
+  if (hops.empty()) {
+    return {};
+  }
   costs_.clear();
   legs_.clear();
   for (const Hop& hop : hops) {

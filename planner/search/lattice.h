@@ -139,7 +139,7 @@ class Lattice {
   void build(std::uint32_t page);
   void prepare(NodeIndex node);
   void add_grid_arcs(NodeIndex node, std::vector<Arc>& arcs) const;
-  void list_hops(NodeIndex node);
+
   void list_promising_hops(NodeIndex node);
   std::span<Entry> prepare_all(std::span<Entry> entries);
   void relax_edges(std::span<const Entry> entries, BucketQueue& queue);

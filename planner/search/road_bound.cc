@@ -10,6 +10,7 @@
 
 #include "planner/search/best_first.h"
 #include "planner/search/least_cost.h"
+#include "terrain/elevation/page.h"
 #include "terrain/vectorised.h"
 
 namespace overland {
@@ -196,10 +197,10 @@ void RoadBound::raise(std::span<const float> x_m, std::span<const float> y_m, st
   vectorised([&lower, &upper, &across, &up, costs, count] {
 #pragma GCC ivdep
     for (std::size_t i = 0; i < count; ++i) {
-      const float low = lower[2 * i] + across[i] * (lower[2 * i + 1] - lower[2 * i]);
-      const float high = upper[2 * i] + across[i] * (upper[2 * i + 1] - upper[2 * i]);
+      const float height =
+          bilinear(lower[2 * i], lower[2 * i + 1], upper[2 * i], upper[2 * i + 1], across[i], up[i]);
       const Cost known = costs[i];
-      costs[i] = std::max(known, CostScale::with_margin(low + up[i] * (high - low)));
+      costs[i] = std::max(known, CostScale::with_margin(height));
     }
   });
 }
