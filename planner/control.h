@@ -31,4 +31,13 @@ inline void throw_if_stopped(const Control& control) {
   }
 }
 
+[[noreturn]] void throw_over_memory(const Control& control);
+
+// Throws Failure.
+inline void throw_if_over_memory(const Control& control, std::size_t bytes) {
+  if (bytes > control.memory_limit_bytes) {
+    throw_over_memory(control);
+  }
+}
+
 }  // namespace overland

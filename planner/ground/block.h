@@ -96,14 +96,21 @@ struct Block {
     return std::span(binned).subspan(begin, bin_ends[index] - begin);
   }
 
+  const Surface& surface_of(int padded_node) const {
+    return surfaces[surface_at.empty() ? 0 : surface_at[padded_node]];
+  }
+
+  // Of a point in the tile, or up to a node spacing outside it.
   const Surface& surface_at_nearest_node(const Grid& grid, PlanePoint point) const {
     if (surface_at.empty()) {
       return surfaces.front();
     }
-    // The point is in the tile, so nothing is below zero, and whole halves give the nearest node.
-    const auto nearest = [](double place) { return (static_cast<int>(2 * place) + 1) / 2; };
+    // Counted from the padding nothing is below zero, and whole halves give the nearest node.
+    const auto nearest = [](double place) {
+      return std::min(kTileSide, (static_cast<int>(2 * place + 2) + 1) / 2 - 1);
+    };
     const PlanePoint place = grid.in_tile(tile, point);
-    return surfaces[surface_at[padded_index(nearest(place.x), nearest(place.y))]];
+    return surface_of(padded_index(nearest(place.x), nearest(place.y)));
   }
 
   // Fills in `inside`, the bins and the surfaces, from the lists.

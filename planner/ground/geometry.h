@@ -50,13 +50,16 @@ inline std::optional<double> crossing(const PlaneSegment& a, const PlaneSegment&
 inline bool within(const PlaneSegment& a, const PlaneSegment& b, double reach_m) {
   const double squared_reach = reach_m * reach_m;
   // Most pairs are settled here: one segment lies wholly to one side of the other's line, out of reach.
-  const auto clear_of = [&](const PlaneSegment& line, const PlaneSegment& other) {
+  // Which of the two it is no branch could predict, so both are worked out.
+
+  const auto room_beside = [&](const PlaneSegment& line, const PlaneSegment& other) {
     const PlanePoint along = line.to - line.from;
     const double first = cross(along, other.from - line.from);
     const double second = cross(along, other.to - line.from);
-    return first * second > 0 && std::min(first * first, second * second) > squared_reach * dot(along, along);
+    // The least of the three is negative where the ends lie on different sides.
+    return std::min({first * first, second * second, first * second}) - squared_reach * dot(along, along);
   };
-  if (clear_of(a, b) || clear_of(b, a)) {
+  if (std::max(room_beside(a, b), room_beside(b, a)) > 0) {
     return false;
   }
   return crossing(a, b) ||

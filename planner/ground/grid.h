@@ -42,6 +42,9 @@ struct TileIndex {
   friend bool operator==(const TileIndex&, const TileIndex&) = default;
 };
 
+// Of a node or cell counted from a tile's first.
+inline bool is_in_tile(GridIndex local) { return static_cast<unsigned>(local.x | local.y) < kTileSide; }
+
 // Square nodes in a frame's plane, one of them on its origin.
 class Grid {
  public:

@@ -83,6 +83,12 @@ int LegPricer::step_count(PlanePoint move, const CellSize& cell) {
   return 1 + static_cast<int>(std::max(std::abs(move.x), std::abs(move.y)) * steps_per_m_);
 }
 
+int LegPricer::steps_to_an_edge(const CellSize& cell) {
+  // Past this, cells are too small beside the node spacing to read every one.
+  constexpr int kMostSteps = 256;
+  return std::min(kMostSteps, step_count({grid_.spacing_m(), 0}, cell));
+}
+
 void LegPricer::add(const Leg& leg, LegPrice& total) {
   const PlanePoint move = leg.to - leg.from;
   if (dot(move, move) < kShortestLegM * kShortestLegM) {
@@ -156,10 +162,14 @@ void LegPricer::describe_surface(const Run& run) {
     batch.way[first + i] = static_cast<std::uint8_t>(surface.way);
   };
   if (!off_road_) {
-    Surface surface{.going = rules_.along(*leg.line), .type = leg.line->type, .way = way_along(*leg.line)};
-    for (int i = 0; i < run.count; ++i) {
-      surface.cost_factor = scenery_.cost_factor_at(lerp(end(i), end(i + 1), 0.5));
-      set(i, surface);
+    if (leg.line != last_line_) {
+      last_line_ = leg.line;
+      along_last_line_ = {
+          .going = rules_.along(*leg.line), .type = leg.line->type, .way = way_along(*leg.line)};
+    }
+    in_fours(run.count, [&](int i) { set(i, along_last_line_); });
+    for (int i = 0; i < run.count && !scenery_.zones().empty(); ++i) {
+      batch.cost_factor[run.first + i] = scenery_.cost_factor_at(lerp(end(i), end(i + 1), 0.5));
     }
   } else if (run.block != nullptr ? run.block->surface_at.empty() : scenery_.is_plain({leg.from, leg.to})) {
     return;  // As flush() left it.

@@ -38,8 +38,11 @@ class LegPricer {
   std::vector<LegPrice> price(std::span<const Leg> legs, const SlopeLimits& limits);
   void price(std::span<const Leg> legs, const SlopeLimits& limits, std::span<LegPrice> prices);
 
-  // How many steps a move needs so that none spans more than a node spacing or an elevation cell.
-  int step_count(PlanePoint move, const CellSize& cell);
+  // How far apart the ground is read: no further than nodes or elevation cells are.
+  double sample_m(const CellSize& cell) const;
+
+  // How many steps an edge of the grid is cut into.
+  int steps_to_an_edge(const CellSize& cell);
 
   // Fills in where a step of the batch lies.
   void place_step(int index, PlanePoint from, PlanePoint to, float heading_deg);
@@ -69,7 +72,7 @@ class LegPricer {
     Doubled<float> side_heights_m;
   };
 
-  double sample_m(const CellSize& cell) const;
+  int step_count(PlanePoint move, const CellSize& cell);
   void add(const Leg& leg, LegPrice& total);
 
   void flush();
@@ -87,6 +90,8 @@ class LegPricer {
   double oversampling_;
   double last_cell_m_ = -1;
   double steps_per_m_ = 0;  // Over such cells.
+  const Feature* last_line_ = nullptr;
+  Surface along_last_line_;
 
   SlopeLimits limits_;
   bool off_road_ = true;

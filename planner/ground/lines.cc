@@ -82,7 +82,8 @@ std::vector<Line> Lines::near(const PlaneBox& box) {
     const Vertex& vertex = network_.vertices()[index];
     return Post{.key = index, .at = frame_.to_plane(vertex.position), .on_ground = vertex.on_ground};
   };
-  Line line;  // A feature's segments come together, and what they share is kept from one to the next.
+  // A feature's segments come together, and what they share is kept from one to the next.
+  Line line{.to = {.key = ~std::uint64_t{0}}};
   for (const SegmentIndex index : found_) {
     const Segment& segment = network_.segments()[index];
     if (const Feature* feature = &world_.features().all()[segment.feature]; feature != line.feature) {
@@ -94,7 +95,7 @@ std::vector<Line> Lines::near(const PlaneBox& box) {
     if (!line.forward && !line.backward) {
       continue;
     }
-    line.from = post_at(segment.from);
+    line.from = line.to.key == segment.from ? line.to : post_at(segment.from);
     line.to = post_at(segment.to);
     if (PlaneBox::around(line.from.at, line.to.at).overlaps(box)) {
       const SegmentHeights heights = thinned_ != nullptr ? thinned_->heights(index) : world_.heights(index);
@@ -113,28 +114,32 @@ std::vector<Line> Lines::near(const PlaneBox& box) {
   return lines;
 }
 
-void Lines::for_each_within(const std::array<PlanePoint, 4>& corners,
-                            const std::function<void(const PlaneSegment&, const Feature&)>& visit) {
+void Lines::for_each_within(const std::array<PlanePoint, 4>& corners, const RunVisitor& visit) {
   found_.clear();
   network_.segments_in(box_under(frame_, corners), found_);
   const auto vertices = network_.vertices();
   const auto segments = network_.segments();
-  const Feature* feature = nullptr;
-  bool follows = false;
-  for (const SegmentIndex index : found_) {
-    const Segment& segment = segments[index];
-    if (const Feature* next = &world_.features().all()[segment.feature]; next != feature) {
-      feature = next;
-      follows = permissions_.rules().follows(*feature, true) || permissions_.rules().follows(*feature, false);
+  const Rules& rules = permissions_.rules();
+  std::vector<PlanePoint> points;
+  for (std::size_t first = 0, end = 1; first < found_.size(); first = end++) {
+    const Segment& segment = segments[found_[first]];
+    while (end < found_.size() && segments[found_[end]].feature == segment.feature &&
+           segments[found_[end]].from == segments[found_[end - 1]].to) {
+      ++end;
     }
-    if (follows) {
-      visit(
-          {frame_.to_plane(vertices[segment.from].position), frame_.to_plane(vertices[segment.to].position)},
-          *feature);
+    const Feature& feature = world_.features().all()[segment.feature];
+    if ((rules.follows(feature, true) || rules.follows(feature, false)) &&
+        !permissions_.is_closed(segment.feature)) {
+      points.resize(end - first + 1);
+      points.front() = frame_.to_plane(vertices[segment.from].position);
+      for (std::size_t i = first; i < end; ++i) {
+        points[i - first + 1] = frame_.to_plane(vertices[segments[found_[i]].to].position);
+      }
+      visit(points, feature);
     }
   }
   for (const Line& line : added_) {
-    visit(line.segment(), *line.feature);
+    visit(std::array{line.from.at, line.to.at}, *line.feature);
   }
 }
 
@@ -142,7 +147,7 @@ bool Lines::takes_height(PlanePoint at, float ground_m) {
   return !std::isnan(ground_m) || !relief_.covers(at);
 }
 
-void Lines::land(std::span<Post> posts) {
+std::vector<float> Lines::land(std::span<Post> posts) {
   std::vector<PlanePoint> points(posts.size());
   std::ranges::transform(posts, points.begin(), &Post::at);
   std::vector<float> heights_m(posts.size());
@@ -152,6 +157,7 @@ void Lines::land(std::span<Post> posts) {
       posts[i].height_m = heights_m[i];
     }
   }
+  return heights_m;
 }
 
 Post Lines::post(const Line& line, int interval) {

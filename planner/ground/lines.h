@@ -66,12 +66,13 @@ class Lines {
   // The lines whose bounds reach into a box, by rising index.
   std::vector<Line> near(const PlaneBox& box);
 
-  // Visits at least the lines within four corners, and perhaps some that are closed. Reads no heights.
-  void for_each_within(const std::array<PlanePoint, 4>& corners,
-                       const std::function<void(const PlaneSegment&, const Feature&)>& visit);
+  // Visits at least the lines within four corners, each as part of a run of points. Reads no heights.
+  using RunVisitor = std::function<void(std::span<const PlanePoint>, const Feature&)>;
+  void for_each_within(const std::array<PlanePoint, 4>& corners, const RunVisitor& visit);
 
   // Gives the ground's height to the posts that stand on it. Across a void they keep the network's.
-  void land(std::span<Post> posts);
+  // Returns the ground's own height at each.
+  std::vector<float> land(std::span<Post> posts);
 
   // Line::post, landed.
   Post post(const Line& line, int interval);

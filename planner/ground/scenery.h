@@ -15,6 +15,11 @@ namespace overland {
 // time when first asked for.
 class Scenery {
  public:
+  struct PlacedZone {
+    Shape shape;
+    std::optional<double> cost_factor;  // Unset: closed.
+  };
+
   // All arguments must outlive this.
   Scenery(const World& world, const Frame& frame, const Grid& grid, const Permissions& permissions,
           Relief& relief);
@@ -81,15 +86,11 @@ class Scenery {
   // The finest elevation cells under a leg.
   CellSize cell_size(const PlaneSegment& leg);
 
+  std::span<const PlacedZone> zones() const { return zones_; }
   double clearance_m() const { return clearance_m_; }
   std::size_t memory_bytes() const { return memory_bytes_; }
 
  private:
-  struct PlacedZone {
-    Shape shape;
-    std::optional<double> cost_factor;
-  };
-
   const Block& find(TileIndex tile);
   void add_features(Block& block, const PlaneBox& box);
   void add_zones(Block& block, const PlaneBox& box) const;

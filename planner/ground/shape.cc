@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <limits>
 #include <optional>
 
 namespace overland {
@@ -72,6 +73,14 @@ bool Shape::contains(PlanePoint point) const {
     return x && *x > point.x;
   };
   return std::ranges::count_if(edges_, crossed) % 2 == 1;
+}
+
+double Shape::depth_m(PlanePoint point) const {
+  double squared_m = std::numeric_limits<double>::infinity();
+  for (const PlaneSegment& edge : edges_) {
+    squared_m = std::min(squared_m, squared_distance(edge, point));
+  }
+  return filled_ && contains(point) ? std::sqrt(squared_m) : radius_m_ - std::sqrt(squared_m);
 }
 
 void Shape::paint(const Grid& grid, TileIndex tile, const std::function<void(int, int)>& paint) const {

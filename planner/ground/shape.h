@@ -24,6 +24,9 @@ class Shape {
 
   bool contains(PlanePoint point) const;
 
+  // All that is less than this far from the point lies inside. Negative outside.
+  double depth_m(PlanePoint point) const;
+
   // Calls `paint(first, last)` for runs of the padded indices of a tile's nodes that lie inside.
   void paint(const Grid& grid, TileIndex tile, const std::function<void(int, int)>& paint) const;
 

@@ -3,9 +3,9 @@
 
 namespace overland {
 
-Arc Lattice::arc_of(const Hop& hop, Cost cost) const {
-  const Leg leg = hop_pricer_.leg_of(hop);
-  return {.to = hop.to.node, .cost = cost, .line = leg.line, .grade = leg.grade};
+Arc Lattice::arc_of(NodeIndex from, const Hop& hop) const {
+  const TileHops::Along along = hop.along == 0 ? TileHops::Along{} : post_node(from)->tile->along[hop.along];
+  return {.to = hop.to, .cost = hop.cost, .line = along.line, .grade = along.grade};
 }
 
 // Their costs are left out if the tile's have been given up. Straight edges come first, and so win ties.
@@ -28,21 +28,16 @@ void Lattice::neighbours_of(NodeIndex node, std::vector<Arc>& arcs) {
     prepare(node);
   }
   arcs.clear();
-  for_each_hop(node, [&](const Hop& hop) { arcs.push_back(arc_of(hop, kNever)); });
+  for (const Hop& hop : hops_from(node)) {
+    arcs.push_back(arc_of(node, hop));
+  }
   add_grid_arcs(node, arcs);
 }
 
 void Lattice::arcs_from(NodeIndex node, std::vector<Arc>& arcs) {
   give_up_old_edges();
   prepare(node);
-  hops_.clear();
-  for_each_hop(node, [&](const Hop& hop) { hops_.push_back(hop); });
-  const std::span<const Cost> costs = hop_pricer_.price(hops_);
-  arcs.clear();
-  for (std::size_t i = 0; i < costs.size(); ++i) {
-    arcs.push_back(arc_of(hops_[i], costs[i]));
-  }
-  add_grid_arcs(node, arcs);
+  neighbours_of(node, arcs);
 }
 
 std::optional<Arc> Lattice::best_arc_into(NodeIndex node) {
@@ -58,25 +53,30 @@ std::optional<Arc> Lattice::best_arc_into(NodeIndex node) {
   if (!is_built(node)) {
     prepare(node);
   }
-  hops_.clear();
-  for_each_hop(node, [&](const Hop& out) {
-    if (const Hop in = out.reversed();
-        key(out.to.node) < kCostLimit && key(out.to.node) + in.reduced(1) < best_key) {
-      hops_.push_back(in);
+  // Keys rise along every arc unless a bound reduces them. Then a node that was never expanded led nowhere.
+  // Either way, its tile need not be priced to see that.
+  const auto may_lead_in = [&](NodeIndex from) {
+    return key(from) < kCostLimit && (rules_.bound.is_zero() ? key(from) < key(node) : is_built(from));
+  };
+  for (const Hop& out : hops_from(node)) {
+    if (!may_lead_in(out.to)) {
+      continue;
     }
-  });
-  const std::span<const Cost> costs = hop_pricer_.price(hops_);
-  for (std::size_t i = 0; i < costs.size(); ++i) {
-    Arc arc = arc_of(hops_[i], costs[i]);
-    arc.to = hops_[i].from.node;
-    offer(arc);
+    if (!is_built(out.to)) {
+      prepare(out.to);
+    }
+    for (const Hop& in : hops_from(out.to)) {
+      if (in.to == node) {
+        Arc arc = arc_of(out.to, in);
+        arc.to = out.to;
+        offer(arc);
+      }
+    }
   }
   neighbours_.clear();
   add_grid_arcs(node, neighbours_);
   for (const Arc& out : neighbours_) {
-    // Keys rise along every arc unless a bound reduces them. Then a node that was never expanded led nowhere.
-    // Either way, its tile need not be priced to see that.
-    if (key(out.to) < kCostLimit && (rules_.bound.is_zero() ? key(out.to) < key(node) : is_built(out.to))) {
+    if (may_lead_in(out.to)) {
       prepare(out.to);
       const int back = reverse_of(out.direction);
       offer({.to = out.to,

@@ -1,14 +1,11 @@
 #pragma once
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstdint>
 
 #include "planner/control.h"
 #include "planner/result.h"
 #include "planner/search/best_first.h"
-#include "terrain/error.h"
 
 namespace overland {
 
@@ -31,29 +28,26 @@ class Effort {
   }
   void note_approach(double share) { fraction_ = std::max(fraction_, legs_done_ + share * leg_share_); }
 
-  // Runs one slice of a search. Slices start small, so that a short search stops soon after its answer.
-  // Throws Interrupted, or Failure past the memory limit.
+  // Runs one slice of a search. A search finds its answer only between slices, so each is a small share of
+  // all before it. Throws Interrupted, or Failure past the memory limit.
   template <class Graph>
   Halt slice(BestFirst<Graph>& search, const Graph& graph, Cost limit) {
     constexpr std::uint64_t kShortest = 16;
     constexpr std::uint64_t kLongest = 2048;
+    constexpr std::uint64_t kFirstReport = 8 * kLongest;
     throw_if_stopped(control_);
     const SearchCounts before = search.counts();
     const std::uint64_t created_before = graph.nodes_created();
-    const std::uint64_t length = std::clamp(before.expanded / 8, kShortest, kLongest);
+    const std::uint64_t length = std::clamp(before.expanded / 32, kShortest, kLongest);
     const Halt halt = search.advance(limit, std::min(length, max_expansions_ - statistics_.nodes_expanded));
     statistics_.nodes_expanded += search.counts().expanded - before.expanded;
     statistics_.nodes_pruned += search.counts().pruned - before.pruned;
     statistics_.nodes_created += graph.nodes_created() - created_before;
     statistics_.max_concurrent_nodes =
         std::max(statistics_.max_concurrent_nodes, search.counts().most_waiting);
-    if (graph.memory_bytes() + search.queue().memory_bytes() > control_.memory_limit_bytes) {
-      throw Failure(ErrorKind::kOverLimit,
-                    fmt::format("search: needs more than the {} MB that one plan may use; give a wider "
-                                "search.node_spacing_m or a narrower search.area_width_m",
-                                control_.memory_limit_bytes >> 20));
-    }
-    if (control_.on_progress && length == kLongest) {
+    throw_if_over_memory(control_, graph.memory_bytes() + search.queue().memory_bytes());
+    if (control_.on_progress && before.expanded >= kFirstReport &&
+        before.expanded / kLongest != search.counts().expanded / kLongest) {
       control_.on_progress({.nodes_expanded = statistics_.nodes_expanded, .fraction = fraction_});
     }
     return halt;

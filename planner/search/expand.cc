@@ -5,45 +5,43 @@
 
 namespace overland {
 
-// Most hops lead to a node that has been reached more cheaply, and need no price to show it.
-void Lattice::list_promising_hops(NodeIndex node) {
-  const Cost* const keys = keys_->data();
-  for_each_hop(node, [&, here = keys[node]](const Hop& hop) {
-    if (here + hop_pricer_.least(hop) < keys[hop.to.node]) {
-      hops_.push_back(hop);
+// Makes what the entries' nodes need, relaxes their hops, and packs those that have grid edges to the front.
+std::span<Entry> Lattice::prepare_and_relax_hops(std::span<Entry> entries, BucketQueue& queue) {
+  Offers offers;
+  const auto add_offers = [&](Entry entry, std::span<const Hop> hops) {
+    const Cost* const keys = keys_->data();
+    std::size_t count = offers.count;
+    for (const Hop& hop : hops) {
+      if (count == offers.keys.size()) [[unlikely]] {
+        offers.count = std::exchange(count, 0);
+        queue.offer(offers, keys_->data());
+      }
+      offers.keys[count] = entry.key + hop.cost;
+      offers.nodes[count] = hop.to;
+      count += static_cast<std::size_t>(entry.key + hop.cost < keys[hop.to]);
     }
-  });
-}
-
-void Lattice::relax_hops(BucketQueue& queue) {
-  const std::span<const Cost> costs = hop_pricer_.price(hops_);
-  for (std::size_t i = 0; i < costs.size(); ++i) {
-    const Entry offer{key(hops_[i].from.node) + costs[i], hops_[i].to.node};
-    if (offer.key < key(offer.node)) {
-      key(offer.node) = offer.key;
-      queue.push(offer);
-    }
-  }
-}
-
-// Makes what the entries' nodes need, lists their hops, and packs those that have grid edges to the front.
-std::span<Entry> Lattice::prepare_all(std::span<Entry> entries) {
+    offers.count = count;
+  };
   std::size_t on_grid = 0;
   for (const Entry entry : entries) {
     const int place = place_in_page(entry.node);
     const Page* page = &pages_[page_number(entry.node)];
-    if (page->edges == nullptr || (page->posts != nullptr && page->posts->has_hops(place))) {
+    if (page->edges == nullptr) {
       prepare(entry.node);
-      list_promising_hops(entry.node);
       page = &pages_[page_number(entry.node)];
       if (page->edges == nullptr) {
+        add_offers(entry, hops_from(entry.node));
         continue;
       }
+    }
+    if (page->hops != nullptr) {
+      add_offers(entry, page->hops->from(place));
     }
     // A frontier's edge costs outgrow the cache, so these are fetched while the rest are listed.
     __builtin_prefetch(&page->edges->of_node[place]);
     entries[on_grid++] = entry;
   }
+  queue.offer(offers, keys_->data());
   return entries.first(on_grid);
 }
 
@@ -76,9 +74,7 @@ void Lattice::relax_edges(std::span<const Entry> entries, BucketQueue& queue) {
 std::size_t Lattice::expand(std::span<Entry> entries, BucketQueue& queue) {
   const std::span<Entry> live = drop_stale(entries, keys_->data());
   give_up_old_edges();
-  hops_.clear();
-  relax_edges(prepare_all(live), queue);
-  relax_hops(queue);
+  relax_edges(prepare_and_relax_hops(live, queue), queue);
   return live.size();
 }
 

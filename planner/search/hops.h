@@ -1,63 +1,42 @@
 #pragma once
 
-#include <algorithm>
+#include <cstdint>
 #include <span>
 #include <vector>
 
-#include "planner/ground/ground.h"
 #include "planner/search/bucket_queue.h"
-#include "planner/search/lattice_rules.h"
+#include "terrain/feature.h"
 
 namespace overland {
 
-// An arc that begins or ends at a post, before it is priced.
+// An arc that begins or ends at a post.
 struct Hop {
-  struct End {
-    PlanePoint at;
-    float height_m = 0;  // Of a post.
-    NodeIndex node = 0;
-    Cost bound = 0;
-  };
-
-  End from;
-  End to;
-  const Line* line = nullptr;  // Null off road.
-  bool forward = true;         // Along the line.
-  bool between_posts = false;  // Off road.
-  bool allowed = true;         // False if it leaves the search area or the corridor.
-
-  Hop reversed() const { return {to, from, line, !forward, between_posts, allowed}; }
-  Cost reduced(Cost cost) const { return cost + to.bound - from.bound; }
+  NodeIndex to = 0;
+  Cost cost = kNever;       // Reduced: see LatticeRules.
+  std::uint32_t along = 0;  // For TileHops::along.
 };
 
-// Prices hops. Each price is a pure function of its hop, whatever is priced beside it.
-class HopPricer {
- public:
-  // The references must outlive this.
-  HopPricer(Ground& ground, const LatticeRules& rules);
+// The hops out of one tile's nodes and posts, blocked ones too, in an order that depends on the tile alone.
+// Wherever one node has a hop to another, the other has one back.
+struct TileHops {
+  struct Along {
+    const Feature* line = nullptr;  // Null off road.
+    float grade = 0;                // Of the line, in the direction of travel.
+  };
 
-  // No more than the hop's reduced cost, and far quicker to tell.
-  Cost least(const Hop& hop) const {
-    constexpr double kFreeM = 0.01;  // A leg of next to no length costs nothing.
-    const double length_m = hop.line != nullptr ? 0 : distance(hop.from.at, hop.to.at) - kFreeM;
-    return hop.reduced(static_cast<Cost>(std::clamp(length_m * least_per_m_, 1.0, 0x1p29)));
+  // A source is a node's place in the tile, or kTileNodes plus a post's index in the TilePosts.
+  std::span<const Hop> from(std::uint32_t source) const {
+    return std::span(hops).subspan(first[source], first[source + 1] - first[source]);
   }
 
-  // The reduced cost of each, or kNever. Valid until the next call.
-  std::span<const Cost> price(std::span<const Hop> hops);
+  std::size_t memory_bytes() const {
+    return sizeof(TileHops) + first.size() * sizeof(std::uint32_t) + hops.size() * sizeof(Hop) +
+           along.size() * sizeof(Along);
+  }
 
-  // In the direction of travel.
-  Leg leg_of(const Hop& hop) const;
-
- private:
-  bool is_passable(const Hop& hop, const Leg& leg);
-
-  Ground& ground_;
-  const LatticeRules& rules_;
-  double least_per_m_ = 0;  // Off road, in the search's units.
-  std::vector<Cost> costs_;
-  std::vector<Leg> legs_;
-  std::vector<LegPrice> prices_;
+  std::vector<std::uint32_t> first;
+  std::vector<Hop> hops;
+  std::vector<Along> along;
 };
 
 }  // namespace overland

@@ -21,7 +21,8 @@ Lattice::Lattice(Ground& ground, const LatticeRules& rules, const Control& contr
       control_(control),
       survey_(ground, rules_),
       pricer_(ground, rules_, survey_),
-      hop_pricer_(ground, rules_) {
+      tile_posts_(ground, rules_.corridor, control),
+      hop_pricer_(ground, rules_, survey_, tile_posts_, control) {
   keys_->clear();
   pages_.reserve(16);
   contents_.reserve(16);
@@ -121,7 +122,7 @@ void Lattice::price(std::uint32_t page) {
 // Just after the tile is first surveyed.
 void Lattice::build(std::uint32_t page) {
   const TileIndex tile = contents_[page].index;
-  std::array<NodeIndex, 9> first_of_tile{};
+  std::array<NodeIndex, 9>& first_of_tile = numbers_.first_of_tile;
   for (int i = 0; i < 9; ++i) {
     first_of_tile[i] = page_of({tile.x + i % 3 - 1, tile.y + i / 3 - 1}) * kTileNodes;
   }
@@ -133,28 +134,42 @@ void Lattice::build(std::uint32_t page) {
       pages_[page].offsets[set][direction] = number_of(to, first_of_tile) - number_of(from, first_of_tile);
     }
   }
-  if (std::vector<Line> lines = TilePosts::lines_for(ground_, tile); !lines.empty()) {
-    const auto of_post = [&](const Post& post, std::optional<std::uint32_t> site) {
-      const NodeIndex number = node(post);
-      if (site) {
-        posts_[*contents_[page_number(number)].first_post + place_in_page(number)] = {post, page, site};
-      }
-      return number;
-    };
-    auto posts = std::make_unique<TilePosts>(ground_, rules_, survey_, std::move(lines),
-                                             TilePosts::Numbering{first_of_tile, of_post});
-    post_bytes_ += posts->memory_bytes();
-    pages_[page].posts = posts.get();
-    contents_[page].posts = std::move(posts);
+  tile_posts_.move_to(tile);
+  if (!tile_posts_.posts().empty()) {
+    build_hops(page);
   }
   contents_[page].built = true;
   ++tiles_built_;
 }
 
+void Lattice::build_hops(std::uint32_t page) {
+  const std::span<const Post> posts = tile_posts_.posts();
+  numbers_.of_post.resize(posts.size());
+  std::ranges::transform(posts, numbers_.of_post.begin(), [&](const Post& post) { return node(post); });
+  auto hops = std::make_unique<const TileHops>(hop_pricer_.price(numbers_));
+  for (std::uint32_t site = 0; site < posts.size(); ++site) {
+    if (const NodeIndex number = numbers_.of_post[site]; is_in_tile(tile_posts_.sites()[site].cell)) {
+      posts_[*contents_[page_number(number)].first_post + place_in_page(number)] = {
+          posts[site], hops.get(), hops->from(kTileNodes + site)};
+    }
+  }
+  hop_bytes_ += hops->memory_bytes();
+  pages_[page].hops = hops.get();
+  contents_[page].hops = std::move(hops);
+}
+
+std::span<const Hop> Lattice::hops_from(NodeIndex node) const {
+  if (const PostNode* on_line = post_node(node)) {
+    return on_line->hops;
+  }
+  const TileHops* hops = pages_[page_number(node)].hops;
+  return hops != nullptr ? hops->from(place_in_page(node)) : std::span<const Hop>();
+}
+
 // Builds a post's tile, or prices a grid node's.
 void Lattice::prepare(NodeIndex node) {
   if (const PostNode* on_line = post_node(node)) {
-    if (!on_line->site) {
+    if (on_line->tile == nullptr) {
       const std::uint32_t owner = page_of(TileIndex::of(ground_.grid.cell(on_line->post.at)));
       if (!contents_[owner].built) {
         price(owner);
@@ -167,13 +182,13 @@ void Lattice::prepare(NodeIndex node) {
 
 bool Lattice::is_built(NodeIndex node) const {
   const PostNode* on_line = post_node(node);
-  return on_line != nullptr ? on_line->site.has_value() : contents_[page_number(node)].built;
+  return on_line != nullptr ? on_line->tile != nullptr : contents_[page_number(node)].built;
 }
 
 std::size_t Lattice::memory_bytes() const {
   constexpr std::size_t kMapEntryBytes = 40;
   return keys_->size() * sizeof(Cost) + pages_.size() * (sizeof(Page) + sizeof(Contents) + kMapEntryBytes) +
-         posts_.size() * (sizeof(PostNode) + kMapEntryBytes) + edge_store_.memory_bytes() + post_bytes_ +
+         posts_.size() * (sizeof(PostNode) + kMapEntryBytes) + edge_store_.memory_bytes() + hop_bytes_ +
          ground_.scenery.memory_bytes();
 }
 

@@ -15,9 +15,9 @@
 #include "planner/ground/ground.h"
 #include "planner/search/bucket_queue.h"
 #include "planner/search/edge_store.h"
+#include "planner/search/hop_pricer.h"
 #include "planner/search/lattice_rules.h"
 #include "planner/search/saved_keys.h"
-#include "planner/search/tile_posts.h"
 
 namespace overland {
 
@@ -70,7 +70,7 @@ class Lattice {
   // Replaces `arcs` with those out of a node, blocked ones too, in an order that depends on the node alone.
   void arcs_from(NodeIndex node, std::vector<Arc>& arcs);
 
-  // The same, but their costs mean nothing. Far quicker among posts.
+  // The same, but their costs mean nothing, so no edge is priced again.
   void neighbours_of(NodeIndex node, std::vector<Arc>& arcs);
 
   // The arc by which a settled node was best reached, with `to` the neighbour that it leaves. Ties go to the
@@ -88,8 +88,8 @@ class Lattice {
   // Nodes are numbered in pages. A page is a tile's grid nodes, or posts in the order that they were met.
   // This is the part of one that expanding reads.
   struct Page {
-    TileEdges* edges = nullptr;        // Null for posts, and until the tile is priced.
-    const TilePosts* posts = nullptr;  // Null if no line comes near the tile.
+    TileEdges* edges = nullptr;      // Null for posts, and until the tile is priced.
+    const TileHops* hops = nullptr;  // Null if no line comes near the tile.
     // What to add to a node's number for each neighbour's, for the tile's inside, sides and corners.
     std::array<std::array<NodeIndex, kDirections>, 9> offsets;
 
@@ -103,13 +103,13 @@ class Lattice {
     TileIndex index;
     std::optional<std::size_t> first_post;  // Set for a page of posts.
     bool built = false;
-    std::unique_ptr<const TilePosts> posts;
+    std::unique_ptr<const TileHops> hops;
   };
 
   struct PostNode {
     Post post;
-    std::uint32_t page = 0;             // Of the tile that it stands in, and its site there,
-    std::optional<std::uint32_t> site;  // once that is built.
+    const TileHops* tile = nullptr;  // That it stands in, once that is built.
+    std::span<const Hop> hops;
   };
 
   // Which of a page's nine sets of offsets each node uses. A table, because a branch here would mispredict.
@@ -140,30 +140,20 @@ class Lattice {
   void prepare(NodeIndex node);
   void add_grid_arcs(NodeIndex node, std::vector<Arc>& arcs) const;
 
-  void list_promising_hops(NodeIndex node);
-  std::span<Entry> prepare_all(std::span<Entry> entries);
-  void relax_edges(std::span<const Entry> entries, BucketQueue& queue);
-  void relax_hops(BucketQueue& queue);
-  Arc arc_of(const Hop& hop, Cost cost) const;
+  void build_hops(std::uint32_t page);
 
-  // Calls `visit(hop)` for each out of a node whose tile is built.
-  template <class Visit>
-  void for_each_hop(NodeIndex node, const Visit& visit) const {
-    if (const PostNode* on_line = post_node(node)) {
-      if (on_line->site) {
-        pages_[on_line->page].posts->hops_from_post(*on_line->site, visit);
-      }
-    } else if (const TilePosts* posts = pages_[page_number(node)].posts;
-               posts != nullptr && posts->has_hops(place_in_page(node))) {
-      posts->hops_from_node(place_in_tile(node), visit);
-    }
-  }
+  std::span<const Hop> hops_from(NodeIndex node) const;  // None until its tile is built.
+  Arc arc_of(NodeIndex from, const Hop& hop) const;
+  std::span<Entry> prepare_and_relax_hops(std::span<Entry> entries, BucketQueue& queue);
+  void relax_edges(std::span<const Entry> entries, BucketQueue& queue);
 
   Ground& ground_;
   const LatticeRules rules_;
   const Control& control_;
   TileSurvey survey_;
   TileEdgePricer pricer_;
+  TilePosts tile_posts_;
+  HopPricer::Numbers numbers_;
   HopPricer hop_pricer_;
 
   using Keys = std::vector<Cost, HugePageAllocator<Cost>>;
@@ -178,8 +168,8 @@ class Lattice {
   EdgeStore edge_store_;
   std::deque<std::uint32_t> priced_;  // The pages that have edges, oldest first.
   std::uint64_t tiles_built_ = 0;
-  std::size_t post_bytes_ = 0;
-  std::vector<Hop> hops_;
+  std::size_t hop_bytes_ = 0;
+
   std::vector<Arc> neighbours_;
   const SavedKeys* inherited_ = nullptr;
   bool expects_tracing_ = false;

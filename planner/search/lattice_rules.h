@@ -24,4 +24,7 @@ struct LatticeRules {
   const Corridor* corridor = nullptr;  // If set, no node outside it is entered.
 };
 
+// With no branch: only kNever has the top bit, and it gains nothing.
+inline Cost reduced(Cost cost, Cost gain_in_bound) { return cost + (gain_in_bound & ((cost >> 31U) - 1)); }
+
 }  // namespace overland

@@ -5,12 +5,11 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
-#include <map>
-#include <numbers>
 
 #include "planner/search/best_first.h"
+#include "planner/search/falls.h"
 #include "planner/search/least_cost.h"
-#include "terrain/elevation/page.h"
+
 #include "terrain/vectorised.h"
 
 namespace overland {
@@ -20,24 +19,24 @@ namespace {
 // A plan shorter than this many node spacings is over before the bound would be ready.
 constexpr double kShortestWorthwhile = 8;
 
-constexpr double kCellInSpacings = 2;
-constexpr double kMostCellsAlong = 128;
+constexpr double kSideInSpacings = 2;
+constexpr double kMostSidesAlong = 128;
 
-// The cells reach past both ends by this share of the distance between them.
-constexpr double kMargin = 0.45;
+// The mesh reaches past both ends by this share of the distance between them, and this many sides more.
+constexpr double kMargin = 0.6;
+constexpr double kMarginInSides = 4;
 
 // The surface is levelled off at this many times the start's height. Higher would prune no more.
-constexpr double kCeiling = 1.6;
+constexpr double kCeiling = 1.35;
 
-// The corners of the cells, joined along their sides. A Graph for BestFirst.
+// The corners of a mesh, joined along its sides. A Graph for BestFirst.
 class Corners {
  public:
-  // `falls` holds the most that a side may fall, for the cell that has each corner as its least.
-  Corners(int side, std::vector<Cost> falls)
-      : side_(side), falls_(std::move(falls)), keys_(falls_.size(), kNever) {
-    // The outermost corners are never improved, so that no neighbour is out of range.
-    for (int i = 0; i < side; ++i) {
-      keys_[i] = keys_[keys_.size() - 1 - i] = key(i * side) = key(i * side + side - 1) = 0;
+  Corners(int size, std::vector<Falls> falls)
+      : size_(size), falls_(std::move(falls)), keys_(falls_.size(), kNever) {
+    // The outermost are never improved, and so never expanded.
+    for (int i = 0; i < size; ++i) {
+      keys_[i] = keys_[keys_.size() - 1 - i] = key(i * size) = key(i * size + size - 1) = 0;
     }
   }
 
@@ -48,15 +47,19 @@ class Corners {
     std::size_t count = 0;
     const std::span<const Entry> live = drop_stale(entries, keys_.data());
     for (const auto [height, corner] : live) {
-      const NodeIndex below = corner - side_;
-      for (const Entry offer : {Entry{height + std::min(falls_[corner], falls_[below]), corner + 1},
-                                Entry{height + std::min(falls_[corner - 1], falls_[below - 1]), corner - 1},
-                                Entry{height + std::min(falls_[corner], falls_[corner - 1]), corner + side_},
-                                Entry{height + std::min(falls_[below], falls_[below - 1]), below}}) {
-        offers.keys[count] = offer.key;
-        offers.nodes[count] = offer.node;
-        count += static_cast<std::size_t>(offer.key < keys_[offer.node]);
-      }
+      const auto offer = [&, from = height](NodeIndex to, Cost fall) {
+        offers.keys[count] = from + fall;
+        offers.nodes[count] = to;
+        count += static_cast<std::size_t>(from + fall < keys_[to]);
+      };
+      const NodeIndex left = corner - 1;
+      const NodeIndex below = corner - size_;
+      offer(corner + 1, falls_[corner].along_x);
+      offer(corner + size_, falls_[corner].along_y);
+      offer(left, falls_[left].along_x);
+      offer(left + size_, falls_[left].across);
+      offer(below, falls_[below].along_y);
+      offer(below + 1, falls_[below].across);
     }
     offers.count = count;
     queue.offer(offers, keys_.data());
@@ -64,73 +67,17 @@ class Corners {
   }
 
  private:
-  NodeIndex side_;
-  std::vector<Cost> falls_;
+  NodeIndex size_;
+  std::vector<Falls> falls_;
   std::vector<Cost> keys_;
 };
 
-// To between 1 and `last`. Floats above zero order as their bits do, and those below have negative bits;
-// working on the bits leaves the compiler no branch that would stop it vectorising.
+// To between the first corner and `last`. Floats above zero order as their bits do, and those below have
+// negative bits; working on the bits leaves the compiler no branch that would stop it vectorising.
 float clamped(float value, float last) {
   return std::bit_cast<float>(
-      std::min(std::max(std::bit_cast<std::int32_t>(value), std::bit_cast<std::int32_t>(1.0F)),
+      std::min(std::max(std::bit_cast<std::int32_t>(value), std::bit_cast<std::int32_t>(float{Mesh::kFirst})),
                std::bit_cast<std::int32_t>(last)));
-}
-
-RoadBound::Layout lay_out(PlanePoint start, PlanePoint goal, double spacing_m) {
-  const double distance_m = distance(start, goal);
-  const double cell_m = std::max(kCellInSpacings * spacing_m, distance_m / kMostCellsAlong);
-  const PlanePoint towards = unit(goal - start);
-  const double along = distance_m / std::numbers::sqrt2 / cell_m;
-  const double margin = std::ceil(kMargin * distance_m / cell_m) + 6;
-  return {.side = static_cast<int>(along + 2 * margin) + 2,
-          .u = (1 / std::numbers::sqrt2 / cell_m) * (towards + to_the_right(towards)),
-          .goal = {std::floor(margin + along), std::floor(margin + along)}};
-}
-
-std::vector<Cost> allowed_falls(Ground& ground, const CostScale& scale, const RoadBound::Layout& layout,
-                                PlanePoint goal, double off_road_per_m, double best_per_m) {
-  const double cell_m = 1 / length(layout.u);
-  const auto fall = [&](double cost_per_m) { return scale.rounded_down(cost_per_m * cell_m); };
-  const int side = layout.side;
-  std::vector<Cost> falls(static_cast<std::size_t>(side) * side, fall(off_road_per_m / std::numbers::sqrt2));
-  // Places outside take the height of the nearest place inside, so a route out there is as one along the
-  // border.
-  for (int i = 0; i < side; ++i) {
-    for (const int border : {0, side - 2}) {
-      falls[border * side + i] = falls[i * side + border] = fall(best_per_m / std::numbers::sqrt2);
-    }
-  }
-  const auto corner = [&](int x, int y) {
-    return goal +
-           cell_m * cell_m * ((x - layout.goal.x) * layout.u - (y - layout.goal.y) * to_the_right(layout.u));
-  };
-  std::map<std::pair<float, float>, double> least_by_going;
-  const auto least_along = [&](const Going& going) {
-    const auto [found, is_new] = least_by_going.try_emplace({going.speed_limit_mps, going.time_factor});
-    return is_new ? found->second = least_cost_per_m_along(ground, going) : found->second;
-  };
-  const Feature* priced = nullptr;
-  double cost_per_m = 0;
-  ground.lines.for_each_within(
-      {corner(0, 0), corner(side, 0), corner(0, side), corner(side, side)},
-      [&](const PlaneSegment& line, const Feature& feature) {
-        if (&feature != priced) {
-          priced = &feature;
-          cost_per_m = feature.kind == Kind::kGate ? off_road_per_m
-                                                   : least_along(ground.permissions.rules().along(feature));
-        }
-        const PlaneSegment in_cells{layout.cell_of(line.from - goal), layout.cell_of(line.to - goal)};
-        const PlanePoint along = in_cells.to - in_cells.from;
-        if (along != PlanePoint{}) {
-          const Cost allowed = fall(cost_per_m * length(along) / (std::abs(along.x) + std::abs(along.y)));
-          any_square(in_cells, 0, 0, side - 2, [&](int x, int y) {
-            falls[y * side + x] = std::min(falls[y * side + x], allowed);
-            return false;
-          });
-        }
-      });
-  return falls;
 }
 
 }  // namespace
@@ -140,32 +87,37 @@ std::shared_ptr<const RoadBound> RoadBound::make(Ground& ground, const CostScale
   if (ground.lines.empty() || distance(start, goal) < kShortestWorthwhile * ground.grid.spacing_m()) {
     return nullptr;
   }
-  const double on_road_per_m = least_cost_per_m_along(ground, ground.permissions.rules().easiest_along());
-  const double off_road_per_m = least_cost_per_m_off_road(ground);
-  if (on_road_per_m == 0 || off_road_per_m < 1.5 * on_road_per_m) {
+  const LeastCosts per_m{
+      .on_any_road = least_cost_per_m_along(ground, ground.permissions.rules().easiest_along()),
+      .off_road = least_cost_per_m_off_road(ground)};
+  if (per_m.on_any_road == 0 || per_m.off_road < 1.5 * per_m.on_any_road) {
     return nullptr;
   }
-  const Layout layout = lay_out(start, goal, ground.grid.spacing_m());
-  const auto corner_at = [&](PlanePoint cell) {
-    return static_cast<NodeIndex>(static_cast<int>(cell.y) * layout.side + static_cast<int>(cell.x));
+  const double distance_m = distance(start, goal);
+  const double side_m = std::max(kSideInSpacings * ground.grid.spacing_m(), distance_m / kMostSidesAlong);
+  const Mesh mesh(start, goal, side_m, kMargin * distance_m + kMarginInSides * side_m);
+  const auto corner_at = [&](PlanePoint point) {
+    const PlanePoint place = mesh.place_of(point);
+    return static_cast<NodeIndex>(static_cast<int>(place.y) * mesh.size() + static_cast<int>(place.x));
   };
-  Corners corners(layout.side, allowed_falls(ground, scale, layout, goal, off_road_per_m, on_road_per_m));
+  Corners corners(mesh.size(), allowed_falls(ground, mesh, scale, per_m, control));
   // Corners are fewer and further apart than nodes, so wider buckets suit them.
   BestFirst search(corners, scale.bucket_bits() + 2);
-  search.seed(corner_at(layout.goal), 0);
+  search.seed(corner_at(goal), 0);
   Cost ceiling = 0;
   do {
     throw_if_stopped(control);
-    ceiling = static_cast<Cost>(
-        std::min(kCeiling * corners.key(corner_at(layout.cell_of(start - goal))), kCostLimit / 2.0));
+    ceiling = static_cast<Cost>(std::min(kCeiling * corners.key(corner_at(start)), kCostLimit / 2.0));
   } while (search.advance(ceiling, 4096) == Halt::kPaused);
 
-  std::vector<float> heights(static_cast<std::size_t>(layout.side) * layout.side);
-  for (NodeIndex corner = 0; corner < heights.size(); ++corner) {
-    heights[corner] = static_cast<float>(std::min(
-        {corners.key(corner), ceiling, search.queue().size() > 0 ? search.queue().floor() : kNever}));
-  }
-  return std::make_shared<RoadBound>(layout, std::move(heights));
+  ceiling = std::min(ceiling, search.queue().size() > 0 ? search.queue().floor() : kNever);
+  std::vector<float> heights(mesh.corners());
+  vectorised([keys = &corners.key(0), &heights, ceiling] {
+    for (std::size_t corner = 0; corner < heights.size(); ++corner) {
+      heights[corner] = static_cast<float>(static_cast<std::int32_t>(std::min(keys[corner], ceiling)));
+    }
+  });
+  return std::make_shared<RoadBound>(mesh, std::move(heights));
 }
 
 void RoadBound::raise(std::span<const float> x_m, std::span<const float> y_m, std::span<Cost> costs) const {
@@ -173,16 +125,17 @@ void RoadBound::raise(std::span<const float> x_m, std::span<const float> y_m, st
   std::array<float, kPaddedNodes> across;
   std::array<float, kPaddedNodes> up;
   const std::size_t count = costs.size();
-  vectorised([&corners, &across, &up, x_m, y_m, count, layout = layout_] {
-    const auto ux = static_cast<float>(layout.u.x);
-    const auto uy = static_cast<float>(layout.u.y);
-    const auto goal = static_cast<float>(layout.goal.x);
-    const auto last = static_cast<float>(layout.side - 2);
+  vectorised([&corners, &across, &up, x_m, y_m, count, mesh = mesh_] {
+    const auto [to_u, to_v] = mesh.gradients();
+    const std::array<float, 4> turn{static_cast<float>(to_u.x), static_cast<float>(to_u.y),
+                                    static_cast<float>(to_v.x), static_cast<float>(to_v.y)};
+    const auto goal = static_cast<float>(mesh.goal());
+    const auto last = static_cast<float>(mesh.last());
 #pragma GCC ivdep
     for (std::size_t i = 0; i < count; ++i) {
-      const float u = clamped(goal + (x_m[i] * ux + y_m[i] * uy), last);
-      const float v = clamped(goal + (y_m[i] * ux - x_m[i] * uy), last);
-      corners[i] = static_cast<int>(v) * layout.side + static_cast<int>(u);
+      const float u = clamped(goal + (x_m[i] * turn[0] + y_m[i] * turn[1]), last);
+      const float v = clamped(goal + (x_m[i] * turn[2] + y_m[i] * turn[3]), last);
+      corners[i] = static_cast<int>(v) * mesh.size() + static_cast<int>(u);
       across[i] = u - static_cast<float>(static_cast<int>(u));
       up[i] = v - static_cast<float>(static_cast<int>(v));
     }
@@ -192,13 +145,18 @@ void RoadBound::raise(std::span<const float> x_m, std::span<const float> y_m, st
   std::array<float, std::size_t{2} * kPaddedNodes> upper;
   for (std::size_t i = 0; i < count; ++i) {
     std::memcpy(&lower[2 * i], &heights_[corners[i]], 2 * sizeof(float));
-    std::memcpy(&upper[2 * i], &heights_[corners[i] + layout_.side], 2 * sizeof(float));
+    std::memcpy(&upper[2 * i], &heights_[corners[i] + mesh_.size()], 2 * sizeof(float));
   }
   vectorised([&lower, &upper, &across, &up, costs, count] {
 #pragma GCC ivdep
     for (std::size_t i = 0; i < count; ++i) {
-      const float height =
-          bilinear(lower[2 * i], lower[2 * i + 1], upper[2 * i], upper[2 * i + 1], across[i], up[i]);
+      const float least = lower[2 * i];
+      const float gain_in_x = lower[2 * i + 1] - least;
+      const float gain_in_y = upper[2 * i] - least;
+      const float fold = upper[2 * i + 1] - upper[2 * i] - gain_in_x;  // Between the pair's triangles.
+      const float past_fold = across[i] + up[i] - 1;
+      const float height = least + (gain_in_x * across[i] + gain_in_y * up[i] +
+                                    fold * ((past_fold + std::abs(past_fold)) / 2));
       const Cost known = costs[i];
       costs[i] = std::max(known, CostScale::with_margin(height));
     }

@@ -6,12 +6,6 @@
 #include "terrain/vectorised.h"
 
 namespace overland {
-namespace {
-
-// Past this, cells are too small beside the node spacing to read every one.
-constexpr int kMostStepsToAnEdge = 256;
-
-}  // namespace
 
 void TileEdgePricer::price(TileEdges& edges, const Control& control) {
   const Block& block = survey_.block();
@@ -19,8 +13,7 @@ void TileEdgePricer::price(TileEdges& edges, const Control& control) {
     edges.of_node.fill({kNever, kNever, kNever, kNever, kNever, kNever, kNever, kNever});
     return;
   }
-  const int steps =
-      std::min(kMostStepsToAnEdge, ground_.legs.step_count({ground_.grid.spacing_m(), 0}, block.cell));
+  const int steps = ground_.legs.steps_to_an_edge(block.cell);
   for (int direction = 0; direction < kDirections && survey_.runs().size() > 0; ++direction) {
     throw_if_stopped(control);
     price_direction(block, direction, steps);
@@ -57,11 +50,8 @@ void TileEdgePricer::price_direction(const Block& block, int direction, int step
   const Cost* const here = &survey_.nodes().bound[kFirstNode];
   survey_.runs().for_each_node(
       [here, there = here + padded_offset(kSteps[direction]), cost = steps > 1 ? sum : batch.cost.data(),
-       reduced = scratch_->by_direction[direction].data(), scale = rules_.scale](int i, int node) {
-        const Cost whole = scale.of_step(cost[i]);
-        const Cost gain = there[node] - here[node];
-        reduced[i] =
-            whole + (gain & ((whole >> 31U) - 1));  // Only kNever has the top bit, and it gains nothing.
+       edges = scratch_->by_direction[direction].data(), scale = rules_.scale](int i, int node) {
+        edges[i] = reduced(scale.of_step(cost[i]), there[node] - here[node]);
       });
 }
 

@@ -1,8 +1,8 @@
 #include "planner/search/tile_posts.h"
 
+#include <bit>
 #include <cmath>
 #include <memory_resource>
-#include <numeric>
 #include <unordered_map>
 
 namespace overland {
@@ -11,126 +11,147 @@ namespace {
 // Posts of different features link directly when this near. Further apart, they link through the grid.
 constexpr double kNearbyM = 12;
 
-double nearby_m(const Grid& grid) { return std::min(kNearbyM, grid.spacing_m()); }
+constexpr std::uint32_t kNone = ~std::uint32_t{0};
 
-// It holds every post that a node or post of the tile links to off road.
-PlaneBox box_of(const Grid& grid, TileIndex tile) {
-  const PlaneBox padded = grid.padded_box(tile);
-  return {padded.min, padded.max + PlanePoint{nearby_m(grid), nearby_m(grid)}};
-}
+// About what a post, or a pair of them, comes to once the lattice has its hops.
+constexpr std::size_t kPostBytes = 400;
+constexpr std::size_t kPairBytes = 64;
 
-bool is_own(GridIndex cell) { return TileIndex::of(cell) == TileIndex{}; }
 bool is_padded(GridIndex cell) {
   return cell.x >= -1 && cell.y >= -1 && cell.x <= kTileSide && cell.y <= kTileSide;
 }
 
+// Lists of numbered points in squares twice a reach wide, so that four of them hold all within that reach of
+// a place. They wrap round, and so suit any extent.
+class Bins {
+ public:
+  Bins(std::size_t points, PlanePoint least, double reach_m)
+      : side_(std::bit_ceil(2 + 2 * static_cast<unsigned>(std::sqrt(points)))),
+        origin_(least - PlanePoint{2 * reach_m, 2 * reach_m}),
+        per_m_(1 / (2 * reach_m)),
+        newest_(std::size_t{side_} * side_, kNone),
+        earlier_(points) {}
+
+  void add(std::uint32_t number, PlanePoint at) {
+    const PlanePoint place = per_m_ * (at - origin_);
+    earlier_[number] = std::exchange(newest(place.x, place.y), number);
+  }
+
+  template <class Visit>
+  void for_each_near(PlanePoint at, const Visit& visit) {
+    const PlanePoint place = per_m_ * (at - origin_);
+    for (const double y : {place.y - 0.5, place.y + 0.5}) {
+      for (const double x : {place.x - 0.5, place.x + 0.5}) {
+        for (std::uint32_t number = newest(x, y); number != kNone; number = earlier_[number]) {
+          visit(number);
+        }
+      }
+    }
+  }
+
+ private:
+  std::uint32_t& newest(double x, double y) {
+    const auto wrapped = [this](double place) {
+      return static_cast<unsigned>(static_cast<int>(place)) & (side_ - 1);
+    };
+    return newest_[wrapped(y) * side_ + wrapped(x)];
+  }
+
+  unsigned side_;
+  PlanePoint origin_;
+  double per_m_;
+  std::vector<std::uint32_t> newest_;
+  std::vector<std::uint32_t> earlier_;
+};
+
 }  // namespace
 
-std::vector<Line> TilePosts::lines_for(Ground& ground, TileIndex tile) {
-  return ground.lines.empty() ? std::vector<Line>() : ground.lines.near(box_of(ground.grid, tile));
-}
-
-TilePosts::TilePosts(Ground& ground, const LatticeRules& rules, const TileSurvey& survey,
-                     std::vector<Line> lines, const Numbering& numbering)
+TilePosts::TilePosts(Ground& ground, const Corridor* corridor, const Control& control)
     : ground_(ground),
-      tile_(survey.tile()),
-      nearby_m_(nearby_m(ground.grid)),
-      first_of_tile_(numbering.first_of_tile),
-      lines_(std::move(lines)) {
-  survey.bounds_of_open_nodes(node_bounds_);
-  std::vector<Post> posts = walk_lines(rules.corridor);
-  ground.lines.land(posts);
-  const std::vector<Cost> bounds = rules.bound.at(posts);
-  for (std::uint32_t i = 0; i < posts.size(); ++i) {
-    const Post& post = posts[i];
-    Site& site = sites_[i];
-    site.end = {post.at, post.height_m,
-                numbering.of_post(post, is_own(site.cell) ? std::optional(i) : std::nullopt), bounds[i]};
-    site.joinable = site.allowed && post.on_ground && !std::isnan(post.height_m) && is_padded(site.cell) &&
-                    ground.permissions.may_leave_lines();
+      corridor_(corridor),
+      control_(control),
+      nearby_m_(std::min(kNearbyM, ground.grid.spacing_m())) {}
+
+void TilePosts::move_to(TileIndex tile) {
+  // It holds every post that a node or post of the tile links to off road.
+  PlaneBox box = ground_.grid.padded_box(tile);
+  box.max = box.max + PlanePoint{nearby_m_, nearby_m_};
+  lines_ = ground_.lines.empty() ? std::vector<Line>() : ground_.lines.near(box);
+  posts_.clear();
+  sites_.clear();
+  strides_.clear();
+  pairs_.clear();
+  if (!lines_.empty()) {
+    walk_lines(tile, box);
+    land();
+    find_close_pairs(box);
   }
-  bin_sites();
 }
 
-// Returns the post of each site.
-std::vector<Post> TilePosts::walk_lines(const Corridor* corridor) {
-  std::vector<Post> posts;
+void TilePosts::walk_lines(TileIndex tile, const PlaneBox& box) {
   std::pmr::monotonic_buffer_resource memory;
   std::pmr::unordered_map<std::uint64_t, std::uint32_t> site_of_key(2 * lines_.size(), &memory);
   const auto site_at = [&](const Line& line, int interval) {
     const Post post = line.post(interval);
-    const auto next = static_cast<std::uint32_t>(posts.size());
+    const auto next = static_cast<std::uint32_t>(posts_.size());
     // Only an added road can meet a line between its ends.
     const bool may_be_shared =
         interval == 0 || interval == line.intervals || !ground_.permissions.overlay().added_roads.empty();
     const std::uint32_t site = may_be_shared ? site_of_key.try_emplace(post.key, next).first->second : next;
     if (site == next) {
-      const GridIndex cell = tile_.local(ground_.grid.cell(post.at));
-      posts.push_back(post);
+      const GridIndex cell = ground_.grid.cell(post.at);
+      posts_.push_back(post);
       sites_.push_back({.feature = line.feature,
-                        .cell = cell,
+                        .cell = tile.local(cell),
                         .allowed = ground_.region.contains(post.at) &&
-                                   (corridor == nullptr || corridor->contains(tile_.node(cell.x, cell.y)))});
+                                   (corridor_ == nullptr || corridor_->contains(cell))});
     }
     return site;
   };
-  posts.reserve(2 * lines_.size());
-  sites_.reserve(posts.capacity());
-  strides_.reserve(2 * posts.capacity());
-  const PlaneBox box = box_of(ground_.grid, tile_);
   const double radius_m = box.radius_m();
   std::uint32_t behind = 0;
-  for (std::uint32_t index = 0; index < lines_.size(); ++index) {
-    const Line& line = lines_[index];
+  for (const Line& line : lines_) {
+    throw_if_over_memory(control_, posts_.size() * kPostBytes);
     const auto [first, last] = line.intervals_near(box.centre(), radius_m);
     // Most lines start where the one before ended, and need not look that up.
-    if (index == 0 || first > 0 || posts[behind].key != line.from.key) {
+    if (posts_.empty() || first > 0 || posts_[behind].key != line.from.key) {
       behind = site_at(line, first);
     }
     for (int interval = first; interval <= last; ++interval) {
       const std::uint32_t ahead = site_at(line, interval + 1);
-      add_stride(behind, {.to = ahead, .line = index, .forward = true});
-      add_stride(ahead, {.to = behind, .line = index, .forward = false});
-      behind = ahead;
+      strides_.push_back({std::exchange(behind, ahead), ahead, &line});
     }
-  }
-  return posts;
-}
-
-void TilePosts::add_stride(std::uint32_t from, const Stride& stride) {
-  Site& site = sites_[from];
-  if (site.allowed && is_own(site.cell)) {
-    strides_.push_back(stride);
-    strides_.back().earlier = std::exchange(site.last_stride, strides_.size() - 1);
   }
 }
 
-// By counting, from the last site back, which leaves each bin's entry at its start.
-void TilePosts::bin_sites() {
-  for (const Site& site : sites_) {
-    if (!site.joinable) {
-      continue;
-    }
-    ++bin_starts_[padded_index(site.cell.x, site.cell.y)];
-    for (int corner = 0; corner < 4; ++corner) {
-      if (const GridIndex local{site.cell.x + corner % 2, site.cell.y + corner / 2};
-          is_own(local) && is_open(local)) {
-        has_hops_[local.y * kTileSide + local.x] = true;
+void TilePosts::land() {
+  const std::vector<float> ground_m = ground_.lines.land(posts_);
+  for (std::size_t i = 0; i < sites_.size() && ground_.permissions.may_leave_lines(); ++i) {
+    Site& site = sites_[i];
+    site.joinable = site.allowed && posts_[i].on_ground && !std::isnan(ground_m[i]) && is_padded(site.cell);
+  }
+}
+
+// A feature's posts go into the bins only once the next feature begins, so most posts find theirs empty.
+void TilePosts::find_close_pairs(const PlaneBox& box) {
+  Bins bins(sites_.size(), box.min, nearby_m_);
+  for (std::uint32_t site = 0, binned = 0; site < sites_.size(); ++site) {
+    for (; sites_[binned].feature != sites_[site].feature; ++binned) {
+      if (sites_[binned].joinable) {
+        bins.add(binned, posts_[binned].at);
       }
     }
-  }
-  std::partial_sum(bin_starts_.begin(), bin_starts_.end(), bin_starts_.begin());
-  binned_.resize(bin_starts_.back());
-  for (auto i = static_cast<std::uint32_t>(sites_.size()); i-- > 0;) {
-    if (sites_[i].joinable) {
-      binned_[--bin_starts_[padded_index(sites_[i].cell.x, sites_[i].cell.y)]] = i;
+    if (!sites_[site].joinable) {
+      continue;
     }
+    bins.for_each_near(posts_[site].at, [&](std::uint32_t other) {
+      const PlanePoint gap = posts_[other].at - posts_[site].at;
+      if (dot(gap, gap) < nearby_m_ * nearby_m_ && sites_[other].feature != sites_[site].feature) {
+        pairs_.emplace_back(other, site);
+      }
+    });
+    throw_if_over_memory(control_, pairs_.size() * kPairBytes);
   }
-}
-
-std::size_t TilePosts::memory_bytes() const {
-  return sizeof(TilePosts) + lines_.capacity() * sizeof(Line) + sites_.capacity() * sizeof(Site) +
-         strides_.capacity() * sizeof(Stride) + binned_.size() * sizeof(std::uint32_t);
 }
 
 }  // namespace overland

@@ -26,15 +26,6 @@ void TileSurvey::move_to(TileIndex tile) {
   }
 }
 
-void TileSurvey::bounds_of_open_nodes(Padded<Cost>& bounds) const {
-  vectorised([&s = *nodes_, &bounds] {
-    for (int i = 0; i < kPaddedNodes; ++i) {
-      const Cost bound = s.bound[i];
-      bounds[i] = s.open_factor[i] < kRefused ? bound : kNever;
-    }
-  });
-}
-
 // A little aside from each node that is in or beside the corridor. Others may get NaN.
 void TileSurvey::read_heights(PlanePoint shift, Padded<float>& heights_m) {
   const GridIndex first{runs_.least().x - 1, runs_.least().y - 1};

@@ -42,9 +42,6 @@ class TileSurvey {
   const NodeRuns& runs() const { return runs_; }
   const Nodes& nodes() const { return *nodes_; }
 
-  // A node where the entity may not stand gets kNever.
-  void bounds_of_open_nodes(Padded<Cost>& bounds) const;
-
   // The heights at an offset from every node, in `steps` to a node spacing, which is the same for a whole
   // tile. Indexed by padded index less the first node's.
   const float* heights_at(GridIndex offset, int steps);

@@ -78,6 +78,47 @@ TEST(Lattice, ALongHopAlongARoadDoesNotLeaveACorridor) {
   EXPECT_FALSE(leaves(&corridor));
 }
 
+TEST(Lattice, AHopOffARoadCostsWhatTheSameLegDoesInEitherSense) {
+  Landscape land({.height_m = [](PlanePoint p) { return 500 + 0.25 * p.x + 0.28 * p.y; }});
+  land.line("road", {{-203, -97}, {207, 111}}).line("road.track", {{-203, -90}, {207, 118}});
+  land.area("landcover.scrub", {{0, -300}, {300, -300}, {300, 300}, {0, 300}});
+  Laid laid(land, "truck", 10);
+  const CostScale& scale = laid.lattice.rules().scale;
+  for (const Sense sense : {Sense::kForward, Sense::kBackward}) {
+    Lattice lattice(laid.ground, {.scale = scale, .sense = sense}, laid.control);
+    int passable = 0;
+    int too_steep = 0;
+    std::vector<Arc> arcs;
+    for (const overland::Line& line : laid.ground.lines.near({{-200, -200}, {200, 200}})) {
+      for (int interval = 0; interval < line.intervals; ++interval) {
+        const Post post = laid.ground.lines.post(line, interval);
+        lattice.arcs_from(lattice.node(post), arcs);
+        std::erase_if(arcs, [](const Arc& arc) { return arc.line != nullptr; });
+        for (const Arc& arc : arcs) {
+          const PlanePoint other = lattice.position(arc.to);
+          const std::array leg{sense == Sense::kForward ? Leg{post.at, other} : Leg{other, post.at}};
+          const double cost = laid.ground.legs.price(leg, laid.ground.slope_limits).front().cost;
+          ASSERT_EQ(arc.cost == kNever, std::isinf(cost));
+          ++(arc.cost == kNever ? too_steep : passable);
+          EXPECT_TRUE(arc.cost == kNever || std::abs(scale.to_metric(arc.cost) - cost) < 1e-3) << cost;
+        }
+      }
+    }
+    EXPECT_GT(std::min(passable, too_steep), 50);
+  }
+}
+
+TEST(Lattice, ATileWithTooManyPostsIsRefusedBeforeItIsBuilt) {
+  Landscape land;
+  land.line("road", {{-900, 0}, {900, 0}}).line("road", {{-900, 3}, {900, 3}});
+  Laid laid(land, "truck", 100);
+  const auto dense = laid.ground.at({.node_spacing_m = 100, .post_spacing_m = 0.25});
+  const Control control{.memory_limit_bytes = 8 << 20};
+  Lattice lattice(*dense, {.scale = laid.lattice.rules().scale}, control);
+  EXPECT_THAT([&] { lattice.nodes_of({}); },
+              testing::ThrowsMessage<Failure>(testing::HasSubstr("search.segment_node_spacing_m")));
+}
+
 TEST(Lattice, EveryArcHasATwinOnRandomWorlds) {
   int between_posts = 0;
   for (std::uint32_t seed = 1; seed <= 4; ++seed) {

@@ -1,0 +1,130 @@
+#include "planner/search/falls.h"
+
+#include <algorithm>
+#include <map>
+#include <numbers>
+
+#include "planner/search/least_cost.h"
+
+namespace overland {
+namespace {
+
+// A move in the worst direction, midway between two sides', is worth the inverse of this in sides.
+constexpr double kAnyDirection = std::numbers::sqrt3 / 2;
+
+// A step takes its zone from the nodes nearest its ends, which are less than this many spacings from any of
+// it.
+constexpr double kZoneBlurInSpacings = 2.5;
+
+// Zones are looked at until this many of their edges have been. Leaving some out only weakens the bound.
+constexpr std::int64_t kMostZoneEdges = 200'000;
+
+constexpr float kClosedFactor = 1000;
+
+void lower_along_roads(Ground& ground, const Mesh& mesh, const CostScale& scale, LeastCosts per_m,
+                       std::vector<Falls>& falls, const Control& control) {
+  std::map<std::pair<float, float>, double> least_by_going;
+  const auto least_along = [&](const Going& going) {
+    const auto [found, is_new] = least_by_going.try_emplace({going.speed_limit_mps, going.time_factor});
+    return is_new ? found->second = least_cost_per_m_along(ground, going) : found->second;
+  };
+  const int size = mesh.size();
+  ground.lines.for_each_within(
+      {mesh.point_at(0, 0), mesh.point_at(size, 0), mesh.point_at(0, size), mesh.point_at(size, size)},
+      [&](std::span<const PlanePoint> points, const Feature& feature) {
+        throw_if_stopped(control);
+        const double cost_per_m = feature.kind == Kind::kGate
+                                      ? per_m.off_road
+                                      : least_along(ground.permissions.rules().along(feature));
+        PlanePoint to = mesh.place_of(points.front());
+        for (std::size_t i = 1; i < points.size(); ++i) {
+          const PlanePoint from = std::exchange(to, mesh.place_of(points[i]));
+          const PlanePoint move = to - from;
+          const double sides = Mesh::sides_along(move);
+          if (sides == 0) {
+            continue;
+          }
+          // The road says nothing of the sides that lie most across it.
+          const Cost fall = scale.rounded_down(cost_per_m * distance(points[i - 1], points[i]) / sides);
+          const auto unless = [fall](bool is_across) { return fall | -static_cast<Cost>(is_across); };
+          const bool is_between_axes = sides == std::abs(move.x + move.y);
+          const bool is_nearer_x = std::abs(move.x) > std::abs(move.y);
+          const Falls most{unless(!is_between_axes & !is_nearer_x), unless(!is_between_axes & is_nearer_x),
+                           unless(is_between_axes)};
+          mesh.for_each_triangle(from, to, [&](Mesh::Triangle triangle) {
+            const auto lower = [](Cost& side, Cost to_at_most) { side = std::min(side, to_at_most); };
+            const auto upper = static_cast<int>(triangle.is_upper);
+            lower(falls[triangle.pair + upper * size].along_x, most.along_x);
+            lower(falls[triangle.pair + upper].along_y, most.along_y);
+            lower(falls[triangle.pair].across, most.across);
+          });
+        }
+      });
+}
+
+// For each corner, a factor that holds for every step through the six triangles round it.
+std::vector<float> zone_factors(Ground& ground, const Mesh& mesh) {
+  const double deep_m = mesh.side_m() + kZoneBlurInSpacings * ground.grid.spacing_m();
+  std::vector<float> factors;
+  std::int64_t edges_left = kMostZoneEdges;
+  for (const auto& [shape, cost_factor] : ground.scenery.zones()) {
+    const PlaneBox box = shape.box().grown(-deep_m);
+    if (box.min.x > box.max.x || box.min.y > box.max.y) {
+      continue;
+    }
+    factors.resize(mesh.corners(), 1);
+    const auto factor = static_cast<float>(cost_factor.value_or(kClosedFactor));
+    const PlaneBox places = PlaneBox::around(mesh.place_of(box.min), mesh.place_of(box.max))
+                                .with(mesh.place_of({box.min.x, box.max.y}))
+                                .with(mesh.place_of({box.max.x, box.min.y}));
+    const auto corner_from = [&](double place) {
+      return static_cast<int>(std::clamp(place + 1, 0.0, 1.0 * mesh.size()));
+    };
+    const int end_x = corner_from(places.max.x);
+    for (int y = corner_from(places.min.y); y < corner_from(places.max.y); ++y) {
+      for (int x = corner_from(places.min.x); x < end_x && (edges_left -= std::ssize(shape.edges())) > 0;) {
+        // Depth changes no faster than position, so one look settles several corners.
+        const double spare_m = shape.depth_m(mesh.point_at(x, y)) - deep_m;
+        for (const int end = std::min(end_x, corner_from(x + std::abs(spare_m) / mesh.side_m())); x < end;
+             ++x) {
+          float& held = factors[y * mesh.size() + x];
+          held = spare_m > 0 ? std::max(held, factor) : held;
+        }
+      }
+    }
+  }
+  return factors;
+}
+
+void raise_in_zones(Ground& ground, const Mesh& mesh, std::vector<Falls>& falls) {
+  const std::vector<float> factors = zone_factors(ground, mesh);
+  const auto raise = [&](Cost& side, int from, int to) {
+    side =
+        static_cast<Cost>(std::min(side * static_cast<double>(std::max(factors[from], factors[to])), 0x1p29));
+  };
+  for (int pair = 0; pair + mesh.size() < std::ssize(factors); ++pair) {
+    raise(falls[pair].along_x, pair, pair + 1);
+    raise(falls[pair].along_y, pair, pair + mesh.size());
+    raise(falls[pair].across, pair + 1, pair + mesh.size());
+  }
+}
+
+}  // namespace
+
+std::vector<Falls> allowed_falls(Ground& ground, const Mesh& mesh, const CostScale& scale, LeastCosts per_m,
+                                 const Control& control) {
+  const Cost off_road = scale.rounded_down(kAnyDirection * per_m.off_road * mesh.side_m());
+  std::vector<Falls> falls(mesh.corners(), {off_road, off_road, off_road});
+  lower_along_roads(ground, mesh, scale, per_m, falls, control);
+  raise_in_zones(ground, mesh, falls);
+  // Places outside take the height of a place on the border, so a route out there is as one along it.
+  const Cost on_border = scale.rounded_down(kAnyDirection * per_m.on_any_road * mesh.side_m());
+  for (int i = 0; i < mesh.size(); ++i) {
+    for (const int border : {Mesh::kFirst, mesh.last()}) {
+      falls[border * mesh.size() + i].along_x = falls[i * mesh.size() + border].along_y = on_border;
+    }
+  }
+  return falls;
+}
+
+}  // namespace overland

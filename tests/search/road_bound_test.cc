@@ -1,0 +1,113 @@
+#include "planner/search/road_bound.h"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <set>
+
+#include "planner/search/lattice.h"
+#include "tests/support/random_world.h"
+#include "tests/support/route.h"
+
+namespace overland::test {
+namespace {
+
+// The bound for a request, in a north-aligned plane about its start.
+struct Bounded {
+  Bounded(const Landscape& land, PlanRequest asked, double spacing_m)
+      : request(std::move(asked)),
+        ground(land.world(), metrics, request.mover, Frame(request.start.geodetic(), 0),
+               {.node_spacing_m = spacing_m, .post_spacing_m = spacing_m}),
+        scale(ground.typical_step().cost, 0),
+        goal(ground.frame.to_plane(to_surface(request.goal.geodetic()))),
+        bound(ground, scale, goal, static_cast<float>(ground.relief.height_m(goal))) {
+    bound.raise_to(RoadBound::make(ground, scale, {}, goal, control));
+  }
+
+  double at_start() const { return scale.to_metric(bound.at(std::array{Post{}}).front()); }
+
+  // Of all the passable arcs near the start: the most by which the bound falls further than one costs.
+  std::int32_t worst_excess(double within_m) {
+    Lattice lattice(ground, {.scale = scale, .bound = bound}, control);
+    std::vector<NodeIndex> waiting{lattice.node(ground.grid.cell({}))};
+    std::set<NodeIndex> seen(waiting.begin(), waiting.end());
+    std::vector<Arc> arcs;
+    std::int32_t worst = std::numeric_limits<std::int32_t>::min();
+    while (!waiting.empty()) {
+      lattice.arcs_from(waiting.back(), arcs);
+      waiting.pop_back();
+      for (const Arc& arc : arcs) {
+        worst = arc.cost == kNever ? worst : std::max(worst, -static_cast<std::int32_t>(arc.cost));
+        if (length(lattice.position(arc.to)) < within_m && seen.insert(arc.to).second) {
+          waiting.push_back(arc.to);
+        }
+      }
+    }
+    return worst;
+  }
+
+  MetricRegistry metrics;
+  Control control;
+  PlanRequest request;
+  overland::Ground ground;
+  CostScale scale;
+  PlanePoint goal;
+  Bound bound;
+};
+
+Line square(PlanePoint centre, double reach_m) {
+  return {centre + PlanePoint{-reach_m, -reach_m}, centre + PlanePoint{reach_m, -reach_m},
+          centre + PlanePoint{reach_m, reach_m}, centre + PlanePoint{-reach_m, reach_m}};
+}
+
+// Some journeys are so short that most of the world lies outside their mesh.
+TEST(RoadBound, NowhereFallsByMoreThanAnArcCosts) {
+  for (std::uint32_t seed = 1; seed <= 8; ++seed) {
+    SCOPED_TRACE(seed);
+    const Landscape land = random_landscape(seed);
+    Dice dice(seed);
+    const PlanePoint from = dice.within(200);
+    const PlanePoint ring = dice.within(200);
+    const PlanRequest request =
+        with(land.request(from, from + towards(dice.between(0, 360), 130 + 55.0 * seed),
+                          dice.one_of({"offroad", "truck"})),
+             {.zones = {land.circle_zone(dice.within(300), 150, dice.between(1.5, 4)),
+                        land.circle_zone(dice.within(400), 110),
+                        land.polygon_zone({square(ring, 300), square(ring, 70)}, 2)}});
+    // A step costs about 20,000, and the bound is rounded at both its ends.
+    const std::int32_t excess = Bounded(land, request, 14).worst_excess(600);
+    EXPECT_LE(excess, 2);
+    EXPECT_GT(excess, -100) << "the bound should be tight somewhere";
+  }
+}
+
+TEST(RoadBound, ComesCloseToTheCostOfAWindingRoad) {
+  Landscape land;
+  Line road;
+  for (int x = -800; x <= 800; x += 20) {
+    road.push_back({1.0 * x, 150 * std::sin(x / 127.3)});
+  }
+  land.line("road.secondary", road);
+  const PlanRequest request = land.request(road.front(), road.back(), "truck");
+  const double cost = land.plan(request).statistics.search_cost;
+  EXPECT_THAT(Bounded(land, request, 10).at_start(),
+              testing::AllOf(testing::Le(cost), testing::Gt(0.9 * cost)));
+}
+
+TEST(RoadBound, KnowsWhatAnOverlayClosesOrMakesDear) {
+  Landscape land;
+  land.line("road.primary", {{-800, 0}, {800, 0}}, {{"osm_id", "main"}});
+  const PlanRequest open = land.request({-800, 0}, {800, 0}, "truck");
+  const double without = Bounded(land, open, 10).at_start();
+  for (const Overlay& overlay : {Overlay{.zones = {land.circle_zone({}, 400)}},
+                                 Overlay{.zones = {land.polygon_zone({square({}, 400)}, 4)}},
+                                 Overlay{.closed_feature_ids = {"main"}}}) {
+    const PlanRequest request = with(open, overlay);
+    const double bound = Bounded(land, request, 10).at_start();
+    EXPECT_GT(bound, 2 * without);
+    EXPECT_LE(bound, land.plan(request).statistics.search_cost);
+  }
+}
+
+}  // namespace
+}  // namespace overland::test
