@@ -152,12 +152,19 @@ void nudge_corners(Polyline& corners, double reach_m, Ground& ground) {
 
 void open_corners(Polyline& corners, Ground& ground) {
   constexpr double kShare = 0.3;
+  constexpr double kBendCosine = 0.95;
+  const auto bends_at = [&](std::size_t i) {
+    return i > 0 && i + 1 < corners.size() &&
+           dot(unit(corners[i].at - corners[i - 1].at), unit(corners[i + 1].at - corners[i].at)) <
+               kBendCosine;
+  };
   Polyline opened;
   opened.reserve(3 * corners.size());
   for (std::size_t i = 0; i + 1 < corners.size(); ++i) {
     const Corner& from = corners[i];
     opened.push_back(from);
-    if (from.line == nullptr && kShare * distance(from.at, corners[i + 1].at) > ground.grid.spacing_m() / 4) {
+    if (from.line == nullptr && kShare * distance(from.at, corners[i + 1].at) > ground.grid.spacing_m() / 4 &&
+        (bends_at(i) || bends_at(i + 1))) {
       opened.back().cost = kShare * from.cost;
       opened.back().fresh = true;
       opened.push_back({{.at = lerp(from.at, corners[i + 1].at, kShare)}, (1 - 2 * kShare) * from.cost});

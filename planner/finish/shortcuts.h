@@ -11,7 +11,7 @@ bool skip_corners(Polyline& corners, int reach, double corner_cost, Ground& grou
 // Moves off-road corners `reach_m` to one side or the other where that is cheaper.
 void nudge_corners(Polyline& corners, double reach_m, Ground& ground);
 
-// Adds corners along off-road legs, near their ends, so that the bends there can be cut.
+// Adds corners near the ends of the off-road legs that meet at a sharp bend, so that it can be cut.
 void open_corners(Polyline& corners, Ground& ground);
 
 }  // namespace overland

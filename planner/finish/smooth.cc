@@ -11,6 +11,9 @@ namespace {
 // A corner must save this share of a typical step's cost to be worth keeping.
 constexpr double kCornerCost = 0.003;
 
+// The finest nudges are tried only if those before saved this share of the cost.
+constexpr double kWorthAnotherPass = 0.001;
+
 constexpr int kMostTackPasses = 8;
 
 // Drops points that coincide.
@@ -55,7 +58,11 @@ Route take_shortcuts(Route route, Ground& ground, const Control& control, Polish
   nudge({1, 0.5});
   if (polish == Polish::kThorough) {
     open_corners(corners, ground);
-    nudge({0.25, 0.15});
+    const double opened = total_cost(corners, ground);
+    nudge({0.25});
+    if (total_cost(corners, ground) < (1 - kWorthAnotherPass) * opened) {
+      nudge({0.15});
+    }
   } else {
     nudge({0.2});
   }
