@@ -19,8 +19,8 @@ namespace {
 // A plan shorter than this many node spacings is over before the bound would be ready.
 constexpr double kShortestWorthwhile = 8;
 
-constexpr double kSideInSpacings = 2;
-constexpr double kMostSidesAlong = 128;
+constexpr double kSideInSpacings = 2.5;
+constexpr double kMostSidesAlong = 100;
 
 // The mesh reaches past both ends by this share of the distance between them, and this many sides more.
 constexpr double kMargin = 0.6;
