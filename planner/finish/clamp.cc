@@ -21,6 +21,10 @@ struct Sample {
   bool is_kept = false;
 };
 
+bool goes_alike(const Surface& a, const Surface& b) {
+  return a.going.speed_limit_mps == b.going.speed_limit_mps && a.going.time_factor == b.going.time_factor;
+}
+
 class Clamper {
  public:
   explicit Clamper(Ground& ground) : ground_(ground) {}
@@ -102,7 +106,7 @@ class Clamper {
     }
   }
 
-  // A leg has one way and one speed, so it ends at a shore, and near where land cover changes the going.
+  // A leg has one way and one speed, so it ends at a shore, and where land cover changes the going.
   std::vector<double> changes_of_going(const PlaneSegment& leg, double leg_m) {
     std::vector<double> fractions;
     ground_.scenery.any_outline(leg, [&](const Outline& outline) {
@@ -117,13 +121,31 @@ class Clamper {
     for (int step = 1; step <= steps; ++step) {
       const Surface* here =
           &ground_.scenery.surface_at_nearest_node(lerp(leg.from, leg.to, static_cast<double>(step) / steps));
-      if (here->way == before->way && (here->going.speed_limit_mps != before->going.speed_limit_mps ||
-                                       here->going.time_factor != before->going.time_factor)) {
-        fractions.push_back((step - 0.5) / steps);
+      if (here->way == before->way && !goes_alike(*here, *before)) {
+        fractions.push_back(edge_near(leg, (step - 0.5) / steps, 1.0 / steps));
       }
       before = here;
     }
     return fractions;
+  }
+
+  // Nodes tell only to within a step or so where the going changes. Both are fractions of the leg.
+  double edge_near(const PlaneSegment& leg, double guess, double step) {
+    constexpr int kHalvings = 8;
+    const auto surface_at = [&](double fraction) {
+      return ground_.scenery.surface_at(lerp(leg.from, leg.to, fraction));
+    };
+    double near = std::max(0.0, guess - 1.25 * step);
+    double far = std::min(1.0, guess + 1.25 * step);
+    const Surface before = surface_at(near);
+    if (goes_alike(before, surface_at(far))) {
+      return guess;
+    }
+    for (int i = 0; i < kHalvings; ++i) {
+      const double middle = (near + far) / 2;
+      (goes_alike(before, surface_at(middle)) ? near : far) = middle;
+    }
+    return (near + far) / 2;
   }
 
   // The furthest sample that a straight line reaches from another without leaving those between.

@@ -112,7 +112,10 @@ TEST(LandCover, SlowsThoseWhoEnterIt) {
   const Sketch belt{"S . % % % . G"};
   const Route through = belt.plan("truck");
   EXPECT_NEAR(through.point_nearest({-150, 0}).speed_mps, 3 / 3.6, 0.05);
-  EXPECT_NEAR(through.path.duration_s, 300 / (15 / 3.6) + 300 / (3 / 3.6), 20);
+  for (const PlanePoint edge : {PlanePoint{-150, 0}, PlanePoint{150, 0}}) {
+    EXPECT_NEAR(through.point_nearest(edge).distance_m, 300 + edge.x, 0.1);
+  }
+  EXPECT_NEAR(through.path.duration_s, 300 / (15 / 3.6) + 300 / (3 / 3.6), 10);
   EXPECT_THAT(belt.plan("car"), HasOutcome(Outcome::kUnreachable));
 }
 
