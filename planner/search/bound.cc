@@ -7,6 +7,15 @@
 #include "terrain/vectorised.h"
 
 namespace overland {
+namespace {
+
+void lower(std::span<Cost> costs, Cost by) {
+  for (Cost& cost : costs.first(by > 0 ? costs.size() : 0)) {
+    cost -= std::min(cost, by);
+  }
+}
+
+}  // namespace
 
 Bound::Bound(Ground& ground, const CostScale& scale, PlanePoint goal, float goal_height_m)
     : metric_(ground.metric.get()),
@@ -72,12 +81,11 @@ void Bound::at(const BoundQuery& places, std::span<Cost> costs) const {
     throw Failure(ErrorKind::kBadMetric,
                   "metric: gave a lower bound that is negative or NaN; give zero or more");
   }
+  lower(costs, line_lowered_by_);
   if (roads_) {
     roads_->raise(places.x_m, places.y_m, costs);
   }
-  for (Cost& cost : costs.first(lowered_by_ > 0 ? costs.size() : 0)) {
-    cost -= std::min(cost, lowered_by_);
-  }
+  lower(costs, lowered_by_);
 }
 
 std::vector<Cost> Bound::at(std::span<const Post> posts) const {

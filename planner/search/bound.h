@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "planner/ground/ground.h"
@@ -29,7 +30,10 @@ class Bound {
   PlanePoint goal() const { return goal_; }
 
   // Makes this the greater of itself and a bound to the same goal, which may be null.
-  void raise_to(std::shared_ptr<const RoadBound> roads) { roads_ = std::move(roads); }
+  void raise_to(std::shared_ptr<const RoadBound> roads) {
+    roads_ = std::move(roads);
+    line_lowered_by_ = std::exchange(lowered_by_, 0);
+  }
 
   // Makes this a bound to the nearest of many goals, given its greatest value at any of them.
   void lower_by(Cost cost) { lowered_by_ = cost; }
@@ -49,6 +53,7 @@ class Bound {
   bool on_lines_ = false;
   float penalty_factor_ = 1;
   float spacing_m_ = 0;
+  Cost line_lowered_by_ = 0;  // Before the roads raise it.
   std::shared_ptr<const RoadBound> roads_;
   Cost lowered_by_ = 0;
 };

@@ -197,8 +197,11 @@ std::vector<Link> links_within(Ground& ground, PlanePoint centre, double radius_
     }
   }
   for (const Line& line : ground.lines.near(PlaneBox{centre, centre}.grown(radius_m))) {
-    for_each_post_near(ground, line, centre, radius_m,
-                       [&](const Post& post) { links.push_back({.post = post}); });
+    for_each_post_near(ground, line, centre, radius_m, [&](const Post& post) {
+      if (!ground.is_shut({post.at, post.at})) {
+        links.push_back({.post = post});
+      }
+    });
   }
   for (Link& link : links) {
     link.leg = {link.post.at, link.post.at};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numbers>
+#include <utility>
 
 #include "planner/search/least_cost.h"
 
@@ -19,7 +20,22 @@ constexpr double kZoneBlurInSpacings = 2.5;
 // Zones are looked at until this many of their edges have been. Leaving some out only weakens the bound.
 constexpr std::int64_t kMostZoneEdges = 200'000;
 
+// Any factor is sound in a closed zone. This one makes the way round cheaper than the way through.
 constexpr float kClosedFactor = 1000;
+
+// So that a fall added to a height under kCostLimit cannot wrap.
+constexpr double kGreatestFall = kCostLimit / 2.0;
+
+// A road limits two of the sides, and says nothing of the one that lies most across it. Masks take the place
+// of branches, which a winding road would defeat.
+Falls falls_along(PlanePoint move, Cost fall) {
+  const auto mask_if = [](bool holds) { return -static_cast<Cost>(holds); };
+  const Cost between_axes = mask_if(Mesh::sides_along(move) == std::abs(move.x + move.y));
+  const Cost nearer_x = mask_if(std::abs(move.x) > std::abs(move.y));
+  return {.along_x = fall | (~between_axes & ~nearer_x),
+          .along_y = fall | (~between_axes & nearer_x),
+          .across = fall | between_axes};
+}
 
 void lower_along_roads(Ground& ground, const Mesh& mesh, const CostScale& scale, LeastCosts per_m,
                        std::vector<Falls>& falls, const Control& control) {
@@ -44,13 +60,8 @@ void lower_along_roads(Ground& ground, const Mesh& mesh, const CostScale& scale,
           if (sides == 0) {
             continue;
           }
-          // The road says nothing of the sides that lie most across it.
-          const Cost fall = scale.rounded_down(cost_per_m * distance(points[i - 1], points[i]) / sides);
-          const auto unless = [fall](bool is_across) { return fall | -static_cast<Cost>(is_across); };
-          const bool is_between_axes = sides == std::abs(move.x + move.y);
-          const bool is_nearer_x = std::abs(move.x) > std::abs(move.y);
-          const Falls most{unless(!is_between_axes & !is_nearer_x), unless(!is_between_axes & is_nearer_x),
-                           unless(is_between_axes)};
+          const Falls most =
+              falls_along(move, scale.rounded_down(cost_per_m * distance(points[i - 1], points[i]) / sides));
           mesh.for_each_triangle(from, to, [&](Mesh::Triangle triangle) {
             const auto lower = [](Cost& side, Cost to_at_most) { side = std::min(side, to_at_most); };
             const auto upper = static_cast<int>(triangle.is_upper);
@@ -99,8 +110,8 @@ std::vector<float> zone_factors(Ground& ground, const Mesh& mesh) {
 void raise_in_zones(Ground& ground, const Mesh& mesh, std::vector<Falls>& falls) {
   const std::vector<float> factors = zone_factors(ground, mesh);
   const auto raise = [&](Cost& side, int from, int to) {
-    side =
-        static_cast<Cost>(std::min(side * static_cast<double>(std::max(factors[from], factors[to])), 0x1p29));
+    side = static_cast<Cost>(
+        std::min(side * static_cast<double>(std::max(factors[from], factors[to])), kGreatestFall));
   };
   for (int pair = 0; pair + mesh.size() < std::ssize(factors); ++pair) {
     raise(falls[pair].along_x, pair, pair + 1);

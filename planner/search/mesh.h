@@ -41,6 +41,9 @@ class Mesh {
     return goal_ + (x - goal_place_) * axes_[0] + (y - goal_place_) * axes_[1];
   }
 
+  // Those whose heights give a point's. All four are one if it lies on a corner.
+  std::array<int, 4> corners_round(PlanePoint point) const;
+
   // How many sides a move between places is worth, when it is made along the two nearest of their directions.
   static double sides_along(PlanePoint move) {
     return std::max({std::abs(move.x), std::abs(move.y), std::abs(move.x + move.y)});
@@ -49,6 +52,9 @@ class Mesh {
   // Calls `visit(triangle)` for each that the straight way between two places passes through.
   template <class Visit>
   void for_each_triangle(PlanePoint from, PlanePoint to, const Visit& visit) const {
+    if (sides_along(to - from) > size_ && !clip(from, to)) {
+      return;
+    }
     // Sides lie where x, y or their sum is whole.
     const std::array<double, 3> begin{from.x, from.y, from.x + from.y};
     const std::array<double, 3> end{to.x, to.y, to.x + to.y};
@@ -73,6 +79,9 @@ class Mesh {
   }
 
  private:
+  // Cuts a way down to its part over the mesh. False if it has none.
+  bool clip(PlanePoint& from, PlanePoint& to) const;
+
   PlanePoint goal_;
   double side_m_;
   int goal_place_;

@@ -9,11 +9,9 @@
 #include "planner/search/best_first.h"
 #include "planner/search/falls.h"
 #include "planner/search/least_cost.h"
-
 #include "terrain/vectorised.h"
 
 namespace overland {
-
 namespace {
 
 // A plan shorter than this many node spacings is over before the bound would be ready.
@@ -83,7 +81,8 @@ float clamped(float value, float last) {
 }  // namespace
 
 std::shared_ptr<const RoadBound> RoadBound::make(Ground& ground, const CostScale& scale, PlanePoint start,
-                                                 PlanePoint goal, const Control& control) {
+                                                 PlanePoint goal, std::span<const PlanePoint> arrivals,
+                                                 const Control& control) {
   if (ground.lines.empty() || distance(start, goal) < kShortestWorthwhile * ground.grid.spacing_m()) {
     return nullptr;
   }
@@ -96,18 +95,20 @@ std::shared_ptr<const RoadBound> RoadBound::make(Ground& ground, const CostScale
   const double distance_m = distance(start, goal);
   const double side_m = std::max(kSideInSpacings * ground.grid.spacing_m(), distance_m / kMostSidesAlong);
   const Mesh mesh(start, goal, side_m, kMargin * distance_m + kMarginInSides * side_m);
-  const auto corner_at = [&](PlanePoint point) {
-    const PlanePoint place = mesh.place_of(point);
-    return static_cast<NodeIndex>(static_cast<int>(place.y) * mesh.size() + static_cast<int>(place.x));
-  };
   Corners corners(mesh.size(), allowed_falls(ground, mesh, scale, per_m, control));
   // Corners are fewer and further apart than nodes, so wider buckets suit them.
   BestFirst search(corners, scale.bucket_bits() + 2);
-  search.seed(corner_at(goal), 0);
+  for (const PlanePoint arrival : arrivals) {
+    for (const int corner : mesh.corners_round(arrival)) {
+      search.seed(corner, 0);
+    }
+  }
+  search.seed(mesh.corners_round(goal).front(), 0);
+  const int at_start = mesh.corners_round(start).front();
   Cost ceiling = 0;
   do {
     throw_if_stopped(control);
-    ceiling = static_cast<Cost>(std::min(kCeiling * corners.key(corner_at(start)), kCostLimit / 2.0));
+    ceiling = static_cast<Cost>(std::min(kCeiling * corners.key(at_start), kCostLimit / 2.0));
   } while (search.advance(ceiling, 4096) == Halt::kPaused);
 
   ceiling = std::min(ceiling, search.queue().size() > 0 ? search.queue().floor() : kNever);
@@ -122,22 +123,22 @@ std::shared_ptr<const RoadBound> RoadBound::make(Ground& ground, const CostScale
 
 void RoadBound::raise(std::span<const float> x_m, std::span<const float> y_m, std::span<Cost> costs) const {
   std::array<int, kPaddedNodes> corners;
-  std::array<float, kPaddedNodes> across;
-  std::array<float, kPaddedNodes> up;
+  std::array<float, kPaddedNodes> past_x;
+  std::array<float, kPaddedNodes> past_y;
   const std::size_t count = costs.size();
-  vectorised([&corners, &across, &up, x_m, y_m, count, mesh = mesh_] {
-    const auto [to_u, to_v] = mesh.gradients();
-    const std::array<float, 4> turn{static_cast<float>(to_u.x), static_cast<float>(to_u.y),
-                                    static_cast<float>(to_v.x), static_cast<float>(to_v.y)};
+  vectorised([&corners, &past_x, &past_y, x_m, y_m, count, mesh = mesh_] {
+    const auto [to_x, to_y] = mesh.gradients();
+    const std::array<float, 4> turn{static_cast<float>(to_x.x), static_cast<float>(to_x.y),
+                                    static_cast<float>(to_y.x), static_cast<float>(to_y.y)};
     const auto goal = static_cast<float>(mesh.goal());
     const auto last = static_cast<float>(mesh.last());
 #pragma GCC ivdep
     for (std::size_t i = 0; i < count; ++i) {
-      const float u = clamped(goal + (x_m[i] * turn[0] + y_m[i] * turn[1]), last);
-      const float v = clamped(goal + (x_m[i] * turn[2] + y_m[i] * turn[3]), last);
-      corners[i] = static_cast<int>(v) * mesh.size() + static_cast<int>(u);
-      across[i] = u - static_cast<float>(static_cast<int>(u));
-      up[i] = v - static_cast<float>(static_cast<int>(v));
+      const float x = clamped(goal + (x_m[i] * turn[0] + y_m[i] * turn[1]), last);
+      const float y = clamped(goal + (x_m[i] * turn[2] + y_m[i] * turn[3]), last);
+      corners[i] = static_cast<int>(y) * mesh.size() + static_cast<int>(x);
+      past_x[i] = x - static_cast<float>(static_cast<int>(x));
+      past_y[i] = y - static_cast<float>(static_cast<int>(y));
     }
   });
   // Neighbouring corners are fetched in pairs, which halves the loads.
@@ -147,15 +148,15 @@ void RoadBound::raise(std::span<const float> x_m, std::span<const float> y_m, st
     std::memcpy(&lower[2 * i], &heights_[corners[i]], 2 * sizeof(float));
     std::memcpy(&upper[2 * i], &heights_[corners[i] + mesh_.size()], 2 * sizeof(float));
   }
-  vectorised([&lower, &upper, &across, &up, costs, count] {
+  vectorised([&lower, &upper, &past_x, &past_y, costs, count] {
 #pragma GCC ivdep
     for (std::size_t i = 0; i < count; ++i) {
       const float least = lower[2 * i];
       const float gain_in_x = lower[2 * i + 1] - least;
       const float gain_in_y = upper[2 * i] - least;
       const float fold = upper[2 * i + 1] - upper[2 * i] - gain_in_x;  // Between the pair's triangles.
-      const float past_fold = across[i] + up[i] - 1;
-      const float height = least + (gain_in_x * across[i] + gain_in_y * up[i] +
+      const float past_fold = past_x[i] + past_y[i] - 1;
+      const float height = least + (gain_in_x * past_x[i] + gain_in_y * past_y[i] +
                                     fold * ((past_fold + std::abs(past_fold)) / 2));
       const Cost known = costs[i];
       costs[i] = std::max(known, CostScale::with_margin(height));

@@ -29,19 +29,29 @@ std::vector<Post> posts_of(std::span<const Link> links) {
   return posts;
 }
 
+// A bound aims at one point. Where routes may stop short of it, it must give up what stopping short can save.
+Cost excess_at_goal(const Bound& bound, const End& goal, const CostScale& scale) {
+  const std::vector<Cost> bounds = bound.at(posts_of(goal.links));
+  Cost excess = 0;
+  for (std::size_t i = 0; i < bounds.size(); ++i) {
+    excess = std::max(excess, bounds[i] - std::min(bounds[i], goal.links[i].scaled_cost(scale)));
+  }
+  return excess;
+}
+
 LatticeRules rules_for(Ground& ground, const SearchTask& task, int halvings, const Control& control) {
   const CostScale scale(ground.typical_step().cost, halvings);
   Bound bound(ground, scale, task.goal.point.at, task.goal.point.height_m);
+  bound.lower_by(excess_at_goal(bound, task.goal, scale));
   if (task.uses_road_bound && task.corridor == nullptr) {
-    bound.raise_to(RoadBound::make(ground, scale, task.start.point.at, task.goal.point.at, control));
+    std::vector<PlanePoint> arrivals(task.goal.links.size());
+    std::ranges::transform(task.goal.links, arrivals.begin(), [](const Link& link) { return link.leg.to; });
+    if (auto roads =
+            RoadBound::make(ground, scale, task.start.point.at, task.goal.point.at, arrivals, control)) {
+      bound.raise_to(std::move(roads));
+      bound.lower_by(excess_at_goal(bound, task.goal, scale));
+    }
   }
-  // The bound aims at one point. Where routes may stop short of it, it gives up what stopping short can save.
-  const std::vector<Cost> bounds = bound.at(posts_of(task.goal.links));
-  Cost excess = 0;
-  for (std::size_t i = 0; i < bounds.size(); ++i) {
-    excess = std::max(excess, bounds[i] - std::min(bounds[i], task.goal.links[i].scaled_cost(scale)));
-  }
-  bound.lower_by(excess);
   return {.scale = scale, .bound = bound, .corridor = task.corridor};
 }
 

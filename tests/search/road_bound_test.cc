@@ -21,7 +21,7 @@ struct Bounded {
         scale(ground.typical_step().cost, 0),
         goal(ground.frame.to_plane(to_surface(request.goal.geodetic()))),
         bound(ground, scale, goal, static_cast<float>(ground.relief.height_m(goal))) {
-    bound.raise_to(RoadBound::make(ground, scale, {}, goal, control));
+    bound.raise_to(RoadBound::make(ground, scale, {}, goal, {}, control));
   }
 
   double at_start() const { return scale.to_metric(bound.at(std::array{Post{}}).front()); }
@@ -107,6 +107,30 @@ TEST(RoadBound, KnowsWhatAnOverlayClosesOrMakesDear) {
     EXPECT_GT(bound, 2 * without);
     EXPECT_LE(bound, land.plan(request).statistics.search_cost);
   }
+}
+
+TEST(RoadBound, StillPrunesWhenTheGoalIsAWideCircleRoundAClosedZone) {
+  Landscape land({.width_m = 6000, .length_m = 4000});
+  land.line("road.primary", {{-2800, 0}, {-1000, 1700}, {2000, 0}});
+  PlanRequest request =
+      with(land.request({-2800, 0}, {2000, 0}, "truck"), {.zones = {land.circle_zone({2000, 0}, 300)}});
+  request.goal_radius_m = 500;
+  const Statistics by_roads = land.plan(request).statistics;
+  request.search.road_bound = false;
+  const Statistics by_line = land.plan(request).statistics;
+  EXPECT_EQ(by_roads.search_cost, by_line.search_cost);
+  EXPECT_LT(2 * by_roads.nodes_expanded, by_line.nodes_expanded);
+}
+
+TEST(RoadBound, KnowsAnAddedRoadFarLongerThanItsMesh) {
+  Landscape land({.width_m = 30'000, .length_m = 2000, .cell_m = 30});
+  land.line("road.primary", {{-900, 800}, {900, 800}});
+  const AddedRoad road{.points = {land.surface({-14'000, 0}), land.surface({14'000, 0})},
+                       .type = "road.primary"};
+  const PlanRequest request = with(land.request({-300, 0}, {300, 0}, "truck"), {.added_roads = {road}});
+  const double cost = land.plan(request).statistics.search_cost;
+  EXPECT_THAT(Bounded(land, request, 10).at_start(),
+              testing::AllOf(testing::Le(cost), testing::Gt(0.9 * cost)));
 }
 
 }  // namespace
