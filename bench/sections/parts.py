@@ -1,5 +1,8 @@
 """The benchmarks of single parts, whose programs print their own reports."""
 
+import json
+from pathlib import Path
+
 from .bench import Bench
 from .tables import ms, table
 
@@ -29,14 +32,26 @@ def service(bench: Bench) -> str:
     return reports(bench, "service/service_bench", [["scaling", *town], ["scaling"], ["interrupts"]])
 
 
+def without_search_options(bench: Bench, world: str) -> Path:
+    lines = (bench.world(world) / "requests.jsonl").read_text().splitlines()
+    file = bench.scratch / f"{world}-usual.jsonl"
+    file.write_text("".join(json.dumps(json.loads(line) | {"search": {}}) + "\n" for line in lines))
+    return file
+
+
 def overhead(bench: Bench) -> str:
     """The sample's own places, and each real world's requests, cut short."""
+    mountains = bench.world("pyrenees")
+    flags_by_label = {
+        "`pyrenees`, nodes 30 m apart": bench.files_of(mountains),
+        "`pyrenees`": bench.files_of(mountains, without_search_options(bench, "pyrenees")),
+        "the sample": [],
+        "`bayreuth`": bench.files_of(bench.world("bayreuth")),
+    }
     rows = []
-    for name in ("pyrenees", "the sample", "bayreuth"):
-        flags = [] if name == "the sample" else bench.files_of(bench.world(name))
+    for label, flags in flags_by_label.items():
         printed = bench.output(bench.program("service/service_bench"), "overhead", *flags).splitlines()
         empty_ms, plan_ms, planning_ms = (float(line.split()[-3]) for line in printed[1:4])
-        label = f"`{name}`" if flags else name
         rows.append([label, ms(empty_ms), ms(plan_ms), ms(planning_ms), f"{printed[-1].split()[-1]}×"])
     return table(["World", "Empty call", "200 m plan", "Of which planning", "Ratio"], rows)
 
