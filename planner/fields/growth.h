@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <span>
@@ -60,8 +61,9 @@ class Growth {
   const CostScale& scale() const { return lattice_.rules().scale; }
   void sow();
 
-  // A slice always runs to its end: the search is not one caller's to abandon.
-  const Control never_stops_;
+  // A slice always runs to its end: the search is not one caller's to abandon. Each looks at its own limit of
+  // memory between slices.
+  const Control never_stops_{.memory_limit_bytes = std::numeric_limits<std::size_t>::max()};
   std::span<const Source> sources_;
   double base_cost_;
   std::shared_ptr<const Snapshot> inherited_;

@@ -51,7 +51,6 @@ inline bool within(const PlaneSegment& a, const PlaneSegment& b, double reach_m)
   const double squared_reach = reach_m * reach_m;
   // Most pairs are settled here: one segment lies wholly to one side of the other's line, out of reach.
   // Which of the two it is no branch could predict, so both are worked out.
-
   const auto room_beside = [&](const PlaneSegment& line, const PlaneSegment& other) {
     const PlanePoint along = line.to - line.from;
     const double first = cross(along, other.from - line.from);

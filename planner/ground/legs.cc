@@ -9,11 +9,6 @@
 namespace overland {
 namespace {
 
-constexpr double kShortestLegM = 1e-3;
-
-// A step may overrun by this much, so that a grid spaced like its DEM takes one step to an edge.
-constexpr double kStepSlack = 1.05;
-
 // Runs `body(i)` for each i below `count`, and for up to three more. Most legs have one to four steps, and a
 // loop over just so many would mispredict its end every time. The next leg overwrites the excess.
 template <class Body>
@@ -50,12 +45,6 @@ LegPricer::LegPricer(const Frame& frame, const Grid& grid, const Rules& rules, R
 
 std::vector<LegPrice> LegPricer::price(std::span<const Leg> legs, const SlopeLimits& limits) {
   std::vector<LegPrice> prices(legs.size());
-  price(legs, limits, prices);
-  return prices;
-}
-
-void LegPricer::price(std::span<const Leg> legs, const SlopeLimits& limits, std::span<LegPrice> prices) {
-  std::ranges::fill(prices, LegPrice{});
   limits_ = limits;
   filled_ = run_count_ = 0;  // The last call may have thrown.
   for (const bool off_road : {true, false}) {
@@ -68,25 +57,11 @@ void LegPricer::price(std::span<const Leg> legs, const SlopeLimits& limits, std:
     }
     flush();
   }
+  return prices;
 }
 
 double LegPricer::sample_m(const CellSize& cell) const {
   return std::min(grid_.spacing_m(), std::min(grid_.spacing_m(), cell.short_m) / oversampling_);
-}
-
-int LegPricer::step_count(PlanePoint move, const CellSize& cell) {
-  // Legs come in thousands over the same cells, and two divisions would be a third of each one's time.
-  if (cell.short_m != last_cell_m_) {
-    last_cell_m_ = cell.short_m;
-    steps_per_m_ = 1 / (kStepSlack * sample_m(cell));
-  }
-  return 1 + static_cast<int>(std::max(std::abs(move.x), std::abs(move.y)) * steps_per_m_);
-}
-
-int LegPricer::steps_to_an_edge(const CellSize& cell) {
-  // Past this, cells are too small beside the node spacing to read every one.
-  constexpr int kMostSteps = 256;
-  return std::min(kMostSteps, step_count({grid_.spacing_m(), 0}, cell));
 }
 
 void LegPricer::add(const Leg& leg, LegPrice& total) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <limits>
 #include <span>
 #include <vector>
@@ -8,6 +10,12 @@
 #include "planner/ground/steps.h"
 
 namespace overland {
+
+// A shorter move costs nothing.
+constexpr double kShortestLegM = 1e-3;
+
+// Past this, cells are too small beside the node spacing to read every one.
+constexpr int kMostStepsToAnEdge = 256;
 
 // A straight move of any length.
 struct Leg {
@@ -36,19 +44,28 @@ class LegPricer {
             StepPricer& steps, double oversampling);
 
   std::vector<LegPrice> price(std::span<const Leg> legs, const SlopeLimits& limits);
-  void price(std::span<const Leg> legs, const SlopeLimits& limits, std::span<LegPrice> prices);
 
   // How far apart the ground is read: no further than nodes or elevation cells are.
   double sample_m(const CellSize& cell) const;
 
-  // How many steps an edge of the grid is cut into.
-  int steps_to_an_edge(const CellSize& cell);
+  // How many steps a move needs so that none is longer than that.
+  int step_count(PlanePoint move, const CellSize& cell) {
+    // Moves come in thousands over the same cells, and two divisions would be a third of each one's time.
+    if (cell.short_m != last_cell_m_) {
+      last_cell_m_ = cell.short_m;
+      steps_per_m_ = 1 / (kStepSlack * sample_m(cell));
+    }
+    return 1 + static_cast<int>(std::max(std::abs(move.x), std::abs(move.y)) * steps_per_m_);
+  }
 
   // Fills in where a step of the batch lies.
   void place_step(int index, PlanePoint from, PlanePoint to, float heading_deg);
   float heading_deg(PlanePoint move) const;
 
  private:
+  // A step may overrun by this much, so that a grid spaced like its DEM takes one step to an edge.
+  static constexpr double kStepSlack = 1.05;
+
   // Some of a leg's steps, side by side in the batch.
   struct Run {
     const Leg* leg;
@@ -72,7 +89,6 @@ class LegPricer {
     Doubled<float> side_heights_m;
   };
 
-  int step_count(PlanePoint move, const CellSize& cell);
   void add(const Leg& leg, LegPrice& total);
 
   void flush();

@@ -7,6 +7,12 @@
 #include "terrain/vectorised.h"
 
 namespace overland {
+namespace {
+
+// Between looks at the stop token.
+constexpr std::size_t kStridesAtOnce = 1024;
+
+}  // namespace
 
 TileHops HopPricer::price(const Numbers& numbers) {
   const auto sites = posts_.sites();
@@ -23,7 +29,13 @@ TileHops HopPricer::price(const Numbers& numbers) {
   joins_.reserve(JoinPricer::kMostAtOnce);
   TileHops hops;
   // These come first, and so win ties.
-  list_strides(hops.along);
+  hops.along.reserve(2 * posts_.strides().size() + 1);
+  hops.along.emplace_back();
+  for (auto rest = posts_.strides(); !rest.empty();) {
+    const std::size_t count = std::min(rest.size(), kStridesAtOnce);
+    list_strides(rest.first(count), hops.along);
+    rest = rest.subspan(count);
+  }
   for (std::uint32_t site = 0; site < sites.size(); ++site) {
     if (sites[site].joinable && sites[site].cell.x < kTileSide && sites[site].cell.y < kTileSide) {
       join_to_grid(site, numbers);
@@ -52,19 +64,19 @@ void HopPricer::add_costs(std::span<const float> costs) {
   });
 }
 
-void HopPricer::list_strides(std::vector<TileHops::Along>& along) {
+void HopPricer::list_strides(std::span<const TilePosts::Stride> strides,
+                             std::vector<TileHops::Along>& along) {
+  throw_if_stopped(control_);
   const auto sites = posts_.sites();
   const bool is_forward = rules_.sense == Sense::kForward;
   std::vector<Leg> legs;
   std::vector<float> costs;
-  legs.reserve(2 * posts_.strides().size());
+  legs.reserve(2 * strides.size());
   costs.reserve(legs.capacity());
-  along.reserve(legs.capacity() + 1);
-  along.emplace_back();
   const auto is_source = [&](std::uint32_t site) {
     return sites[site].allowed && is_in_tile(sites[site].cell);
   };
-  for (const auto& [from, to, line] : posts_.strides()) {
+  for (const auto& [from, to, line] : strides) {
     if (!is_source(from) && !is_source(to)) {
       continue;
     }
@@ -152,6 +164,7 @@ void HopPricer::sort_into(TileHops& hops) const {
   for (auto listed = listed_.rbegin(); listed != listed_.rend(); ++listed) {
     hops.hops[--hops.first[listed->source]] = listed->hop;
   }
+  hops.hops.resize(hops.first[elsewhere_]);
 }
 
 }  // namespace overland

@@ -57,7 +57,7 @@ class HopPricer {
 
   void list_both_ways(const Terminal& from, const Terminal& to);
   void add_costs(std::span<const float> costs);
-  void list_strides(std::vector<TileHops::Along>& along);
+  void list_strides(std::span<const TilePosts::Stride> strides, std::vector<TileHops::Along>& along);
   void join_to_grid(std::uint32_t site, const Numbers& numbers);
   void join_posts(std::uint32_t first, std::uint32_t second);
   Join::End end_at(std::uint32_t site) const;

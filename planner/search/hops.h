@@ -17,7 +17,7 @@ struct Hop {
 };
 
 // The hops out of one tile's nodes and posts, blocked ones too, in an order that depends on the tile alone.
-// Wherever one node has a hop to another, the other has one back.
+// Wherever one node has a passable hop to another, the other lists one back, which may be blocked.
 struct TileHops {
   struct Along {
     const Feature* line = nullptr;  // Null off road.

@@ -21,8 +21,8 @@ struct Join {
   bool is_blocked = false;  // By an obstacle.
 };
 
-// Prices joins both ways at once. Like a tile's grid edges, all take the same number of steps, and their ends
-// are known; that makes each ten times quicker than a leg.
+// Prices joins as LegPricer would, but both ways at once and from ends that are known, which is several times
+// quicker.
 class JoinPricer {
  public:
   static constexpr std::size_t kMostAtOnce = 128;
@@ -35,18 +35,25 @@ class JoinPricer {
   std::span<const float> price(std::span<const Join> joins, const CellSize& cell, Sense sense);
 
  private:
-  template <class T>
-  using ByJoin = std::array<T, kMostAtOnce>;
+  // A join that has steps left to price.
+  struct Walk {
+    PlanePoint at;
+    PlanePoint step;
+    PlanePoint aside;  // From a step's middle to where the ground on its right is read.
+    float height_m;    // Where it is at.
+    float step_m;
+    int steps_left;
+    int join;
+  };
 
-  void describe_surfaces(std::span<const Join> joins);
-  void measure_rises(std::span<const Join> joins, int step, int steps);
-  void measure_side_slopes(std::span<const Join> joins, double fraction, double width_m);
-  void place(std::span<const Join> joins, int step, int steps);
+  Walk begin(const Join& join, int number, const CellSize& cell, double width_m);
+  void describe_surfaces(std::span<const Join> joins, std::span<const Walk> walks);
+  void measure_rises(std::span<const Join> joins, std::span<Walk> walks);
+  void measure_side_slopes(std::span<const Walk> walks, double width_m);
+  void place(std::span<const Walk> walks);
 
   Ground& ground_;
   std::array<float, 2 * kMostAtOnce> costs_;
-  ByJoin<float> length_m_;
-  ByJoin<float> reached_m_;  // The height at the end of the last step measured.
 };
 
 }  // namespace overland

@@ -134,7 +134,7 @@ void Lattice::build(std::uint32_t page) {
       pages_[page].offsets[set][direction] = number_of(to, first_of_tile) - number_of(from, first_of_tile);
     }
   }
-  tile_posts_.move_to(tile);
+  tile_posts_.move_to(tile, memory_bytes());
   if (!tile_posts_.posts().empty()) {
     build_hops(page);
   }

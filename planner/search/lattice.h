@@ -139,7 +139,6 @@ class Lattice {
   void build(std::uint32_t page);
   void prepare(NodeIndex node);
   void add_grid_arcs(NodeIndex node, std::vector<Arc>& arcs) const;
-
   void build_hops(std::uint32_t page);
 
   std::span<const Hop> hops_from(NodeIndex node) const;  // None until its tile is built.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <unordered_map>
 #include <vector>
 
 namespace overland {
@@ -63,7 +62,7 @@ class ArrivalStates final : public States {
   }
 
   std::size_t memory_bytes() const override {
-    return States::memory_bytes() + kept_bytes_ + states_.capacity() * sizeof(State) +
+    return States::memory_bytes() + states_.capacity() * sizeof(State) +
            newest_at_.capacity() * sizeof(NodeIndex);
   }
 
@@ -110,16 +109,8 @@ class ArrivalStates final : public States {
     return newest_at_[node] = static_cast<NodeIndex>(states_.size() - 1);
   }
 
-  // Each state of a node needs the same arcs, so those that are dear to price are kept.
   const std::vector<Arc>& arcs_from(NodeIndex node) {
-    if (const auto kept = kept_arcs_.find(node); kept != kept_arcs_.end()) {
-      return kept->second;
-    }
     lattice().arcs_from(node, arcs_);
-    if (!arcs_.empty() && arcs_.front().direction < 0) {
-      kept_arcs_.emplace(node, arcs_);
-      kept_bytes_ += (arcs_.size() + 3) * sizeof(Arc);
-    }
     return arcs_;
   }
 
@@ -148,8 +139,6 @@ class ArrivalStates final : public States {
   std::vector<NodeIndex> newest_at_;  // By node.
   std::array<std::array<Cost, kDirections>, kDirections> grid_turns_{};
   std::vector<Arc> arcs_;
-  std::unordered_map<NodeIndex, std::vector<Arc>> kept_arcs_;
-  std::size_t kept_bytes_ = 0;
 };
 
 }  // namespace

@@ -13,7 +13,8 @@ void TileEdgePricer::price(TileEdges& edges, const Control& control) {
     edges.of_node.fill({kNever, kNever, kNever, kNever, kNever, kNever, kNever, kNever});
     return;
   }
-  const int steps = ground_.legs.steps_to_an_edge(block.cell);
+  const int steps =
+      std::min(kMostStepsToAnEdge, ground_.legs.step_count({ground_.grid.spacing_m(), 0}, block.cell));
   for (int direction = 0; direction < kDirections && survey_.runs().size() > 0; ++direction) {
     throw_if_stopped(control);
     price_direction(block, direction, steps);

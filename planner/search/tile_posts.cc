@@ -4,6 +4,7 @@
 #include <cmath>
 #include <memory_resource>
 #include <unordered_map>
+#include <utility>
 
 namespace overland {
 namespace {
@@ -13,8 +14,9 @@ constexpr double kNearbyM = 12;
 
 constexpr std::uint32_t kNone = ~std::uint32_t{0};
 
-// About what a post, or a pair of them, comes to once the lattice has its hops.
-constexpr std::size_t kPostBytes = 400;
+// About what a post, or a pair of them, takes while its hops are priced. Pairs grow as the square of the
+// posts.
+constexpr std::size_t kPostBytes = 650;
 constexpr std::size_t kPairBytes = 64;
 
 bool is_padded(GridIndex cell) {
@@ -72,7 +74,8 @@ TilePosts::TilePosts(Ground& ground, const Corridor* corridor, const Control& co
       control_(control),
       nearby_m_(std::min(kNearbyM, ground.grid.spacing_m())) {}
 
-void TilePosts::move_to(TileIndex tile) {
+void TilePosts::move_to(TileIndex tile, std::size_t held_bytes) {
+  held_bytes_ = held_bytes;
   // It holds every post that a node or post of the tile links to off road.
   PlaneBox box = ground_.grid.padded_box(tile);
   box.max = box.max + PlanePoint{nearby_m_, nearby_m_};
@@ -86,6 +89,11 @@ void TilePosts::move_to(TileIndex tile) {
     land();
     find_close_pairs(box);
   }
+}
+
+void TilePosts::throw_if_stopped_or_full() const {
+  throw_if_stopped(control_);
+  throw_if_over_memory(control_, held_bytes_ + posts_.size() * kPostBytes + pairs_.size() * kPairBytes);
 }
 
 void TilePosts::walk_lines(TileIndex tile, const PlaneBox& box) {
@@ -111,7 +119,6 @@ void TilePosts::walk_lines(TileIndex tile, const PlaneBox& box) {
   const double radius_m = box.radius_m();
   std::uint32_t behind = 0;
   for (const Line& line : lines_) {
-    throw_if_over_memory(control_, posts_.size() * kPostBytes);
     const auto [first, last] = line.intervals_near(box.centre(), radius_m);
     // Most lines start where the one before ended, and need not look that up.
     if (posts_.empty() || first > 0 || posts_[behind].key != line.from.key) {
@@ -121,6 +128,7 @@ void TilePosts::walk_lines(TileIndex tile, const PlaneBox& box) {
       const std::uint32_t ahead = site_at(line, interval + 1);
       strides_.push_back({std::exchange(behind, ahead), ahead, &line});
     }
+    throw_if_stopped_or_full();
   }
 }
 
@@ -150,7 +158,7 @@ void TilePosts::find_close_pairs(const PlaneBox& box) {
         pairs_.emplace_back(other, site);
       }
     });
-    throw_if_over_memory(control_, pairs_.size() * kPairBytes);
+    throw_if_stopped_or_full();
   }
 }
 

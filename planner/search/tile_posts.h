@@ -35,8 +35,8 @@ class TilePosts {
   // All must outlive this. The corridor may be null.
   TilePosts(Ground& ground, const Corridor* corridor, const Control& control);
 
-  // All the rest is of the tile last moved to.
-  void move_to(TileIndex tile);
+  // All the rest is of the tile last moved to. Throws Failure if its hops would not fit beside `held_bytes`.
+  void move_to(TileIndex tile, std::size_t held_bytes);
 
   std::span<const Post> posts() const { return posts_; }
   std::span<const Site> sites() const { return sites_; }
@@ -46,6 +46,7 @@ class TilePosts {
   std::span<const Pair> close_pairs() const { return pairs_; }
 
  private:
+  void throw_if_stopped_or_full() const;
   void walk_lines(TileIndex tile, const PlaneBox& box);
   void land();
   void find_close_pairs(const PlaneBox& box);
@@ -54,6 +55,7 @@ class TilePosts {
   const Corridor* corridor_;
   const Control& control_;
   double nearby_m_;
+  std::size_t held_bytes_ = 0;
   std::vector<Line> lines_;
   std::vector<Post> posts_;
   std::vector<Site> sites_;
