@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cli/output.h"
+#include "server/machine.h"
 #include "server/service.h"
 #include "terrain/text.h"
 
@@ -99,8 +100,13 @@ Client& Backend::client(bool quiet) {
   }
   const auto memory = share_memory(
       memory_mb, resident_memory_bytes() / kBytesPerMb + worlds_->elevation_cache_mb(), threads());
-  service_ = std::make_unique<Service>(
-      *worlds_, ServiceOptions{.workers = threads(), .memory = memory.value_or(MemoryShares())});
+  if (!memory) {
+    fail_usage(
+        fmt::format("this machine's {} MB of memory are too few for these worlds and {} threads; give fewer "
+                    "--threads or a smaller --elevation-cache-mb",
+                    memory_mb, threads()));
+  }
+  service_ = std::make_unique<Service>(*worlds_, ServiceOptions{.workers = threads(), .memory = *memory});
   client_ = make_local_client(*service_);
   return *client_;
 }

@@ -11,8 +11,8 @@ namespace overland {
 namespace {
 
 Geodetic middle_of(const Extent& extent) {
-  const double width_deg = extent.east_deg - extent.west_deg + (extent.east_deg < extent.west_deg ? 360 : 0);
-  return {(extent.south_deg + extent.north_deg) / 2, std::remainder(extent.west_deg + width_deg / 2, 360)};
+  return {(extent.south_deg + extent.north_deg) / 2,
+          std::remainder(extent.west_deg + extent.width_deg() / 2, 360)};
 }
 
 class CheckMetricCommand : public Command {

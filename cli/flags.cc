@@ -37,9 +37,13 @@ bool truth_from(std::string_view text) {
   return false;
 }
 
-// Several values are parted by colons, as in PATH. An empty variable counts as unset.
+// Several values are parted by colons, as in PATH. An empty variable counts as unset, but an empty path is
+// left for its flag to refuse.
 Values in_environment(const Flag& flag) {
   const char* text = flag.from_environment ? std::getenv(flag.variable().c_str()) : nullptr;
+  if (text != nullptr && *text == '\0' && flag.is_path) {
+    return {""};
+  }
   Values values;
   std::istringstream parts(text == nullptr ? "" : text);
   for (std::string part; std::getline(parts, part, flag.takes == Flag::Takes::kMany ? ':' : '\0');) {
@@ -117,28 +121,19 @@ Flag& Flags::toggle(std::string name, std::string help, bool& target) {
 
 Flag& Flags::text(std::string name, std::string value_name, std::string help, std::string& target) {
   return one(std::move(name), std::move(value_name), std::move(help),
-             [&target](auto& text) { target = text; });
+             [&target](auto& text) { target = required(text, "a name"); });
 }
 
-// An empty path is most likely an unset shell variable, and to take it as none could switch off a safeguard.
 Flag& Flags::path(std::string name, std::string value_name, std::string help, Path& target) {
-  Flag& flag = one(std::move(name), std::move(value_name), std::move(help), [&target](auto& text) {
-    if (text.empty()) {
-      fail_usage("got nothing; give a path");
-    }
-    target = text;
-  });
+  Flag& flag = one(std::move(name), std::move(value_name), std::move(help),
+                   [&target](auto& text) { target = required(text, "a path"); });
   flag.is_path = true;
   return flag;
 }
 
 Flag& Flags::paths(std::string name, std::string value_name, std::string help, std::vector<Path>& target) {
-  Flag& flag = many(std::move(name), std::move(value_name), std::move(help), [&target](auto& text) {
-    if (text.empty()) {
-      fail_usage("got nothing; give a path");
-    }
-    target.emplace_back(text);
-  });
+  Flag& flag = many(std::move(name), std::move(value_name), std::move(help),
+                    [&target](auto& text) { target.emplace_back(required(text, "a path")); });
   flag.is_path = true;
   return flag;
 }
@@ -202,6 +197,13 @@ void Flags::apply(const std::vector<Values>& given) const {
 }
 
 void fail_usage(const std::string& message) { throw Failure(ErrorKind::kBadInput, message); }
+
+std::string required(const std::string& text, std::string_view what) {
+  if (trimmed(text).empty()) {
+    fail_usage(fmt::format("got nothing; give {}", what));
+  }
+  return text;
+}
 
 double number_from(std::string_view text) {
   const std::optional<double> value = parse_number(trimmed(text));

@@ -70,6 +70,10 @@ class Flags {
 // Throws a Failure, which ends the program with status 2.
 [[noreturn]] void fail_usage(const std::string& message);
 
+// Refuses an empty value. It is most likely an unset shell variable, and to take it as none could switch off
+// a safeguard.
+std::string required(const std::string& text, std::string_view what);
+
 // The whole text as a finite number, or else fail_usage().
 double number_from(std::string_view text);
 

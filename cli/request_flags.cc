@@ -88,7 +88,7 @@ void set_single(Message& message, const FieldDescriptor* field, const std::strin
       return fields.SetEnum(
           &message, field, field->enum_type()->value(1 + choice_from(text, choices_of(*field->enum_type()))));
     case FieldDescriptor::CPPTYPE_STRING:
-      return fields.SetString(&message, field, to_utf8(text));
+      return fields.SetString(&message, field, to_utf8(required(text, "a name")));
     case FieldDescriptor::CPPTYPE_UINT64:
       return fields.SetUInt64(&message, field, count_from(text));
     default:
@@ -97,7 +97,7 @@ void set_single(Message& message, const FieldDescriptor* field, const std::strin
 }
 
 void add_types(v1::TypeList& list, const std::string& text) {
-  std::istringstream parts(text);
+  std::istringstream parts(required(text, "types, or none"));
   for (std::string type; std::getline(parts, type, ',');) {
     if (folded(type) != "none") {
       list.add_types(to_utf8(trimmed(type)));
@@ -158,15 +158,6 @@ void declare_part(Flags& flags, const std::string& heading, const Descriptor& ty
   }
 }
 
-v1::Position any_position_from(std::string_view text) {
-  if (!trimmed(text).starts_with('{')) {
-    return position_from(text);
-  }
-  v1::Position position;
-  or_throw(decode(text, Encoding::kJson, position));
-  return position;
-}
-
 void declare_overlay_shortcuts(Flags& flags, v1::MakePathRequest& request) {
   flags.many(
       "close-circle", "POSITION,RADIUS", "A closed zone, with its radius in metres",
@@ -177,7 +168,7 @@ void declare_overlay_shortcuts(Flags& flags, v1::MakePathRequest& request) {
           fail_usage(fmt::format("got \"{}\"; give a position and metres, such as 42.5,1.52,200", text));
         }
         v1::Zone& zone = *request.mutable_overlay()->add_zones();
-        *zone.mutable_circle()->mutable_center() = any_position_from(text.substr(0, comma));
+        *zone.mutable_circle()->mutable_center() = position_from(text.substr(0, comma));
         zone.mutable_circle()->set_radius_m(*radius_m);
         zone.set_closed(true);
       });
@@ -194,11 +185,11 @@ void declare_overlay_shortcuts(Flags& flags, v1::MakePathRequest& request) {
 
 void declare_journey_flags(Flags& flags, v1::MakePathRequest& request) {
   flags.one("from", "POSITION", "LAT,LON, degrees-minutes-seconds, MGRS, or a Position as JSON",
-            [&request](auto& text) { *request.mutable_start() = any_position_from(text); });
+            [&request](auto& text) { *request.mutable_start() = position_from(text); });
   flags.one("to", "POSITION", "The goal",
-            [&request](auto& text) { *request.mutable_goal() = any_position_from(text); });
+            [&request](auto& text) { *request.mutable_goal() = position_from(text); });
   flags.many("via", "POSITION", "Places to pass, in order",
-             [&request](auto& text) { *request.add_via() = any_position_from(text); });
+             [&request](auto& text) { *request.add_via() = position_from(text); });
 }
 
 void declare_request_flags(Flags& flags, v1::MakePathRequest& request) {

@@ -23,7 +23,10 @@ class RouteCommand : public Command {
 
   void declare(Flags& flags) override {
     declare_journey_flags(flags, request_);
-    flags.path("output", "FILE", "Write the route as .geojson, .gpx, .kml or .csv", output_).letter = 'o';
+    flags
+        .path("output", "FILE",
+              "Write the route as .geojson, .gpx, .kml or .csv; or the responses to --requests", output_)
+        .letter = 'o';
     flags.toggle("json", "Print the whole response as JSON, not a summary", json_);
     flags.path("requests", "FILE", "Answer one JSON request a line, in order; - is standard input",
                requests_);
@@ -61,6 +64,14 @@ class RouteCommand : public Command {
   int answer_file() {
     if (request_.ByteSizeLong() > 0 || print_request_) {
       fail_usage("with --requests, each line says what to plan; leave out --from, --profile and the like");
+    }
+    if (std::error_code absent; std::filesystem::equivalent(requests_, output_, absent)) {
+      fail_usage("--output: this is the file of requests; give another for the responses");
+    }
+    if (const RouteFormat* format = find_route_format(output_);
+        format != nullptr && format->ending != ".json") {
+      fail_usage(
+          "--output: with --requests, it takes one JSON response a line; give a name that ends in .jsonl");
     }
     RequestLines lines(requests_);
     std::string answers;

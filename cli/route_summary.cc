@@ -52,14 +52,16 @@ std::string summarise(const v1::MakePathResponse& response) {
   }
   text += fmt::format("  climb    {:.0f} m up, {:.0f} m down, steepest {:.0f}%\n", path.ascent_m(),
                       path.descent_m(), path.steepest_grade_percent());
-  if (response.start_offset_m() > 0 || response.goal_offset_m() > 0) {
-    text += fmt::format("  moved    start {:.1f} m, goal {:.1f} m\n", response.start_offset_m(),
-                        response.goal_offset_m());
+  if (response.start_offset_m() > 0) {
+    text += fmt::format("  moved    the start, {:.1f} m\n", response.start_offset_m());
   }
   for (int i = 0; i < response.via_offsets_m_size(); ++i) {
     if (response.via_offsets_m(i) > 0) {
       text += fmt::format("  moved    via point {}, {:.1f} m\n", i + 1, response.via_offsets_m(i));
     }
+  }
+  if (response.goal_offset_m() > 0) {
+    text += fmt::format("  ends     {:.1f} m from the goal\n", response.goal_offset_m());
   }
   const v1::Statistics& statistics = response.statistics();
   return text +

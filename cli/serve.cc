@@ -11,6 +11,8 @@
 #include "server/grpc/grpc_server.h"
 #include "server/http/http_server.h"
 #include "server/log.h"
+#include "server/machine.h"
+#include "server/map/map_pages.h"
 #include "server/monitor.h"
 #include "server/service.h"
 
@@ -147,7 +149,8 @@ class ServeCommand : public Command {
   void serve(Service& service, Worlds& worlds, Monitor& monitor, const Tls& tls) const {
     stop_gracefully_from_now();
     const auto http =
-        http_ ? or_throw(HttpServer::start(service, monitor, {*http_, tls, http_hosts_})) : nullptr;
+        http_ ? or_throw(HttpServer::start(service, monitor, {*http_, tls, map_pages(), http_hosts_}))
+              : nullptr;
     const auto grpc = or_throw(GrpcServer::start(service, listen_, tls));
     const bool exposed = !grpc->address().is_loopback() || (http && !http->address().is_loopback());
     if (exposed && service.options().tokens.empty() && tls.authority.empty()) {

@@ -1,6 +1,7 @@
 #include "cli/typed_position.h"
 
 #include "server/status.h"
+#include "server/wire/codec.h"
 #include "terrain/positions.h"
 #include "terrain/sample.h"
 #include "terrain/text.h"
@@ -23,8 +24,12 @@ Geodetic place_from(std::string_view text) {
 }  // namespace
 
 v1::Position position_from(std::string_view text) {
-  const Geodetic place = place_from(text);
   v1::Position position;
+  if (trimmed(text).starts_with('{')) {
+    or_throw(decode(text, Encoding::kJson, position));
+    return position;
+  }
+  const Geodetic place = place_from(text);
   position.mutable_geodetic()->set_latitude_deg(place.latitude_deg);
   position.mutable_geodetic()->set_longitude_deg(place.longitude_deg);
   return position;

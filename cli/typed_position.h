@@ -6,7 +6,8 @@
 
 namespace overland {
 
-// Whatever parse_position() takes, or the name of a place in the built-in sample. Throws Failure.
+// Whatever parse_position() takes, a Position as JSON, or the name of a place in the built-in sample. Throws
+// Failure.
 v1::Position position_from(std::string_view text);
 
 }  // namespace overland

@@ -9,9 +9,6 @@
 namespace overland::api {
 namespace {
 
-constexpr double kMaxHeightM = 100'000;
-constexpr std::size_t kMaxViaPoints = 1000;
-
 double within(double value, double min, double max, std::string_view place, std::string_view field) {
   if (std::isnan(value) || value < min || value > max) {
     throw Error(fmt::format("{}{}: got {}; give {} to {}", place, field, value, min, max));
@@ -60,7 +57,8 @@ PlanRequest Request::Parts::resolve(const World& world, const ProfileSet& profil
     plan.via.push_back(checked_place(place, fmt::format("via[{}]", plan.via.size())));
   }
   if (node_spacing_m) {
-    plan.search.node_spacing_m = within(*node_spacing_m, 0.25, 1000, "", "node_spacing_m");
+    plan.search.node_spacing_m =
+        within(*node_spacing_m, kMinNodeSpacingM, kMaxNodeSpacingM, "", "node_spacing_m");
   }
   for (const auto& [name, value] : mover.metric_parameters) {
     if (!std::isfinite(value)) {

@@ -106,7 +106,7 @@ class Planner {
       result_.outcome = answer.outcome;
       result_.partial_reason = answer.partial_reason;
       result_.detail = answer.detail;
-      result_.where = to_geodetic(ground->frame.to_surface(answer.where));
+      result_.where = Place::on_ground(ground->frame.to_surface(answer.where));
     }
   }
 
@@ -126,9 +126,10 @@ class Planner {
     const Waypoint& end = stretches_.back().route.back();
     const Geocentric reached = stretches_.back().ground->frame.to_surface(end.at);
     (is_last ? result_.goal_offset_m : result_.via_offsets_m.emplace_back()) = offset_m(stop, reached);
-    const Geodetic place = to_geodetic(reached);
-    here_ = {place.latitude_deg, place.longitude_deg,
-             end.on_ground ? std::nullopt : std::optional<double>(end.height_m)};
+    here_ = Place::on_ground(reached);
+    if (!end.on_ground) {
+      here_.height_m = end.height_m;
+    }
     effort_.statistics().search_cost += answer.best.cost;
   }
 
@@ -168,7 +169,7 @@ std::optional<PlanResult> find_place_off_terrain(const World& world, const PlanR
   for (const auto& [place, name] : places) {
     if (!Relief(world, Frame(place.geodetic(), 0)).covers({})) {
       return PlanResult{
-          .outcome = Outcome::kOffTerrain, .detail = off_terrain(place, name), .where = place.geodetic()};
+          .outcome = Outcome::kOffTerrain, .detail = off_terrain(world, place, name), .where = place};
     }
   }
   return std::nullopt;

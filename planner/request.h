@@ -16,11 +16,22 @@ namespace overland {
 constexpr double kDefaultSnapRadiusM = 100;
 constexpr std::uint64_t kDefaultMaxExpansions = 20'000'000;
 
+// Those who make a request keep it within these.
+constexpr double kMaxHeightM = 100'000;
+constexpr std::size_t kMaxViaPoints = 1000;
+constexpr double kMinNodeSpacingM = 0.25;
+constexpr double kMaxNodeSpacingM = 1000;
+
 // Somewhere to start, pass or end.
 struct Place {
   double latitude_deg = 0;
   double longitude_deg = 0;
   std::optional<double> height_m;  // Only chooses between stacked levels. Unset: the ground.
+
+  static Place on_ground(Geocentric surface) {
+    const Geodetic point = to_geodetic(surface);
+    return {point.latitude_deg, point.longitude_deg};
+  }
 
   Geodetic geodetic() const { return {latitude_deg, longitude_deg, height_m.value_or(0)}; }
   friend bool operator==(const Place&, const Place&) = default;

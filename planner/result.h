@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "planner/path.h"
+#include "planner/request.h"
 #include "terrain/coordinates.h"
 
 namespace overland {
@@ -41,8 +42,8 @@ constexpr std::size_t kMaxExploredStrips = 10'000;
 
 struct PlanResult {
   Outcome outcome = Outcome::kFound;
-  std::string detail;             // Why, in a sentence, unless found.
-  std::optional<Geodetic> where;  // The place that `detail` speaks of.
+  std::string detail;          // Why, in a sentence, unless found.
+  std::optional<Place> where;  // The place that `detail` speaks of.
   PartialReason partial_reason = PartialReason::kNone;
   Path path;  // Empty unless found or partial.
   double start_offset_m = 0;

@@ -53,7 +53,6 @@ class Call : public std::enable_shared_from_this<Call> {
 
   // Who is calling: the name on their token or certificate. Empty where the server asks for neither.
   const std::string& caller() const { return record_.caller; }
-  const Envelope& envelope() const { return envelope_; }
 
   // For a method's on_arrival hook: lets Interrupt stop the whole call's jobs, or one item's, from now until
   // they end. Such a job still runs, to report that. An empty id names nothing.

@@ -8,6 +8,7 @@
 
 #include <map>
 
+#include "server/machine.h"
 #include "server/method.h"
 #include "server/service.h"
 

@@ -90,6 +90,9 @@ void Service::admit(Call& call, std::size_t bytes) {
                     bytes / kBytesPerMb + 1, budget / kBytesPerMb));
   }
   const std::lock_guard lock(mutex_);
+  if (draining_) {
+    throw Refused(Code::kUnavailable, kShuttingDown);  // Before it can replace a live plan.
+  }
   if (admitted_ >= options_.queue + options_.workers || admitted_bytes_ + bytes > budget) {
     throw Refused(Code::kResourceExhausted,
                   fmt::format("the queue is full, with {} calls live; try again shortly", admitted_));

@@ -10,8 +10,8 @@
 
 #include "planner/fields/cache.h"
 #include "server/call.h"
-#include "server/limits.h"
 #include "server/live_plans.h"
+#include "server/memory_budget.h"
 #include "server/overlay_store.h"
 #include "server/scheduler.h"
 #include "server/tokens.h"

@@ -39,8 +39,7 @@ Paths joined(Paths first, const Paths& second) {
 
 Worlds::Worlds(WorldsOptions options)
     : options_(std::move(options)), cache_mb_(choose_cache_mb(options_)), cache_(make_page_cache(cache_mb_)) {
-  const bool one_more = options_.files.empty() || !options_.sources.elevation.empty();
-  worlds_.resize(options_.files.size() + (one_more ? 1 : 0));
+  worlds_.resize(std::max<std::size_t>(1, options_.files.size()));
 }
 
 Expected<std::unique_ptr<Worlds>> Worlds::load(WorldsOptions options) try {
@@ -87,7 +86,7 @@ void Worlds::publish(std::size_t index, Pinned world) {
   worlds_[index].swap(world);
 }
 
-Worlds::Pinned Worlds::find(std::string_view name) const {
+Worlds::Pinned Worlds::find(std::string_view name, std::string_view field) const {
   const std::lock_guard lock(mutex_);
   std::vector<std::string_view> names;
   for (const Pinned& world : worlds_) {
@@ -97,7 +96,7 @@ Worlds::Pinned Worlds::find(std::string_view name) const {
     names.push_back(world->name);
   }
   throw Failure(ErrorKind::kBadInput,
-                fmt::format("world: there is no \"{}\"; give one of {}", name, fmt::join(names, ", ")));
+                fmt::format("{}: there is no \"{}\"; give one of {}", field, name, fmt::join(names, ", ")));
 }
 
 std::vector<Worlds::Pinned> Worlds::all() const {

@@ -28,7 +28,7 @@ struct ServedWorld {
 // Where a server's worlds come from. With neither files nor sources, the built-in sample.
 struct WorldsOptions {
   std::vector<std::filesystem::path> files;  // World files.
-  WorldSources sources;                      // One more world, named "default", if it has elevation.
+  WorldSources sources;                      // With no files: one world, named "default".
   // For every world, beside those that its file names.
   std::vector<std::filesystem::path> profiles;
   std::vector<std::filesystem::path> metric_plugins;
@@ -46,8 +46,8 @@ class Worlds {
 
   static Expected<std::unique_ptr<Worlds>> load(WorldsOptions options);
 
-  // An empty name means the first. Throws Failure, naming the field `world`, if there is no such world.
-  Pinned find(std::string_view name) const;
+  // An empty name means the first. Throws Failure, naming the request's `field`, if there is no such world.
+  Pinned find(std::string_view name, std::string_view field = "world") const;
   std::vector<Pinned> all() const;
 
   // Reads every world's files again, one world after another. One that fails stays as it was, and its error

@@ -14,6 +14,8 @@ struct Extent {
   double north_deg = 0;
   double east_deg = 0;
 
+  double width_deg() const { return east_deg - west_deg + (east_deg < west_deg ? 360 : 0); }
+
   bool contains(double latitude_deg, double longitude_deg) const {
     const bool within = west_deg <= east_deg ? longitude_deg >= west_deg && longitude_deg <= east_deg
                                              : longitude_deg >= west_deg || longitude_deg <= east_deg;

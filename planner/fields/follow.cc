@@ -95,8 +95,8 @@ FieldRoute route_from(CostField& field, const FieldRequest& request, Effort& eff
     return {{.outcome = answer.outcome,
              .detail = answer.detail,
              .where = is_within_plane(field, request.start)
-                          ? to_geodetic(field.frame().to_surface(answer.where))
-                          : request.start.geodetic()}};
+                          ? Place::on_ground(field.frame().to_surface(answer.where))
+                          : request.start}};
   }
   effort.statistics().search_cost = answer.best.cost;
   FieldRoute result{finish_journey(field, ground, request, journey, effort.control())};
@@ -118,7 +118,7 @@ FieldRoute route_from(CostField& field, const FieldRequest& request, Effort& eff
   plan.partial_reason = PartialReason::kHorizon;
   plan.detail = fmt::format("The path stops at its horizon of {:g} m; plan again from its end.",
                             request.horizon_m.value_or(0));
-  plan.where = end;
+  plan.where = Place{end.latitude_deg, end.longitude_deg, end.height_m};
   return result;
 }
 

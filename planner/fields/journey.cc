@@ -171,7 +171,7 @@ Journey travel(CostField& field, Ground& ground, const Place& place, const Journ
         fmt::format("({:.6f}, {:.6f}) is over {:.0f} km from the field's first goal; plan to a nearer one",
                     place.latitude_deg, place.longitude_deg, kFrameReachM / 1000));
   }
-  return {{{.outcome = Outcome::kOffTerrain, .detail = off_terrain(place, "the start")}}};
+  return {{{.outcome = Outcome::kOffTerrain, .detail = off_terrain(ground.world, place, "the start")}}};
 }
 
 std::optional<Journey> travel_plainly(CostField& field, const Place& place, const JourneyLimits& limits,

@@ -15,12 +15,6 @@ constexpr float kSteepestAddedGrade = 0.12F;
 // the distance that a route may stray from one.
 constexpr double kJoinM = 4;
 
-TypeIndex type_named(const World& world, const std::string& name) {
-  const auto names = world.features().type_names();
-  const auto found = std::ranges::find(names, name);
-  return found == names.end() ? 0 : static_cast<TypeIndex>(found - names.begin());
-}
-
 }  // namespace
 
 std::pair<int, int> Line::intervals_near(PlanePoint centre, double radius_m) const {
@@ -177,7 +171,7 @@ float Lines::height_m(const Line& line, double fraction, PlanePoint at, bool on_
 
 void Lines::add_road(const AddedRoad& road) {
   const Feature& feature =
-      added_features_.emplace_back(Feature{.type = type_named(world_, road.type),
+      added_features_.emplace_back(Feature{.type = added_road_type(world_, road.type).value(),
                                            .kind = Kind::kRoad,
                                            .level = road.bridge ? Level::kBridge : Level::kGround});
   if (!permissions_.rules().follows(feature, true)) {

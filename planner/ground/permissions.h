@@ -1,18 +1,23 @@
 #pragma once
 
 #include <algorithm>
+#include <string>
 #include <vector>
 
 #include "planner/mobility/rules.h"
 #include "planner/request.h"
+#include "terrain/error.h"
 #include "terrain/world.h"
 
 namespace overland {
 
+// The type of a road that an overlay adds: "road", or one of the world's classes of road.
+Expected<TypeIndex> added_road_type(const World& world, const std::string& name);
+
 // Where a mover may go: its profile's rules, its move type and its side's overlay.
 class Permissions {
  public:
-  // Both must outlive this. Throws Failure if the overlay closes a feature that the world lacks.
+  // Both must outlive this. Throws Failure if the overlay names a feature or type that the world lacks.
   Permissions(const World& world, const Mover& mover);
 
   const Rules& rules() const { return rules_; }

@@ -9,6 +9,7 @@
 #include "planner/search/search.h"
 #include "planner/search/snap.h"
 #include "planner/search/terminus.h"
+#include "terrain/positions.h"
 
 namespace overland {
 namespace {
@@ -146,17 +147,18 @@ Answer budget_spent(const SearchOptions& options, PlanePoint where) {
           .where = where};
 }
 
-std::string off_terrain(const Place& place, const std::string& name) {
-  return fmt::format("There is no elevation data under {} ({:.6f}, {:.6f}).", name, place.latitude_deg,
-                     place.longitude_deg);
+std::string off_terrain(const World& world, const Place& place, const std::string& name) {
+  const std::optional<std::string> hint = looks_swapped(place.geodetic(), world.report().extent);
+  return fmt::format("There is no elevation data under {} ({:.6f}, {:.6f}){}.", name, place.latitude_deg,
+                     place.longitude_deg, hint ? "; " + *hint : "");
 }
 
 tl::expected<End, Answer> locate(Ground& ground, const Place& place, Role role, const std::string& name,
                                  double snap_radius_m, const Control& control) {
   const PlanePoint at = ground.frame.to_plane(to_surface(place.geodetic()));
   if (!ground.relief.covers(at)) {
-    return tl::unexpected(
-        Answer{.outcome = Outcome::kOffTerrain, .detail = off_terrain(place, name), .where = at});
+    return tl::unexpected(Answer{
+        .outcome = Outcome::kOffTerrain, .detail = off_terrain(ground.world, place, name), .where = at});
   }
   if (End end = end_at(ground, at, place.height_m, role); !end.links.empty()) {
     return end;

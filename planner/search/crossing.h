@@ -33,7 +33,7 @@ struct Answer {
 };
 
 Answer budget_spent(const SearchOptions& options, PlanePoint where);
-std::string off_terrain(const Place& place, const std::string& name);
+std::string off_terrain(const World& world, const Place& place, const std::string& name);
 
 // The end that a place stands for: itself or, if it is blocked, the nearest open ground.
 tl::expected<End, Answer> locate(Ground& ground, const Place& place, Role role, const std::string& name,

@@ -161,9 +161,8 @@ void HopPricer::sort_into(TileHops& hops) const {
   }
   std::partial_sum(hops.first.begin(), hops.first.end(), hops.first.begin());
   hops.hops.resize(listed_.size());
-  for (auto listed = listed_.rbegin(); listed != listed_.rend(); ++listed) {
-    hops.hops[--hops.first[listed->source]] = listed->hop;
-  }
+  std::for_each(listed_.rbegin(), listed_.rend(),
+                [&](const Listed& listed) { hops.hops[--hops.first[listed.source]] = listed.hop; });
   hops.hops.resize(hops.first[elsewhere_]);
 }
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "planner/check.h"
-#include "server/calls/put_overlay.h"
 #include "server/service.h"
 #include "server/wire/read_position.h"
 #include "server/wire/read_request.h"
@@ -58,10 +57,10 @@ std::vector<FollowedPoint> read_points(const v1::Path& path, const ServedWorld& 
 Reply<v1::CheckPathResponse> check_path_call(const v1::CheckPathRequest& request, Work& work) {
   const Field top;
   (top / "request").require(request.has_request(), "the entity's request, with the overlay that holds now");
-  const Worlds::Pinned served = work.service.worlds().find(request.request().world());
+  const Worlds::Pinned served = work.service.worlds().find(request.request().world(), "request.world");
   const std::vector<FollowedPoint> points = read_points(request.path(), *served, top / "path" / "points");
   CheckRequest check{.mover = read_mover(request.request(), *served, top / "request"), .points = points};
-  use_kept_overlay(request.request().overlay_hash(), work.service, top / "request", check.mover);
+  use_kept_overlay(request.request().overlay_hash(), work.service.overlays(), top / "request", check.mover);
   if (request.has_current()) {
     check.current = read_position(request.current(), *served, top / "current");
   }

@@ -78,7 +78,7 @@ Reply<v1::FindReachResponse> find_reach_call(const v1::FindReachRequest& request
   for (int i = 0; i < request.times_s_size(); ++i) {
     (top / "times_s")[i].positive(request.times_s(i), 1'000'000);
   }
-  FieldDefinition definition = read_field_rules(request, *served, work.service, top);
+  FieldDefinition definition = read_field_rules(request, *served, work.service.overlays(), top);
   definition.mover.by_time = true;
   definition.sense = request.inbound() ? Sense::kBackward : Sense::kForward;
   for (const Place& start : read_places(request.starts(), *served, top / "starts")) {
@@ -106,7 +106,7 @@ Reply<v1::FindReachResponse> find_reach_call(const v1::FindReachRequest& request
 Reply<v1::MakeCostMatrixResponse> make_cost_matrix(const v1::MakeCostMatrixRequest& request, Work& work) {
   const Field top;
   const Worlds::Pinned served = work.service.worlds().find(request.world());
-  FieldDefinition rules = read_field_rules(request, *served, work.service, top);
+  FieldDefinition rules = read_field_rules(request, *served, work.service.overlays(), top);
   const MatrixRequest matrix{
       .starts = read_places(request.starts(), *served, top / "starts"),
       .goals = read_places(request.goals(), *served, top / "goals"),
@@ -135,8 +135,8 @@ Reply<v1::MakeCostMatrixResponse> make_cost_matrix(const v1::MakeCostMatrixReque
 Reply<void> get_field_grid(const v1::GetFieldGridRequest& request, Work& work,
                            Stream<v1::GetFieldGridResponse> stream) {
   const Field top;
-  const Worlds::Pinned served = work.service.worlds().find(request.field().world());
-  FieldDefinition definition = read_field(request.field(), *served, work.service, top / "field");
+  const Worlds::Pinned served = work.service.worlds().find(request.field().world(), "field.world");
+  FieldDefinition definition = read_field(request.field(), *served, work.service.overlays(), top / "field");
   definition.sense = request.outbound() ? Sense::kForward : Sense::kBackward;
   if (request.outbound() &&
       std::ranges::any_of(definition.goals, [](const FieldGoal& goal) { return goal.radius_m > 0; })) {

@@ -76,10 +76,11 @@ FieldRequest read_options(const v1::FollowFieldRequest& request) {
 
 Reply<void> follow_field_call(const v1::FollowFieldRequest& request, Work& work,
                               Stream<v1::FollowFieldResponse> stream) {
-  Follower follower{request, work.service.worlds().find(request.field().world()), read_options(request)};
+  Follower follower{request, work.service.worlds().find(request.field().world(), "field.world"),
+                    read_options(request)};
   follower.field = work.service.fields().find(
       field_world(follower.served),
-      read_field(request.field(), *follower.served, work.service, Field() / "field"));
+      read_field(request.field(), *follower.served, work.service.overlays(), Field() / "field"));
   const auto starts = static_cast<std::size_t>(request.starts_size());
   const std::size_t in_job = request.steering_only() ? kSteeringsInJob : 1;
   stream.for_each(

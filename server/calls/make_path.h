@@ -5,6 +5,9 @@
 
 namespace overland {
 
+// One plan of a call that may have many, so its outcome is not the call's. Throws Failure or Refused.
+v1::MakePathResponse answer_plan(const v1::MakePathRequest& request, Work& work);
+
 Reply<v1::MakePathResponse> make_path(const v1::MakePathRequest& request, Work& work);
 
 // Lists the plan for Interrupt while it still waits in the queue.

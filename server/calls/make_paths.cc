@@ -19,7 +19,8 @@ Reply<void> make_paths(const v1::MakePathsRequest& request, Work& /*work*/,
   stream.for_each(request.requests_size(), [&request, stream](std::size_t index, Work& work) -> Reply<void> {
     v1::MakePathsResponse item;
     item.set_index(static_cast<std::uint32_t>(index));
-    if (auto response = attempt([&] { return make_path(request.requests(static_cast<int>(index)), work); })) {
+    const v1::MakePathRequest& asked = request.requests(static_cast<int>(index));
+    if (auto response = attempt([&] { return Reply<v1::MakePathResponse>(answer_plan(asked, work)); })) {
       *item.mutable_response() = *std::move(response);
     } else {
       write_error(response.error(), *item.mutable_error());

@@ -189,9 +189,14 @@ constexpr std::array<RouteFormat, 5> kFormats{{{".geojson", "application/geo+jso
 
 }  // namespace
 
-const RouteFormat& route_format_for(const std::filesystem::path& file) {
+const RouteFormat* find_route_format(const std::filesystem::path& file) {
   const auto* found = std::ranges::find(kFormats, folded(file.extension().string()), &RouteFormat::ending);
-  if (found == kFormats.end()) {
+  return found == kFormats.end() ? nullptr : found;
+}
+
+const RouteFormat& route_format_for(const std::filesystem::path& file) {
+  const RouteFormat* found = find_route_format(file);
+  if (found == nullptr) {
     throw Failure(
         ErrorKind::kBadInput,
         fmt::format("{}: no format has this ending; give .geojson, .gpx, .kml or .csv", file.string()));

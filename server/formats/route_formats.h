@@ -16,7 +16,9 @@ struct RouteFormat {
   std::string (*write)(const v1::MakePathResponse&);
 };
 
-// By the file's ending, in either case. Throws Failure if it is none of ours.
+// By the file's ending, in either case. If it is none of ours, the first gives null and the second throws
+// Failure.
+const RouteFormat* find_route_format(const std::filesystem::path& file);
 const RouteFormat& route_format_for(const std::filesystem::path& file);
 
 // "WAY_OFF_ROAD" gives "off_road".

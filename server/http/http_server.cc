@@ -49,7 +49,7 @@ class HttpServer::Listener {
   Listener(Service& service, const Monitor& monitor, const HttpOptions& options, const Address& address)
       : tls_(make_tls_context(options.tls)),
         commons_{
-            .router = Router(service, monitor, options.hosts, tls_ != nullptr),
+            .router = Router(service, monitor, options.pages, options.hosts, tls_ != nullptr),
             .tls = tls_.get(),
             .body_budget_bytes = std::max(service.options().memory.requests_bytes / 4, kMaxRequestBytes)},
         acceptor_(io_, {asio::ip::make_address(address.host), static_cast<std::uint16_t>(address.port)}),

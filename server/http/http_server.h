@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "server/address.h"
+#include "server/http/page.h"
 #include "server/tls.h"
 #include "terrain/error.h"
 
@@ -16,7 +17,9 @@ class Service;
 struct HttpOptions {
   Address address;
   Tls tls;
-  std::vector<std::string> hosts;  // As Router's.
+  // As Router's.
+  std::vector<Page> pages;
+  std::vector<std::string> hosts;
 };
 
 // Serves a Router over HTTP/1.1, on a thread of its own.

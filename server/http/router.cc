@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "server/http/pages.h"
+#include "server/http/status_pages.h"
 #include "server/method.h"
 #include "server/service.h"
 #include "server/wire/codec.h"
@@ -17,14 +17,6 @@ constexpr std::string_view kCallPrefix = "/v1/";
 
 const Method* method_at(std::string_view path) {
   return path.starts_with(kCallPrefix) ? find_method(path.substr(kCallPrefix.size())) : nullptr;
-}
-
-const Page* page_at(std::string_view path) {
-  const auto found = std::ranges::find_if(pages(), [path](const Page& page) {
-    return page.path.ends_with('*') ? path.starts_with(page.path.substr(0, page.path.size() - 1))
-                                    : path == page.path;
-  });
-  return found == pages().end() ? nullptr : &*found;
 }
 
 Envelope envelope_of(const HttpRequest& request) {
@@ -95,11 +87,23 @@ HttpResponse render(const Page& page, const PageContext& context) {
 
 }  // namespace
 
-Router::Router(Service& service, const Monitor& monitor, std::vector<std::string> hosts, bool has_tls)
+Router::Router(Service& service, const Monitor& monitor, std::vector<Page> pages,
+               std::vector<std::string> hosts, bool has_tls)
     : service_(service),
       monitor_(monitor),
+      pages_(std::move(pages)),
       hosts_(std::move(hosts)),
-      checks_host_(!has_tls && service.options().tokens.empty()) {}
+      checks_host_(!has_tls && service.options().tokens.empty()) {
+  std::ranges::copy(status_pages(), std::back_inserter(pages_));
+}
+
+const Page* Router::page_at(std::string_view path) const {
+  const auto found = std::ranges::find_if(pages_, [path](const Page& page) {
+    return page.path.ends_with('*') ? path.starts_with(page.path.substr(0, page.path.size() - 1))
+                                    : path == page.path;
+  });
+  return found == pages_.end() ? nullptr : &*found;
+}
 
 // A browser lets any site's page send requests to loopback. It tells us so in Origin or Sec-Fetch-Site,
 // unless that site has pointed its own name at us, which shows in Host.

@@ -38,12 +38,11 @@ std::vector<Geocentric> largest_network(const World& world, const Mobility& mobi
 
 std::vector<Geocentric> spread_over(const Extent& extent) {
   constexpr int kSteps = 64;
-  const double width_deg = extent.east_deg - extent.west_deg + (extent.east_deg < extent.west_deg ? 360 : 0);
   std::vector<Geocentric> points;
   for (int row = 1; row < kSteps; ++row) {
     for (int column = 1; column < kSteps; ++column) {
       points.push_back(to_surface({std::lerp(extent.south_deg, extent.north_deg, 1.0 * row / kSteps),
-                                   extent.west_deg + width_deg * column / kSteps}));
+                                   extent.west_deg + extent.width_deg() * column / kSteps}));
     }
   }
   return points;

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "server/http/pages.h"
+#include "server/http/page.h"
 
 namespace overland {
 

@@ -9,6 +9,7 @@
 
 #include "overland/v1/plan.pb.h"
 #include "server/wire/json_faults.h"
+#include "server/wire/write_result.h"
 #include "terrain/text.h"
 
 namespace overland {
@@ -97,8 +98,7 @@ std::size_t parsed_size_bytes(std::string_view binary, const protobuf::Descripto
 
 std::string error_json(const Status& status) {
   v1::Error error;
-  error.set_code(static_cast<int>(status.code()));
-  error.set_message(status.message());
+  write_error(status, error);
   return fmt::format(R"({{"error":{}}})", encode(error, Encoding::kJson));
 }
 

@@ -61,9 +61,9 @@ double Field::positive(double value, double max) const {
   return value;
 }
 
-void check_plan_id(std::string_view plan_id, const Field& request) {
+void check_plan_id(std::string_view plan_id) {
   if (plan_id.size() > kMaxPlanIdBytes) {
-    (request / "plan_id")
+    (Field() / "plan_id")
         .fail(fmt::format("got {} bytes, over the limit of {}", plan_id.size(), kMaxPlanIdBytes));
   }
 }

@@ -48,6 +48,6 @@ std::optional<T> given(bool present, T value) {
   return present ? std::optional(value) : std::nullopt;
 }
 
-void check_plan_id(std::string_view plan_id, const Field& request = {});
+void check_plan_id(std::string_view plan_id);
 
 }  // namespace overland

@@ -4,13 +4,13 @@
 
 namespace overland {
 
-FieldDefinition read_field(const v1::Field& field, const ServedWorld& world, Service& service,
+FieldDefinition read_field(const v1::Field& field, const ServedWorld& world, OverlayStore& overlays,
                            const Field& at) {
   constexpr double kMostRadiiM = 1'000'000;
   const Field goals = at / "goals";
   goals.require(!field.goals().empty(), "at least one goal");
   goals.count_at_most(field.goals_size(), kMaxFieldGoals);
-  FieldDefinition definition = read_field_rules(field, world, service, at);
+  FieldDefinition definition = read_field_rules(field, world, overlays, at);
   double radii_m = 0;
   for (int i = 0; i < field.goals_size(); ++i) {
     const v1::FieldGoal& goal = field.goals(i);

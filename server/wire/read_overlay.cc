@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
+#include "planner/ground/permissions.h"
 #include "server/limits.h"
+#include "server/status.h"
 #include "server/wire/read_position.h"
 #include "terrain/frame.h"
 
@@ -92,13 +92,8 @@ AddedRoad read_road(const v1::AddedRoad& message, const ServedWorld& world, cons
   if (!message.type().empty()) {
     road.type = message.type();
   }
-  const auto types = world.world->features().type_names();
-  if (road.type != "road" && std::ranges::find(types, road.type) == types.end()) {
-    std::vector<std::string_view> roads = {"road"};
-    std::ranges::copy_if(types, std::back_inserter(roads),
-                         [](auto& type) { return type.starts_with("road."); });
-    (at / "type")
-        .fail(fmt::format("the world has no \"{}\"; give one of {}", road.type, fmt::join(roads, ", ")));
+  if (const auto type = added_road_type(*world.world, road.type); !type) {
+    (at / "type").fail(type.error().message);
   }
   return road;
 }
@@ -132,6 +127,28 @@ std::shared_ptr<const Overlay> read_overlay(const v1::Overlay& overlay, const Se
     result->added_roads.push_back(read_road(overlay.added_roads(i), world, (at / "added_roads")[i]));
   }
   return result;
+}
+
+void use_kept_overlay(const std::string& hash, OverlayStore& overlays, const Field& at, Mover& mover) {
+  constexpr std::size_t kHashLetters = 64;
+  if (hash.empty()) {
+    return;
+  }
+  const Field field = at / "overlay_hash";
+  if (mover.overlay) {
+    field.fail("cannot be given with an overlay; give one");
+  }
+  if (hash.size() != kHashLetters || hash.find_first_not_of("0123456789abcdef") != std::string::npos) {
+    field.fail("is not a hash; give what PutOverlay returned");
+  }
+  mover.overlay = overlays.find(hash);
+  if (!mover.overlay) {
+    throw Refused(
+        Code::kFailedPrecondition,
+        fmt::format(
+            "{}: this server does not have that overlay; send it with PutOverlay, then repeat the request",
+            field.path()));
+  }
 }
 
 }  // namespace overland

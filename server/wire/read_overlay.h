@@ -1,9 +1,11 @@
 #pragma once
 
 #include <memory>
+#include <string>
 
 #include "overland/v1/overlay.pb.h"
-#include "planner/overlay.h"
+#include "planner/request.h"
+#include "server/overlay_store.h"
 #include "server/wire/field.h"
 #include "server/worlds.h"
 
@@ -12,5 +14,9 @@ namespace overland {
 // Null if the overlay changes nothing.
 std::shared_ptr<const Overlay> read_overlay(const v1::Overlay& overlay, const ServedWorld& world,
                                             const Field& at);
+
+// Gives a mover the overlay that a request's `overlay_hash` names, if it names one. `at` is the request.
+// Throws Refused, with FAILED_PRECONDITION, if the server lacks it.
+void use_kept_overlay(const std::string& hash, OverlayStore& overlays, const Field& at, Mover& mover);
 
 }  // namespace overland

@@ -10,7 +10,6 @@
 namespace overland {
 namespace {
 
-constexpr double kMaxHeightM = 100'000;
 constexpr double kMaxGeocentricM = 7'000'000;
 
 Place on_the_ground(const Expected<Geodetic>& point, const Field& at) {

@@ -30,25 +30,11 @@ void check_point_count(const PlanRequest& request, const Field& at) {
   }
 }
 
-}  // namespace
-
-Mover make_mover(const MoverChoice& choice, MoveType move_type, const ServedWorld& world, const Field& at) {
-  for (const auto& [name, value] : choice.metric_parameters) {
-    (at / "metric_parameters" / name).finite(value);
-  }
-  Expected<Mover> mover = world.profiles.make_mover(choice, *world.world);
-  if (!mover) {
-    at.fail_within(mover.error().message);
-  }
-  mover->move_type = move_type;
-  return *std::move(mover);
-}
-
 SearchOptions read_search_options(const v1::SearchOptions& options, const Field& at) {
   SearchOptions search{
-      .node_spacing_m =
-          (at / "node_spacing_m")
-              .within(given(options.has_node_spacing_m(), options.node_spacing_m()), 0.25, 1000),
+      .node_spacing_m = (at / "node_spacing_m")
+                            .within(given(options.has_node_spacing_m(), options.node_spacing_m()),
+                                    kMinNodeSpacingM, kMaxNodeSpacingM),
       .segment_node_spacing_m =
           (at / "segment_node_spacing_m")
               .within(given(options.has_segment_node_spacing_m(), options.segment_node_spacing_m()), 0.25,
@@ -73,6 +59,20 @@ SearchOptions read_search_options(const v1::SearchOptions& options, const Field&
     search.max_expansions = options.max_expansions();
   }
   return search;
+}
+
+}  // namespace
+
+Mover make_mover(const MoverChoice& choice, MoveType move_type, const ServedWorld& world, const Field& at) {
+  for (const auto& [name, value] : choice.metric_parameters) {
+    (at / "metric_parameters" / name).finite(value);
+  }
+  Expected<Mover> mover = world.profiles.make_mover(choice, *world.world);
+  if (!mover) {
+    at.fail_within(mover.error().message);
+  }
+  mover->move_type = move_type;
+  return *std::move(mover);
 }
 
 std::optional<double> read_horizon(bool present, double horizon_m, const Field& at) {
@@ -111,8 +111,9 @@ PathOptions read_path_options(const v1::PathOptions& options, const Field& at) {
           .height_offset_m = (at / "height_offset_m").within(options.height_offset_m(), -1000, 10'000)};
 }
 
-PlanRequest read_plan_request(const v1::MakePathRequest& request, const ServedWorld& world, const Field& at) {
-  check_plan_id(request.plan_id(), at);
+PlanRequest read_plan_request(const v1::MakePathRequest& request, const ServedWorld& world) {
+  const Field at;
+  check_plan_id(request.plan_id());
   (at / "plan_id").require(!request.replace() || !request.plan_id().empty(), "the id of the plan to replace");
   (at / "via").count_at_most(request.via_size(), kMaxViaPoints);
   PlanRequest plan{.start = read_position(request.start(), world, at / "start"),

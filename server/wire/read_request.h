@@ -31,7 +31,6 @@ Mover read_mover(const Message& message, const ServedWorld& world, const Field& 
   return mover;
 }
 
-SearchOptions read_search_options(const v1::SearchOptions& options, const Field& at);
 std::optional<double> read_horizon(bool present, double horizon_m, const Field& at);
 // Also refuses what a field cannot serve.
 std::optional<double> read_horizon(const v1::MakePathRequest& request);
@@ -41,7 +40,6 @@ inline FieldWorld field_world(const Worlds::Pinned& served) {
 }
 
 PathOptions read_path_options(const v1::PathOptions& options, const Field& at);
-PlanRequest read_plan_request(const v1::MakePathRequest& request, const ServedWorld& world,
-                              const Field& at = {});
+PlanRequest read_plan_request(const v1::MakePathRequest& request, const ServedWorld& world);
 
 }  // namespace overland

@@ -51,20 +51,6 @@ void write_statistics(const Statistics& statistics, v1::Statistics& message) {
   message.set_node_spacing_m(statistics.node_spacing_m);
 }
 
-}  // namespace
-
-void write_geodetic(Geodetic point, v1::Geodetic& message) {
-  message.set_latitude_deg(point.latitude_deg);
-  message.set_longitude_deg(point.longitude_deg);
-  message.set_height_m(point.height_m);
-}
-
-void write_geocentric(Geocentric point, v1::Geocentric& message) {
-  message.set_x(point.x);
-  message.set_y(point.y);
-  message.set_z(point.z);
-}
-
 void write_path(const Path& path, v1::Path& message) {
   message.mutable_points()->Reserve(static_cast<int>(path.points.size()));
   for (const PathPoint& point : path.points) {
@@ -86,6 +72,20 @@ void write_path(const Path& path, v1::Path& message) {
   }
 }
 
+}  // namespace
+
+void write_geodetic(Geodetic point, v1::Geodetic& message) {
+  message.set_latitude_deg(point.latitude_deg);
+  message.set_longitude_deg(point.longitude_deg);
+  message.set_height_m(point.height_m);
+}
+
+void write_geocentric(Geocentric point, v1::Geocentric& message) {
+  message.set_x(point.x);
+  message.set_y(point.y);
+  message.set_z(point.z);
+}
+
 void write_error(const Status& status, v1::Error& message) {
   message.set_code(static_cast<int>(status.code()));
   message.set_message(status.message());
@@ -101,7 +101,10 @@ v1::MakePathResponse to_message(const PlanResult& result) {
     response.set_detail(to_utf8(result.detail));
   }
   if (result.where) {
-    write_geodetic(*result.where, *response.mutable_location());
+    write_geodetic(result.where->geodetic(), *response.mutable_location());
+    if (!result.where->height_m) {
+      response.mutable_location()->clear_height_m();
+    }
   }
   response.set_partial_reason(static_cast<v1::PartialReason>(result.partial_reason));
   if (!result.path.points.empty()) {

@@ -8,7 +8,6 @@ namespace overland {
 
 void write_geodetic(Geodetic point, v1::Geodetic& message);
 void write_geocentric(Geocentric point, v1::Geocentric& message);
-void write_path(const Path& path, v1::Path& message);
 void write_error(const Status& status, v1::Error& message);
 v1::Outcome to_message(Outcome outcome);
 

@@ -1,6 +1,7 @@
 #include "terrain/gis/writing.h"
 
 #include <ogrsf_frmts.h>
+#include <unistd.h>
 
 #include "terrain/gis/crs.h"
 #include "terrain/gis/gdal_access.h"
@@ -15,14 +16,16 @@ OGRSpatialReference reference_of(const std::string& crs) {
   return reference;
 }
 
-// Writes beside the file and then renames, so that a failure leaves what was there.
+// Writes beside the file and then renames, so that a failure leaves what was there. A link is written
+// through.
 template <class Write>
 void write_whole(const std::filesystem::path& file, const Write& write) {
   const GdalErrors errors;
+  const std::filesystem::path target = std::filesystem::weakly_canonical(std::filesystem::absolute(file));
   const std::string part =
-      std::filesystem::absolute(file).replace_filename(".part." + file.filename().string()).string();
+      target.parent_path() / (".part" + std::to_string(getpid()) + "." + target.filename().string());
   VSIUnlink(part.c_str());
-  if (!write(part) || errors.failed() || VSIRename(part.c_str(), file.c_str()) != 0) {
+  if (!write(part) || errors.failed() || VSIRename(part.c_str(), target.c_str()) != 0) {
     VSIUnlink(part.c_str());
     throw unreadable(file.string(), "cannot be written: " + errors.cause());
   }

@@ -52,6 +52,8 @@ TEST(Http, AStreamIsOneObjectALineAndLeavesTheConnectionUsable) {
   EXPECT_THAT(lines_of(curl({url, url, "-d", batch, "-w", "%{num_connects}\n"})),
               UnorderedElementsAre(found, refused, "1", found, refused, "0"));
   EXPECT_THAT(lines_of(curl({url, "-d", batch, "--http1.0"})), UnorderedElementsAre(found, refused, "200"));
+  await_metric(server, R"(overland_calls_total{code="OK",method="MakePaths"} 3)");
+  EXPECT_THAT(curl({server.url() + "/metrics"}), testing::Not(HasSubstr("OUTCOME_FOUND")));
 }
 
 TEST(Http, MistakesGetTheirStatusAndAMessage) {

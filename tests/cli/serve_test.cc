@@ -230,6 +230,13 @@ TEST_F(TwoWorlds, SighupReloadsOneWhileABrokenOneStaysAsItWas) {
   await_metric(server, R"(overland_reloads_total{result="failed"} 1)");
 }
 
+TEST(Serve, AnEmptyVariableDoesNotSwitchOffASafeguard) {
+  for (const std::string variable : {"OVERLAND_TOKENS", "OVERLAND_TLS_CLIENT_CA", "OVERLAND_WORLD"}) {
+    EXPECT_THAT([&] { Server({}, {variable + "="}); },
+                testing::ThrowsMessage<std::exception>(HasSubstr(variable + ": got nothing")));
+  }
+}
+
 TEST(Serve, FlagsBeatTheEnvironmentWhichBeatsTheFile) {
   const Scratch folder;
   folder.write("my tökens", "blue 0123456789abcdef");

@@ -40,6 +40,14 @@ def test_commands_on_the_page_write_a_cost_map_and_reaches(server, client, tmp_p
     assert longer["area_m2"] > 2 * shorter["area_m2"] > 0
 
 
+def test_a_cost_map_is_written_through_a_link(server, tmp_path):
+    (tmp_path / "kept.tif").touch()
+    (tmp_path / "link.tif").symlink_to("kept.tif")
+    flags = ["--to", "farm", "--max-cost", 60, "-o", tmp_path / "link.tif"]
+    assert run("field", *flags, "--server", server.grpc).returncode == 0
+    assert (tmp_path / "link.tif").is_symlink() and (tmp_path / "kept.tif").stat().st_size > 0
+
+
 @pytest.mark.parametrize(
     ("flags", "status", "says"),
     [
@@ -48,6 +56,9 @@ def test_commands_on_the_page_write_a_cost_map_and_reaches(server, client, tmp_p
         (["--to", "farm", "-o", "cost.png"], 2, "ends in .tif"),
         (["--to", "farm", "--polygons", "reach.geojson"], 2, "--within"),
         (["--to", text_of(MID_LAKE), "-o", "cost.tif"], 1, "lies in water"),
+        (["--to", '{"geodetic": {"latitudeDeg": 47.01292, "longitudeDeg": 9.01842}}', "-o", "a.tif"], 1, "in water"),
+        (["--from", text_of(FARM[::-1]), "--within", "1min"], 1, "look swapped"),
+        (["--to", "farm", "-o", "cost.tif", "--world-name", "mars"], 2, "field.world: there is no"),
     ],
 )
 def test_field_command_says_what_is_wrong_and_writes_nothing(server, tmp_path, flags, status, says):

@@ -48,6 +48,9 @@ def test_geometry_is_cut_at_longitude_180():
 def test_no_route_is_an_answer_and_a_mistake_is_an_error(client, server):
     route = client.route(VILLAGE, MID_LAKE, search={"snap_radius_m": 0})
     assert not route and route.outcome == v1.OUTCOME_GOAL_BLOCKED and "Still Lake" in route.detail
+    location = route.response.location
+    assert (location.latitude_deg, location.longitude_deg) == pytest.approx(MID_LAKE)
+    assert not location.HasField("height_m")
     assert route.geodetic.shape == (0, 3) and route.__geo_interface__["coordinates"] == []
     with pytest.raises(overland.Error, match="mobility.turning_radius_m") as failure:
         client.route(VILLAGE, FARM, mobility={"turning_radius_m": -3})

@@ -11,6 +11,7 @@ from overland import v1
 gdal.UseExceptions()
 gdal.SetConfigOption("GPX_ELE_AS_25D", "YES")
 JOURNEY = ["route", "--from", text_of(VILLAGE), "--to", text_of(FARM)]
+TWO_POINTS = [{"geodetic": {"latitudeDeg": lat, "longitudeDeg": lon}} for lat, lon in (VILLAGE, FARM)]
 
 
 def above_egm96(geodetic):
@@ -60,11 +61,35 @@ def test_summary_and_exit_status(server, client, tmp_path):
         (["--close-circle", "46.99,9.05"], "--close-circle"),
         (["--zones", '{"circel": {}}'], "circle"),
         (["--overlay", "absent.json"], "absent.json"),
+        (["--profile", ""], "--profile: got nothing"),
+        (["--world-name", ""], "--world-name: got nothing"),
+        (["--impassable-types", ""], "give types, or none"),
+        (["--added-roads", json.dumps({"type": "building", "points": TWO_POINTS})], 'no road of type "building"'),
     ],
 )
 def test_mistakes_are_named(server, tmp_path, flags, words):
     result = run(*JOURNEY, "--server", server.grpc, *flags, cwd=tmp_path)
     assert result.returncode == 2 and words in result.stderr
+
+
+def test_summary_does_not_call_an_unreached_goal_moved(server):
+    summary = run(*JOURNEY, "--server", server.grpc, "--goal-radius-m", 500).stdout
+    assert "500.0 m from the goal" in summary and "moved" not in summary
+
+
+@pytest.mark.parametrize("name, status", [("requests.jsonl", 2), ("routes.gpx", 2), ("responses.jsonl", 0)])
+def test_responses_go_to_a_file_of_their_own(server, tmp_path, name, status):
+    line = json.dumps(dict(zip(["start", "goal"], TWO_POINTS, strict=True)))
+    (tmp_path / "requests.jsonl").write_text(line)
+    result = run("route", "--server", server.grpc, "--requests", "./requests.jsonl", "-o", name, cwd=tmp_path)
+    assert result.returncode == status and (tmp_path / "requests.jsonl").read_text() == line
+    written = [json.loads(file.read_text())["outcome"] for file in tmp_path.iterdir() if file.stem != "requests"]
+    assert written == ([] if status else ["OUTCOME_FOUND"])
+
+
+def test_a_cache_larger_than_the_machine_is_refused():
+    result = run(*JOURNEY, "--elevation-cache-mb", 1_000_000)
+    assert result.returncode == 2 and "smaller --elevation-cache-mb" in result.stderr
 
 
 def example_for(field):

@@ -3,6 +3,7 @@
 
 #include "overland/v1/field.pb.h"
 #include "overland/v1/fleet.pb.h"
+#include "planner/plan.h"
 #include "tests/server/served.h"
 
 namespace overland::test {
@@ -77,6 +78,15 @@ TEST_F(FleetCalls, AKeptOverlayActsAsOneSentInlineAndOnlyOnWhoNamesIt) {
   EXPECT_TRUE(replica.plan(named));
   carried.set_overlay_hash(named.overlay_hash());
   EXPECT_THAT(served.plan(carried).error().message(), StartsWith("overlay_hash: cannot be given with"));
+}
+
+// As a kept overlay does, when it is used on another world.
+TEST(AddedRoad, OfAClassThatTheWorldLacksIsRefused) {
+  const Landscape land;
+  const AddedRoad road{.points = {land.surface({-300, 0}), land.surface({300, 0})}, .type = "road.motorway"};
+  const PlanRequest request = with(land.request({-300, 0}, {300, 0}, "truck"), {.added_roads = {road}});
+  EXPECT_THAT(plan_route(land.world(), MetricRegistry(), request).error().message,
+              StartsWith("overlay.added_roads[0].type: the world has no road of type"));
 }
 
 TEST_F(FleetCalls, OverlaysLastUsedAreKeptWithinTheBudget) {
@@ -183,6 +193,8 @@ TEST_F(FleetCalls, FollowFieldAnswersEachStartOnItsOwnMerits) {
     EXPECT_EQ(routes.at(index).response().outcome(), outcomes[index]);
     EXPECT_EQ(steering.at(index).steering().outcome(), outcomes[index]);
   }
+  EXPECT_TRUE(routes.at(1).response().location().has_latitude_deg());
+  EXPECT_FALSE(routes.at(1).response().location().has_height_m());
   EXPECT_NEAR(routes.at(0).response().path().length_m(), 300, 0.1);
   EXPECT_TRUE(routes.at(0).has_goal_index());
   EXPECT_NEAR(steering.at(0).steering().heading_deg(), 270, 0.5);

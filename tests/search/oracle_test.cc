@@ -141,6 +141,7 @@ TEST_P(RandomWorld, RoadBoundSavesExpansionsAndLosesNoRoute) {
 
 // A road that only the overlay knows may be the fastest of all.
 TEST_P(RandomWorld, RoadBoundAllowsForAddedRoads) {
+  land_.line("road.motorway", {{500, 500}, {510, 500}});  // An overlay adds only classes that the world has.
   compare(2, 70, [&](PlanRequest& request, Dice& dice) {
     const PlanePoint from = towards(dice.between(0, 360), 600);
     const AddedRoad road{.points = {land_.surface(from + dice.within(50)), land_.surface(dice.within(300)),

@@ -154,7 +154,9 @@ TEST_F(Queue, WeighsARequestBeforeParsingIt) {
 
 TEST_F(Queue, DrainingFinishesLiveCallsAndRefusesNewOnes) {
   Served served(land);
-  const v1::MakePathRequest request = served.request({-50, 0}, {50, 0});
+  v1::MakePathRequest request = served.request({-50, 0}, {50, 0});
+  request.set_plan_id("tank");
+  request.set_replace(true);  // A refused call replaces nothing.
   Occupant occupant(served.service.scheduler());
   Pending live(served.service, request);
   const std::jthread drainer([&] { served.service.drain(std::chrono::hours(1)); });

@@ -1,8 +1,5 @@
-#include "server/http/pages.h"
+#include "server/http/status_pages.h"
 
-#include <vector>
-
-#include "server/map/map_pages.h"
 #include "server/monitor.h"
 #include "server/service.h"
 
@@ -22,14 +19,9 @@ HttpResponse metrics(const PageContext& context) {
 
 }  // namespace
 
-std::span<const Page> pages() {
-  static const std::vector<Page> served = [] {
-    std::vector<Page> all = map_pages();
-    all.push_back({.path = "/healthz", .handler = health, .guarded = false});
-    all.push_back({.path = "/metrics", .handler = metrics});
-    return all;
-  }();
-  return served;
+std::vector<Page> status_pages() {
+  return {{.path = "/healthz", .handler = health, .guarded = false},
+          {.path = "/metrics", .handler = metrics}};
 }
 
 }  // namespace overland

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <string_view>
 
 #include "planner/control.h"
@@ -29,8 +28,5 @@ struct Page {
   bool needs_worker = false;
   bool takes_body = false;  // It is asked for with POST, not GET.
 };
-
-// The first that matches a path serves it.
-std::span<const Page> pages();
 
 }  // namespace overland
