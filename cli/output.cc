@@ -39,8 +39,10 @@ void print(std::string_view text) {
 }
 
 void check_writable(const fs::path& file) {
-  if (fs::is_directory(file)) {
-    fail_to_write(file, EISDIR);
+  std::error_code fault;
+  if (const fs::file_status status = fs::status(file, fault);
+      !fs::status_known(status) || fs::is_directory(status)) {
+    fail_to_write(file, fault ? fault.value() : EISDIR);
   }
   if (access((is_special(file) ? file : fs::absolute(file).parent_path()).c_str(), W_OK) != 0) {
     fail_to_write(file, errno);

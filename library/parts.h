@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "overland/planner.h"
-#include "planner/mobility/profiles.h"
+#include "planner/profiles/profiles.h"
 #include "planner/request.h"
 #include "planner/result.h"
 #include "terrain/error.h"

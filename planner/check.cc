@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "planner/escape.h"
 #include "planner/obstruction.h"
 
 namespace overland {
@@ -99,15 +100,10 @@ class Checker {
 
   // A way out may cross the zones that it began in, and no others.
   Mover mover_for(std::size_t point) const {
-    Mover mover = request_.mover;
-    if (points_[point].escaping && mover.overlay) {
-      const Frame frame(points_.front().place, 0);
-      Overlay overlay = *mover.overlay;
-      std::erase_if(overlay.zones,
-                    [&](const Zone& zone) { return !zone.cost_factor && Shape(zone, frame).contains({}); });
-      mover.overlay = std::make_shared<Overlay>(std::move(overlay));
-    }
-    return mover;
+    const Mover& mover = request_.mover;
+    return points_[point].escaping
+               ? with_zones_lifted(mover, Frame(points_.front().place, 0), {}).value_or(mover)
+               : mover;
   }
 
   std::optional<PathCheck> look_ahead() const {

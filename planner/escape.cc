@@ -39,20 +39,26 @@ void shorten(Route& route, End& exit, Ground& outside, const std::function<bool(
 
 }  // namespace
 
+std::optional<Mover> with_zones_lifted(const Mover& mover, const Frame& frame, PlanePoint point) {
+  Overlay overlay = mover.overlay ? *mover.overlay : Overlay();
+  const auto shuts_in = [&](const Zone& zone) {
+    return !zone.cost_factor && Shape(zone, frame).contains(point);
+  };
+  if (std::erase_if(overlay.zones, shuts_in) == 0) {
+    return std::nullopt;
+  }
+  Mover lifted = mover;
+  lifted.overlay = std::make_shared<Overlay>(std::move(overlay));
+  return lifted;
+}
+
 std::optional<Escape> Escape::from(PlanePoint start, Ground& ground, const MetricRegistry& metrics,
                                    const Mover& mover) {
   if (!ground.is_shut({start, start})) {
     return std::nullopt;
   }
-  Overlay overlay = *mover.overlay;
-  if (std::erase_if(overlay.zones, [&](const Zone& zone) {
-        return !zone.cost_factor && Shape(zone, ground.frame).contains(start);
-      }) == 0) {
-    return std::nullopt;
-  }
-  Mover lifted = mover;
-  lifted.overlay = std::make_shared<Overlay>(std::move(overlay));
-  return Escape(ground, metrics, std::move(lifted));
+  std::optional<Mover> lifted = with_zones_lifted(mover, ground.frame, start);
+  return lifted ? std::optional(Escape(ground, metrics, std::move(*lifted))) : std::nullopt;
 }
 
 Escape::Escape(Ground& outside, const MetricRegistry& metrics, Mover lifted)

@@ -8,6 +8,9 @@
 
 namespace overland {
 
+// The same mover, without the closed zones that hold a point. Empty if none does.
+std::optional<Mover> with_zones_lifted(const Mover& mover, const Frame& frame, PlanePoint point);
+
 // The shortest passable way out of the closed zones that hold a start.
 class Escape {
  public:

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "planner/finish/audit.h"
+#include "planner/path.h"
 
 namespace overland {
 namespace {
@@ -19,8 +20,6 @@ constexpr double kSlopeTolerance = 1.25;
 
 // Lines are fetched for this far round, to serve the stretches that follow too.
 constexpr double kFetchedM = 100;
-
-bool is_off_road(Way way) { return way == Way::kOffRoad || way == Way::kWater; }
 
 std::string name_of(const Feature& feature, const World& world) {
   const std::string& type = world.features().type_names()[feature.type];

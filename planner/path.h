@@ -9,6 +9,10 @@
 
 namespace overland {
 
+inline bool is_span(Way way) { return way == Way::kBridge || way == Way::kTunnel; }
+inline bool is_road(Way way) { return way == Way::kRoad || is_span(way); }
+inline bool is_off_road(Way way) { return way == Way::kOffRoad || way == Way::kWater; }
+
 // DIS Euler angles: about Z, Y, then X, against the geocentric axes.
 struct Orientation {
   double psi_rad = 0;

@@ -144,17 +144,16 @@ class Planner {
 };
 
 std::optional<Error> check_reach(const PlanRequest& request) {
-  constexpr double kLongestLegM = 0.8 * kFrameReachM;
   for (std::size_t stop = 0; stop <= request.via.size(); ++stop) {
     const bool is_last = stop == request.via.size();
     const Place& from = stop == 0 ? request.start : request.via[stop - 1];
     const double leg_m = distance(to_surface(from.geodetic()),
                                   to_surface((is_last ? request.goal : request.via[stop]).geodetic()));
-    if (leg_m > kLongestLegM) {
+    if (leg_m > kFarthestGoalM) {
       return Error{ErrorKind::kOverLimit, fmt::format("{}: is {:.0f} km from the place before it, and the "
                                                       "limit is {:.0f} km; add via points between them",
                                                       is_last ? "goal" : fmt::format("via[{}]", stop),
-                                                      leg_m / 1000, kLongestLegM / 1000)};
+                                                      leg_m / 1000, kFarthestGoalM / 1000)};
     }
   }
   return std::nullopt;

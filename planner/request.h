@@ -10,6 +10,7 @@
 #include "planner/mobility/mobility.h"
 #include "planner/overlay.h"
 #include "terrain/coordinates.h"
+#include "terrain/frame.h"
 
 namespace overland {
 
@@ -21,6 +22,9 @@ constexpr double kMaxHeightM = 100'000;
 constexpr std::size_t kMaxViaPoints = 1000;
 constexpr double kMinNodeSpacingM = 0.25;
 constexpr double kMaxNodeSpacingM = 1000;
+
+// From one place of a plan to the next, or between a field's goals. The rest of the plane is for detours.
+constexpr double kFarthestGoalM = 0.8 * kFrameReachM;
 
 // Somewhere to start, pass or end.
 struct Place {

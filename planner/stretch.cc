@@ -30,14 +30,11 @@ bool keeps_slopes_across(const std::vector<Station>& before, const std::vector<S
                          Ground& ground) {
   constexpr double kSlopeTolerance = 1.16;
   const double reach_m = after.front().grade_stretch_m;
-  const auto is_off_road = [](const Station& station) {
-    return station.way == Way::kOffRoad || station.way == Way::kWater;
-  };
   const auto is_near = [&](const Station& station) {
     return distance(station.surface, after.front().surface) < reach_m;
   };
   std::size_t first = before.size() - 1;
-  while (first > 0 && is_near(before[first]) && is_off_road(before[first - 1])) {
+  while (first > 0 && is_near(before[first]) && is_off_road(before[first - 1].way)) {
     --first;
   }
   Route joint;
@@ -46,7 +43,7 @@ bool keeps_slopes_across(const std::vector<Station>& before, const std::vector<S
   }
   for (const Station& station : after) {
     joint.push_back({.at = ground.frame.to_plane(station.surface)});
-    if (!is_near(station) || !is_off_road(station)) {
+    if (!is_near(station) || !is_off_road(station.way)) {
       break;
     }
   }

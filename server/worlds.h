@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "planner/metrics/registry.h"
-#include "planner/mobility/profiles.h"
+#include "planner/profiles/profiles.h"
 #include "terrain/error.h"
 #include "terrain/load.h"
 #include "terrain/world.h"

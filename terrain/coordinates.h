@@ -6,6 +6,7 @@
 namespace overland {
 
 constexpr double kRadiansPerDegree = std::numbers::pi / 180;
+constexpr double kAxisRatio = 1 - 1 / 298.257223563;  // WGS 84's polar radius over its equatorial one.
 
 // WGS 84, with the height above the ellipsoid.
 struct Geodetic {
@@ -27,6 +28,9 @@ inline Geocentric operator+(Geocentric a, Geocentric b) { return {a.x + b.x, a.y
 inline Geocentric operator-(Geocentric a, Geocentric b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
 inline Geocentric operator*(double k, Geocentric a) { return {k * a.x, k * a.y, k * a.z}; }
 inline double dot(Geocentric a, Geocentric b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+inline Geocentric cross(Geocentric a, Geocentric b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
 inline double distance(Geocentric a, Geocentric b) { return std::sqrt(dot(a - b, a - b)); }
 
 Geocentric to_geocentric(Geodetic point);

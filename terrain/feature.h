@@ -42,6 +42,9 @@ struct Feature {
   std::string name;
 };
 
+// "road", of "road.primary" or of "road".
+inline std::string_view kind_name_of(std::string_view type) { return type.substr(0, type.find('.')); }
+
 // Whether `pattern` is the type itself, or its kind: "road" matches "road.primary".
 inline bool type_matches(std::string_view pattern, std::string_view type) {
   return type.starts_with(pattern) && (type.size() == pattern.size() || type[pattern.size()] == '.');

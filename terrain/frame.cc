@@ -6,7 +6,7 @@ namespace overland {
 namespace {
 
 constexpr double kEquatorialRadiusM = 6378137;
-constexpr double kPolarRadiusM = kEquatorialRadiusM * (1 - 1 / 298.257223563);
+constexpr double kPolarRadiusM = kEquatorialRadiusM * kAxisRatio;
 
 // Scales the ellipsoid to the unit sphere.
 Geocentric to_unit_sphere(Geocentric p) {

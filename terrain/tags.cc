@@ -119,8 +119,8 @@ std::string_view Tags::text(std::string_view key) const {
 std::string Tags::word(std::string_view key) const { return folded(text(key)); }
 
 bool Tags::is_set(std::string_view key) const {
-  const std::string value = word(key);
-  return !value.empty() && value != "no" && value != "false" && value != "0";
+  constexpr auto kUnset = std::to_array<std::string_view>({"", "no", "n", "false", "f", "0"});
+  return std::ranges::find(kUnset, word(key)) == kUnset.end();
 }
 
 std::optional<float> parse_length_m(std::string_view text) { return parse_least(text, kLengths); }

@@ -18,7 +18,7 @@ class Tags {
 
   std::string_view text(std::string_view key) const;
   std::string word(std::string_view key) const;  // Folded.
-  // Whether it has a value other than "no", "false" and "0".
+  // Whether it has a value other than "no", "false", their first letters and "0".
   bool is_set(std::string_view key) const;
 
  private:

@@ -94,7 +94,7 @@ std::string read_type(const TomlTable& rule) {
     return {};
   }
   const std::string type = folded(rule.text("type").value_or(""));
-  const std::string kind = type.substr(0, type.find('.'));
+  const std::string_view kind = kind_name_of(type);
   if (kind.empty() || type.ends_with('.') || kind == "ground") {
     rule.fail("type", R"(give a kind, or a kind and class such as "road.track")");
   }

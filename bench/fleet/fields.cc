@@ -16,7 +16,7 @@
 #include "bench/stopwatch.h"
 #include "planner/fields/field.h"
 #include "planner/fields/raster.h"
-#include "planner/mobility/profiles.h"
+#include "planner/profiles/profiles.h"
 
 namespace overland::bench {
 namespace {

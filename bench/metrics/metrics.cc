@@ -13,9 +13,9 @@
 #include "planner/metrics/built_in.h"
 #include "planner/metrics/plugin.h"
 #include "planner/metrics/step_list.h"
-#include "planner/mobility/profiles.h"
 #include "planner/mobility/rules.h"
 #include "planner/plan.h"
+#include "planner/profiles/profiles.h"
 #include "planner/trajectory/trajectory.h"
 #include "terrain/sample.h"
 

@@ -15,8 +15,8 @@
 #include <vector>
 
 #include "bench/stopwatch.h"
-#include "planner/mobility/profiles.h"
 #include "planner/plan.h"
+#include "planner/profiles/profiles.h"
 #include "terrain/gis/projected.h"
 #include "terrain/gis/writing.h"
 #include "terrain/relief.h"

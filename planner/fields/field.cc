@@ -11,8 +11,6 @@ namespace {
 constexpr int kHalvingsInLevel = 6;
 constexpr std::size_t kMostLevels = 11;
 
-constexpr double kFarthestGoalM = 0.8 * kFrameReachM;
-
 // About what a ground and a lattice hold before they have looked at anything.
 constexpr std::size_t kEmptyBytes = std::size_t{256} << 10;
 constexpr std::size_t kLargestSpareBytes = std::size_t{64} << 20;

@@ -26,33 +26,10 @@ struct FieldRoute {
   std::optional<std::uint32_t> goal;  // Into the definition's goals, if the path reaches one.
 };
 
-// Which way to go now. Only the outcome is set unless that is kFound.
-struct Steering {
-  Outcome outcome = Outcome::kFound;
-  double remaining_cost = 0;
-  double heading_deg = 0;
-  double distance_m = 0;  // That the heading holds for. Zero at the goal.
-  bool escaping = false;
-};
+// These are thread-safe, and give the same for the same world, definition and request.
 
-struct FieldCost {
-  Outcome outcome = Outcome::kFound;
-  double cost = 0;
-};
-
-// These are thread-safe, and give the same for the same world, definition and request. The first two need a
-// backward field. The last two throw Interrupted or Failure.
-
-// A finished route that keeps all that plan_route promises.
+// A finished route that keeps all that plan_route promises. The field must be a backward one.
 Expected<FieldRoute> follow_field(CostField& field, const FieldRequest& request, const Control& control = {});
-
-// Reads the request's start and max_cost alone.
-Steering steer(CostField& field, const FieldRequest& request, const Control& control = {});
-
-// Between a place and the field's goals, in the field's sense. It is what steer() gives as the remaining
-// cost.
-FieldCost cost_in_field(CostField& field, const Place& place, std::optional<double> max_cost,
-                        const Control& control = {});
 
 // The first `horizon_m` of a route, from the goal's field. Each such path ends lower in the field than it
 // began, so one after another they arrive. The request has no via points, and of its search options only the

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "planner/fields/follow.h"
+#include "planner/fields/steering.h"
 
 namespace overland {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "planner/mobility/type_names.h"
+#include "terrain/feature.h"
 
 namespace overland {
 

@@ -12,11 +12,11 @@
 namespace overland {
 namespace {
 
-// Each kind, with the classes that OpenStreetMap commonly gives it.
+// Each kind, with the classes that OpenStreetMap commonly gives it, if they are read.
 constexpr std::array<std::pair<const char*, const char*>, 7> kStandardClasses{{
     {"river", "river stream canal ditch drain tidal_channel"},
-    {"water", "lake pond reservoir basin lagoon river canal sea"},
-    {"building", "apartments church commercial garage house industrial residential"},
+    {"water", ""},
+    {"building", ""},
     {"barrier", "cliff city_wall dam ditch fence guard_rail hedge retaining_wall wall"},
     {"gate", ""},
     {"landcover",

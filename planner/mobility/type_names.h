@@ -8,9 +8,6 @@ namespace overland {
 
 constexpr std::string_view kOpenGround = "ground";
 
-// "road", of "road.primary" or of "road".
-inline std::string_view kind_name_of(std::string_view type) { return type.substr(0, type.find('.')); }
-
 // Whether it names some of a world's types, or is a standard kind or class that any world might have.
 bool is_known_type(std::string_view name, std::span<const std::string> world_types);
 

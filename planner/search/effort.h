@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <limits>
 
 #include "planner/control.h"
 #include "planner/result.h"
 #include "planner/search/best_first.h"
 
 namespace overland {
+
+constexpr std::uint64_t kNoBudget = std::numeric_limits<std::uint64_t>::max();
 
 // What all the searches of one plan may spend, and have spent.
 class Effort {

@@ -27,7 +27,4 @@ struct Course {
   std::vector<std::size_t> leg_ends;   // The last station of each leg.
 };
 
-inline bool is_span(Way way) { return way == Way::kBridge || way == Way::kTunnel; }
-inline bool is_road(Way way) { return way == Way::kRoad || is_span(way); }
-
 }  // namespace overland

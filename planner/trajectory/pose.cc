@@ -12,7 +12,6 @@ namespace overland {
 namespace {
 
 constexpr double kPi = std::numbers::pi;
-constexpr double kAxisRatio = 1 - 1 / 298.257223563;  // WGS 84's polar radius over its equatorial one.
 
 // A point takes eight arc tangents, which would be most of a trajectory's time if taken one by one.
 enum Angle : std::uint8_t { kLatitude, kLongitude, kHeading, kPitch, kRoll, kPsi, kTheta, kPhi, kAngles };
@@ -42,10 +41,6 @@ double arc_tangent(double y, double x) {
 }
 
 Geocentric unit(Geocentric v) { return (1 / std::sqrt(dot(v, v))) * v; }
-
-Geocentric cross(Geocentric a, Geocentric b) {
-  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
 
 // Writes the sides of the pose's angles, and returns its position.
 Geocentric lay_out(const GroundPose& pose, double* y, double* x) {

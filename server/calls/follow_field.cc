@@ -1,6 +1,6 @@
 #include <chrono>
 
-#include "planner/fields/follow.h"
+#include "planner/fields/steering.h"
 #include "server/calls/fields.h"
 #include "server/service.h"
 #include "server/wire/read_field.h"

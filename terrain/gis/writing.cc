@@ -21,7 +21,13 @@ OGRSpatialReference reference_of(const std::string& crs) {
 template <class Write>
 void write_whole(const std::filesystem::path& file, const Write& write) {
   const GdalErrors errors;
-  const std::filesystem::path target = std::filesystem::weakly_canonical(std::filesystem::absolute(file));
+  std::error_code fault;
+  const std::filesystem::path target =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(file), fault);
+  if (std::error_code absent; fault || std::filesystem::is_other(target, absent)) {
+    throw unreadable(file.string(), "cannot be written: " +
+                                        (fault ? fault.message() : "it is a pipe or a device; give a file"));
+  }
   const std::string part =
       target.parent_path() / (".part" + std::to_string(getpid()) + "." + target.filename().string());
   VSIUnlink(part.c_str());

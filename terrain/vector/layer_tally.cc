@@ -48,6 +48,11 @@ void judge_layers(const LayerTallies& tallies, Loading& loading) {
       complain(none_on_terrain,
                "misses the elevation altogether: " + why_elsewhere(tally, loading.report.extent));
     }
+    for (const auto& [attribute, unread] : tally.unread) {
+      complain(false, fmt::format("has a {} that cannot be read, such as \"{:.40}\", on {} of its features; "
+                                  "it is ignored there, so give a number with a usual unit",
+                                  attribute, unread.example, unread.count));
+    }
   }
 }
 

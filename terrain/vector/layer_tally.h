@@ -18,12 +18,18 @@ struct LayerTally {
   std::uint64_t on_terrain = 0;
   std::uint64_t elsewhere = 0;
   std::optional<Geodetic> stray;  // One of those elsewhere, if any is on the Earth.
+
+  struct Unread {
+    std::uint64_t count = 0;
+    std::string example;
+  };
+  std::map<std::string_view, Unread> unread;  // Quantities, by key.
 };
 
 using LayerTallies = std::map<std::pair<std::string, std::string>, LayerTally>;  // By file and layer.
 
 // Warns of each layer of a source that was not recognised, or that misses the elevation. Throws Failure
-// instead if that is true of them all.
+// instead if that is true of them all. Also warns of quantities that could not be read.
 void judge_layers(const LayerTallies& tallies, Loading& loading);
 
 }  // namespace overland

@@ -21,7 +21,7 @@ LineGraph::LineGraph(const Draft& draft) : draft_(&draft) {
   std::map<std::string_view, int> numbers;
   for (const std::string_view type : draft.type_names) {
     const auto next = static_cast<int>(numbers.size());
-    families_.push_back(numbers.try_emplace(type.substr(0, type.find('.')), next).first->second);
+    families_.push_back(numbers.try_emplace(std::string(kind_name_of(type)), next).first->second);
   }
   add_lines();
   find_ends();

@@ -208,7 +208,10 @@ Meaning meaning_of(Record& record, const FeatureSource& source) {
       record.tags.word("type") != "multilinestring") {
     return {.why_none = "an OSM relation of ways that are read on their own"};
   }
-  const auto given = source.kind ? source.kind : kind_of_layer(record.layer);
+  auto given = source.kind ? source.kind : kind_of_layer(record.layer);
+  if (given == Kind::kLandcover && kind_of_area(record.tags) == Kind::kWater) {
+    given = Kind::kWater;
+  }
   const std::vector<Kind> kinds = given ? std::vector{*given} : kinds_by_tags(record);
   if (kinds.empty()) {
     return {.why_none = "not a kind of feature that routes heed", .is_unknown = true};
@@ -226,7 +229,7 @@ Meaning meaning_of(Record& record, const FeatureSource& source) {
 }
 
 Kind kind_of(std::string_view type) {
-  const auto* const found = std::ranges::find(kKindNames, type.substr(0, type.find('.')));
+  const auto* const found = std::ranges::find(kKindNames, kind_name_of(type));
   return static_cast<Kind>(found - kKindNames.begin());  // One past the last is kOther.
 }
 
@@ -246,6 +249,18 @@ Feature feature_of(Kind kind, const Tags& tags) {
           .max_weight_t = parse_weight_t(tags.text("maxweight")),
           .surface = tags.word("surface"),
           .name = std::string(tags.text("name"))};
+}
+
+std::vector<std::string_view> unread_quantities(const Feature& feature, const Tags& tags) {
+  std::vector<std::string_view> keys;
+  for (const auto& [key, value] :
+       {std::pair("width", feature.width_m), std::pair("depth", feature.depth_m),
+        std::pair("maxspeed", feature.max_speed_mps), std::pair("maxweight", feature.max_weight_t)}) {
+    if (!value && tags.text(key).find_first_of("123456789") != std::string_view::npos) {
+      keys.emplace_back(key);
+    }
+  }
+  return keys;
 }
 
 std::optional<double> gate_width_m(const Record& record) {

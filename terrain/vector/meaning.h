@@ -30,6 +30,9 @@ std::string_view name_of(Kind kind);
 // All but the type, the id and the shape.
 Feature feature_of(Kind kind, const Tags& tags);
 
+// The keys of the quantities that the tags give a number for, and that the feature still lacks.
+std::vector<std::string_view> unread_quantities(const Feature& feature, const Tags& tags);
+
 // How wide a gap a point or line opens in a barrier. Empty if it is no gate.
 std::optional<double> gate_width_m(const Record& record);
 bool is_ford(const Record& record);

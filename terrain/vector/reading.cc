@@ -96,6 +96,7 @@ class Reader {
   void read(const FeatureSource& source) {
     source_ = &source;
     tallies_.clear();
+    used_attributes_.clear();
     for (const DataFile& file : find_data_files(source.path, DataKind::kVector)) {
       file_ = file.name;
       ++file_count_;
@@ -112,6 +113,14 @@ class Reader {
     if (tallies_.empty()) {
       loading_->warn(source.path.string(), "holds no features");
     }
+    warn_of_unused(source);
+    judge_layers(tallies_, *loading_);
+  }
+
+  Draft finish() { return std::move(draft_); }
+
+ private:
+  void warn_of_unused(const FeatureSource& source) {
     for (std::size_t i = 0; i < source.rules.size(); ++i) {
       if (used_rules_.contains(&source.rules[i])) {
         continue;
@@ -119,12 +128,14 @@ class Reader {
       loading_->warn(source.path.string(),
                      fmt::format("rule {} matches no feature; check its layer and where", i + 1));
     }
-    judge_layers(tallies_, *loading_);
+    for (const auto& [ours, theirs] : source.attributes) {
+      if (!used_attributes_.contains(theirs)) {
+        loading_->warn(source.path.string(),
+                       fmt::format("no feature has a value for \"{}\"; check attributes.{}", theirs, ours));
+      }
+    }
   }
 
-  Draft finish() { return std::move(draft_); }
-
- private:
   LayerTally& tally_of(std::string_view layer) {
     const auto [found, is_new] = tallies_.try_emplace({file_, std::string(layer)});
     for (int copy = 1; is_new && found->second.id_prefix.empty(); ++copy) {
@@ -152,6 +163,11 @@ class Reader {
   }
 
   void take(Record& record, LayerTally& tally) {
+    for (const auto& [ours, theirs] : source_->attributes) {
+      if (!record.tags.text(folded(theirs)).empty()) {
+        used_attributes_.insert(theirs);
+      }
+    }
     const Meaning meaning = meaning_of(record, *source_);
     used_rules_.insert(meaning.rule);
     const bool is_mark = record.dimension == 0 && (meaning.is_unknown || !meaning.types.empty()) &&
@@ -213,10 +229,21 @@ class Reader {
     return first_file_.try_emplace(digest.value(), file_count_).first->second != file_count_;
   }
 
-  void add_marks(const Record& record, const SourceShape& shape, const std::string& id) {
-    Feature feature = feature_of(Kind::kRoad, record.tags);
-    feature.ford = is_ford(record);
+  Feature read_feature(Kind kind, const Record& record, const std::string& id) {
+    Feature feature = feature_of(kind, record.tags);
     feature.id = id;
+    for (const std::string_view key : unread_quantities(feature, record.tags)) {
+      LayerTally::Unread& unread = tally_of(record.layer).unread[key];
+      if (unread.count++ == 0) {
+        unread.example = record.tags.text(key);
+      }
+    }
+    return feature;
+  }
+
+  void add_marks(const Record& record, const SourceShape& shape, const std::string& id) {
+    Feature feature = read_feature(Kind::kRoad, record, id);
+    feature.ford = is_ford(record);
     for (const Geocentric& point : shape.points) {
       if (const auto width_m = gate_width_m(record)) {
         draft_.marks.push_back({point, width_m, feature, file_});
@@ -239,8 +266,7 @@ class Reader {
     if (box_of(shape).radius_m() > kMaxFeatureRadiusM) {
       return leave_out("over 4,000 km across; clip it");
     }
-    Feature feature = feature_of(kind, record.tags);
-    feature.id = id;
+    Feature feature = read_feature(kind, record, id);
     const auto index = static_cast<FeatureIndex>(draft_.features.size());
     const bool outline = is_outline(kind, record, has_other_types);
     const bool in_culvert = kind == Kind::kRiver && feature.level == Level::kTunnel;
@@ -267,6 +293,7 @@ class Reader {
 
   const FeatureSource* source_ = nullptr;
   std::set<const FeatureRule*> used_rules_;
+  std::set<std::string_view> used_attributes_;
   std::string file_;
   LayerTallies tallies_;
 };

@@ -10,10 +10,6 @@ namespace overland {
 
 inline Geocentric lerp(Geocentric a, Geocentric b, double t) { return a + t * (b - a); }
 
-inline Geocentric cross(Geocentric a, Geocentric b) {
-  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
 // How far along a segment, from 0 to 1, its nearest point to `p` is.
 inline double nearest_fraction(Geocentric from, Geocentric to, Geocentric p) {
   return std::clamp(dot(p - from, to - from) / dot(to - from, to - from), 0.0, 1.0);

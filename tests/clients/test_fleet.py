@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import shlex
 import subprocess
@@ -46,6 +47,15 @@ def test_a_cost_map_is_written_through_a_link(server, tmp_path):
     flags = ["--to", "farm", "--max-cost", 60, "-o", tmp_path / "link.tif"]
     assert run("field", *flags, "--server", server.grpc).returncode == 0
     assert (tmp_path / "link.tif").is_symlink() and (tmp_path / "kept.tif").stat().st_size > 0
+
+
+def test_a_cost_map_replaces_nothing_but_a_file(server, tmp_path):
+    os.mkfifo(tmp_path / "pipe.tif")
+    (tmp_path / "loop.tif").symlink_to("loop.tif")
+    for name, says in [("pipe.tif", "give a file"), ("loop.tif", "loop.tif: cannot write it")]:
+        ran = run("field", "--to", "farm", "--max-cost", 60, "-o", tmp_path / name, "--server", server.grpc)
+        assert ran.returncode == 2 and says in ran.stderr
+    assert (tmp_path / "pipe.tif").is_fifo()
 
 
 @pytest.mark.parametrize(

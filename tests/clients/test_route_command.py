@@ -64,6 +64,7 @@ def test_summary_and_exit_status(server, client, tmp_path):
         (["--profile", ""], "--profile: got nothing"),
         (["--world-name", ""], "--world-name: got nothing"),
         (["--impassable-types", ""], "give types, or none"),
+        (["--impassable-types", "water.lake"], "water.lake"),
         (["--added-roads", json.dumps({"type": "building", "points": TWO_POINTS})], 'no road of type "building"'),
     ],
 )

@@ -5,6 +5,7 @@
 #include "planner/fields/matrix.h"
 #include "planner/fields/outline.h"
 #include "planner/fields/reach.h"
+#include "planner/fields/steering.h"
 #include "tests/fleet/fields.h"
 #include "tests/support/random_world.h"
 #include "tests/support/sketch.h"

@@ -1,6 +1,7 @@
 #include <map>
 #include <tuple>
 
+#include "planner/fields/steering.h"
 #include "tests/fleet/fields.h"
 #include "tests/support/random_world.h"
 

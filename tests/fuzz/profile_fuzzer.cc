@@ -2,7 +2,7 @@
 #include <array>
 #include <cmath>
 
-#include "planner/mobility/profiles.h"
+#include "planner/profiles/profiles.h"
 #include "tests/fuzz/fuzzing.h"
 #include "tests/support/scratch.h"
 

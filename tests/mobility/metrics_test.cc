@@ -6,7 +6,7 @@
 #include "planner/metrics/conformance.h"
 #include "planner/metrics/plugin.h"
 #include "planner/metrics/step_list.h"
-#include "planner/mobility/profiles.h"
+#include "planner/profiles/profiles.h"
 #include "terrain/vectorised.h"
 #include "tests/support/landscape.h"
 #include "tests/support/random_world.h"

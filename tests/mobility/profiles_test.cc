@@ -1,4 +1,4 @@
-#include "planner/mobility/profiles.h"
+#include "planner/profiles/profiles.h"
 
 #include <gmock/gmock.h>
 

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "planner/mobility/profiles.h"
+#include "planner/profiles/profiles.h"
 
 namespace overland::test {
 namespace {

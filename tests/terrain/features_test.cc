@@ -93,6 +93,39 @@ TEST(Features, NamesAndValuesMatchWhateverTheirCaseAndSpacing) {
   EXPECT_THAT(world->report().warnings, ElementsAre(HasSubstr("wells")));
 }
 
+// As in Geofabrik's shapefiles.
+TEST(Features, FlagsMayBeOneLetterAndZeroIsNoQuantity) {
+  const auto world = Files().world_with(
+      {{"roads",
+        "LINESTRING(0 0,90 0)",
+        {{"fclass", "primary"}, {"bridge", "F"}, {"tunnel", "F"}, {"oneway", "B"}, {"maxspeed", "0"}}},
+       {"roads",
+        "LINESTRING(0 50,90 50)",
+        {{"fclass", "primary"}, {"bridge", "T"}, {"tunnel", "F"}, {"oneway", "F"}}}});
+  const auto roads = world->features().all();
+  EXPECT_THAT(world->features().type_names(), Contains("road.primary"));
+  EXPECT_EQ(roads[0].level, Level::kGround);
+  EXPECT_EQ(roads[0].oneway, Oneway::kNo);
+  EXPECT_FALSE(roads[0].max_speed_mps);
+  EXPECT_EQ(roads[1].level, Level::kBridge);
+  EXPECT_EQ(roads[1].oneway, Oneway::kForward);
+  EXPECT_THAT(world->report().warnings, IsEmpty());
+}
+
+TEST(Features, AQuantityThatCannotBeReadIsAWarning) {
+  const auto world = Files().world_with(
+      {{"roads", "LINESTRING(0 0,90 0)", {{"maxweight", "3.5 tonnen"}, {"maxspeed", "none"}}},
+       {"roads", "LINESTRING(0 50,90 50)", {{"maxweight", "about 7"}}}});
+  EXPECT_THAT(world->report().warnings,
+              ElementsAre(HasSubstr("maxweight that cannot be read, such as \"3.5 tonnen\", on 2 of")));
+}
+
+TEST(Features, AReservoirAmongLandUseIsWater) {
+  const auto world =
+      Files().world_with({{"landuse", "POLYGON((0 0,90 0,0 90,0 0))", {{"landuse", "reservoir"}}}});
+  EXPECT_THAT(world->features().type_names(), ElementsAre("ground", "water"));
+}
+
 TEST(Features, ReadsEachFormat) {
   const Files files;
   const Path source = files.vectors(

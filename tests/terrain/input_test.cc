@@ -189,7 +189,7 @@ TEST(WorldFile, MapsAnySchemaToTypes) {
                                                 R"(
       [[features]]
       path = "survey.gpkg"
-      attributes = { maxweight = "lc1", id = "key" }
+      attributes = { maxweight = "lc1", id = "key", width = "wdth" }
       rules = [
         { layer = "trans", where = { rtt = [13, 14.0] }, type = "road.primary", bridge = true },
         { where = { rtt = 99 }, leave_out = true },
@@ -208,7 +208,8 @@ TEST(WorldFile, MapsAnySchemaToTypes) {
   EXPECT_EQ(bridge.max_weight_t, 30);
   EXPECT_EQ(features[world->features().with_id("HYDRO/1").at(0)].depth_m, 1.5);
   EXPECT_EQ(world->report().left_out.at(0).count, 1);
-  EXPECT_THAT(world->report().warnings, ElementsAre(HasSubstr("rule 5 matches no feature")));
+  EXPECT_THAT(world->report().warnings, ElementsAre(HasSubstr("rule 5 matches no feature"),
+                                                    HasSubstr("\"wdth\"; check attributes.width")));
 }
 
 TEST(WorldFile, MistakesNameTheLineAndTheMend) {

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "planner/mobility/overrides.h"
-#include "planner/mobility/profiles.h"
+#include "planner/profiles/profiles.h"
 #include "terrain/toml_table.h"
 
 namespace overland {

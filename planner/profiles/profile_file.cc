@@ -1,4 +1,4 @@
-#include "planner/mobility/profile_file.h"
+#include "planner/profiles/profile_file.h"
 
 #include <fmt/format.h>
 

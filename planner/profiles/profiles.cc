@@ -1,4 +1,4 @@
-#include "planner/mobility/profiles.h"
+#include "planner/profiles/profiles.h"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 #include <set>
 #include <utility>
 
-#include "planner/mobility/profile_file.h"
+#include "planner/profiles/profile_file.h"
 #include "terrain/frame.h"
 #include "terrain/text.h"
 
