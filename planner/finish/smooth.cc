@@ -55,8 +55,8 @@ Route take_shortcuts(Route route, Ground& ground, const Control& control, Polish
   // Corners move while there are still many of them: a route that has been straightened cannot bend to a
   // slope.
   skip_corners(corners, 3, corner_cost, ground);
-  nudge({1, 0.5});
   if (polish == Polish::kThorough) {
+    nudge({0.8, 0.4});
     open_corners(corners, ground);
     const double opened = total_cost(corners, ground);
     nudge({0.25});
@@ -64,7 +64,7 @@ Route take_shortcuts(Route route, Ground& ground, const Control& control, Polish
       nudge({0.15});
     }
   } else {
-    nudge({0.2});
+    nudge({1, 0.5, 0.2});
   }
   drop_needless_corners();
   for (int pass = 0; pass < kMostTackPasses && ground.slope_limits.any() &&
