@@ -47,6 +47,22 @@ double speed_limit_mps(const Walk& walk, std::size_t i) {
   return within_mps > 0 ? std::min(limit_mps, within_mps) : limit_mps;
 }
 
+// Of the two that meet at a corner. Points added along them, for the ground or the speed, do not end them.
+double longer_straight_m(const Walk& walk, std::size_t corner) {
+  const auto is_straight = [&](std::size_t i) {
+    return i > 0 && i < walk.legs() && std::abs(turn_at(walk, i)) < 1e-4;
+  };
+  std::size_t first = corner - 1;
+  while (is_straight(first)) {
+    --first;
+  }
+  std::size_t last = corner + 1;
+  while (is_straight(last)) {
+    ++last;
+  }
+  return std::max(walk.along_m[corner] - walk.along_m[first], walk.along_m[last] - walk.along_m[corner]);
+}
+
 }  // namespace
 
 Fault check_turns(const Walk& walk) {
@@ -116,13 +132,10 @@ Fault check_accelerations(const Walk& walk) {
         exceeds(-gain_mps2, walk.limits.max_braking_mps2)) {
       return fmt::format("changes speed by {:.2f} m/s2 after {}", gain_mps2, walk.at(i));
     }
-    // Points added for the ground split an arc's chords, so a radius read from them may be half the true one.
-    const double bend_m =
-        i == 0 ? HUGE_VAL
-               : std::max(length_m, walk.along_m[i] - walk.along_m[i - 1]) / std::abs(turn_at(walk, i));
     const bool is_bend = i > 0 && std::abs(turn_at(walk, i)) > 5 * kRadiansPerDegree;
-    if (is_bend && exceeds(speed_mps * speed_mps / std::max(bend_m, walk.limits.turning_radius_m),
-                           2 * walk.limits.max_lateral_acceleration_mps2)) {
+    const double bend_m = is_bend ? longer_straight_m(walk, i) / std::abs(turn_at(walk, i)) : HUGE_VAL;
+    if (exceeds(speed_mps * speed_mps / std::max(bend_m, walk.limits.turning_radius_m),
+                walk.limits.max_lateral_acceleration_mps2)) {
       return fmt::format("takes a bend of {:.1f} m at {:.2f} m/s at {}", bend_m, speed_mps, walk.at(i));
     }
   }
