@@ -30,9 +30,37 @@ double cruise_speed_mps(const Course& course, std::size_t i, const Mobility& mob
                                                  : std::min(steady_mps, bend_speed_mps(curvature, mobility));
 }
 
+// A gentle corner stands for a bend as long as its legs, and the turns fitted next to it may since have cut
+// those short. Stations along a straight leg do not end it.
+double curvature_as_drawn(const Course& course, std::size_t corner, double turning_radius_m) {
+  constexpr double kSlightCosine = 0.997;  // About four degrees.
+  constexpr double kStraightCosine = 1 - 1e-9;
+  if (course.turn_cosine(corner) > kSlightCosine) {
+    return 0;
+  }
+  std::size_t first = corner - 1;
+  while (first > 0 && course.turn_cosine(first) > kStraightCosine) {
+    --first;
+  }
+  std::size_t last = corner + 1;
+  while (last < course.last() && course.turn_cosine(last) > kStraightCosine) {
+    ++last;
+  }
+  const std::vector<double>& along_m = course.distance_m;
+  const double leg_m = std::max(along_m[corner] - along_m[first], along_m[last] - along_m[corner]);
+  const double circle_m =
+      leg_m / std::sqrt(2 - 2 * course.turn_cosine(corner));  // With such legs for chords.
+  return 1 / std::max(turning_radius_m, circle_m);
+}
+
 double passing_speed_mps(const Course& course, std::size_t i, const Mobility& mobility) {
-  const bool pivots = mobility.max_lateral_acceleration_mps2 > 0 && course.turn_cosine(i) < kPivotCosine;
-  return course.stations[i].tight_turn || pivots ? 0 : bend_speed_mps(course.stations[i].curvature, mobility);
+  const Station& station = course.stations[i];
+  const bool is_limited = mobility.max_lateral_acceleration_mps2 > 0;
+  if (station.tight_turn || (is_limited && course.turn_cosine(i) < kPivotCosine)) {
+    return 0;
+  }
+  const double drawn = is_limited ? curvature_as_drawn(course, i, mobility.turning_radius_m) : 0;
+  return bend_speed_mps(std::max(std::abs(station.curvature), drawn), mobility);
 }
 
 }  // namespace
