@@ -26,6 +26,7 @@ endif()
 # Nothing reads errno or floating-point flags, and saying so lets the compiler vectorise square roots and selects.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math -fno-semantic-interposition)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-psabi)
+include(cmake/embed.cmake)
 include(cmake/sanitizers.cmake)
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 
@@ -36,6 +37,7 @@ find_package(tl-expected CONFIG REQUIRED)
 # Generated headers, which the linter needs and nothing else of the build.
 add_custom_target(overland_generated)
 
+add_subdirectory(base)
 add_subdirectory(terrain)
 add_subdirectory(planner)
 add_subdirectory(proto)

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "cli/output.h"
 #include "server/machine.h"
 #include "server/service.h"
-#include "terrain/text.h"
 
 namespace overland {
 namespace {

@@ -3,7 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <deque>
 
-#include "terrain/text.h"
+#include "base/text.h"
 
 namespace overland {
 namespace {

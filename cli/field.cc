@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "base/text.h"
 #include "cli/backend.h"
 #include "cli/command.h"
 #include "cli/output.h"
@@ -9,7 +10,6 @@
 #include "overland/v1/field.pb.h"
 #include "server/formats/reach_geojson.h"
 #include "terrain/gis/writing.h"
-#include "terrain/text.h"
 
 namespace overland {
 namespace {

@@ -7,8 +7,8 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "terrain/text.h"
-#include "terrain/toml_table.h"
+#include "base/text.h"
+#include "base/toml_table.h"
 
 namespace overland {
 namespace {

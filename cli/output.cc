@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <system_error>
 
-#include "terrain/error.h"
+#include "base/error.h"
 
 namespace overland {
 namespace {

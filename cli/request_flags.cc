@@ -7,11 +7,11 @@
 #include <cmath>
 #include <sstream>
 
+#include "base/embedded_file.h"
+#include "base/text.h"
 #include "cli/typed_position.h"
-#include "server/embedded_file.h"
 #include "server/status.h"
 #include "server/wire/codec.h"
-#include "terrain/text.h"
 
 namespace overland {
 namespace {

@@ -12,9 +12,9 @@
 #include <thread>
 #include <vector>
 
+#include "base/text.h"
 #include "overland/v1/plan.pb.h"
 #include "server/limits.h"
-#include "terrain/text.h"
 
 namespace overland {
 namespace {

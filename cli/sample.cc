@@ -1,4 +1,4 @@
-#include "terrain/sample.h"
+#include "terrain/sample/sample.h"
 
 #include <fmt/core.h>
 

@@ -1,10 +1,10 @@
 #include "cli/typed_position.h"
 
+#include "base/text.h"
 #include "server/status.h"
 #include "server/wire/codec.h"
-#include "terrain/positions.h"
-#include "terrain/sample.h"
-#include "terrain/text.h"
+#include "terrain/geo/positions.h"
+#include "terrain/sample/sample.h"
 
 namespace overland {
 namespace {

@@ -7,11 +7,11 @@
 #include <utility>
 #include <vector>
 
+#include "base/error.h"
 #include "overland/planner.h"
+#include "planner/model/request.h"
+#include "planner/model/result.h"
 #include "planner/profiles/profiles.h"
-#include "planner/request.h"
-#include "planner/result.h"
-#include "terrain/error.h"
 
 namespace overland::api {
 

@@ -1,9 +1,9 @@
 #include "library/parts.h"
 #include "planner/metrics/plugin.h"
 #include "planner/plan.h"
-#include "terrain/load.h"
-#include "terrain/sample.h"
-#include "terrain/world_file.h"
+#include "terrain/import/load.h"
+#include "terrain/import/world_file.h"
+#include "terrain/sample/sample.h"
 
 namespace overland::api {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/text.h"
 #include "library/parts.h"
-#include "terrain/text.h"
 
 namespace overland::api {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "planner/escape.h"
-#include "planner/obstruction.h"
+#include "planner/costmap/path_validator.h"
+#include "planner/endpoints/escape.h"
 
 namespace overland {
 namespace {
@@ -17,7 +17,7 @@ constexpr double kLongestRunM = 20'000;
 // A later pass of the path must be this much nearer the entity to count as nearer.
 constexpr double kNearerM = 0.1;
 
-constexpr Resolution kResolution{.node_spacing_m = 15, .post_spacing_m = 1000};
+constexpr Resolution kResolution{.node_spacing_m = 15, .road_node_spacing_m = 1000};
 
 class Checker {
  public:
@@ -72,10 +72,11 @@ class Checker {
       return;
     }
     const Geocentric entity = to_surface(request_.current->geodetic());
-    double best_m = Region::kUnbounded;
+    double best_m = SearchArea::kUnbounded;
     for (std::size_t point = 0; point < points_.size(); ++point) {
-      const Geocentric leg = surface_[after(point)] - surface_[point];
-      const double share = dot(leg, leg) > 0 ? dot(entity - surface_[point], leg) / dot(leg, leg) : 0;
+      const Geocentric segment = surface_[after(point)] - surface_[point];
+      const double share =
+          dot(segment, segment) > 0 ? dot(entity - surface_[point], segment) / dot(segment, segment) : 0;
       const Spot spot{point, std::clamp(share, 0.0, 1.0)};
       const double aside_m = distance(entity, surface(spot));
       const double above_m = std::abs(request_.current->height_m.value_or(height_m(spot)) - height_m(spot));
@@ -123,18 +124,19 @@ class Checker {
 
   std::optional<PathCheck> look_at_run(Spot first, std::size_t last) const {
     const Mover mover = mover_for(first.point);
-    Ground ground(world_, metrics_, mover, Frame(to_geodetic(surface(first)), 0), kResolution);
-    std::vector<PathStretch> run;
+    QueryContext context(world_, metrics_, mover, Frame(to_geodetic(surface(first)), 0), kResolution);
+    std::vector<PathSegment> run;
     for (Spot from = first; from.point < last; from = {from.point + 1, 0}) {
-      run.push_back({{ground.frame.to_plane(surface(from)), ground.frame.to_plane(surface_[from.point + 1])},
-                     points_[from.point].way});
+      run.push_back(
+          {{context.frame.to_plane(surface(from)), context.frame.to_plane(surface_[from.point + 1])},
+           points_[from.point].way});
     }
-    const std::optional<Obstruction> found = first_obstruction(run, ground, control_);
+    const std::optional<Obstruction> found = first_obstruction(run, context, control_);
     if (!found) {
       return std::nullopt;
     }
-    const double begins_at = found->stretch == 0 ? first.fraction : 0;
-    PathCheck result = report({first.point + found->stretch, std::lerp(begins_at, 1.0, found->fraction)});
+    const double begins_at = found->part == 0 ? first.fraction : 0;
+    PathCheck result = report({first.point + found->part, std::lerp(begins_at, 1.0, found->fraction)});
     result.problem = PathProblem::kBlocked;
     result.detail = fmt::format("{:.0f} m ahead, the path {}.", result.distance_ahead_m, found->why);
     return result;

@@ -5,10 +5,10 @@
 #include <span>
 #include <string>
 
-#include "planner/control.h"
-#include "planner/path.h"
-#include "planner/request.h"
-#include "terrain/error.h"
+#include "base/control.h"
+#include "base/error.h"
+#include "planner/model/path.h"
+#include "planner/model/request.h"
 #include "terrain/world.h"
 
 namespace overland {

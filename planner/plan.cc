@@ -5,11 +5,11 @@
 #include <memory>
 #include <utility>
 
-#include "planner/departure.h"
-#include "planner/finish/smooth.h"
-#include "planner/resolution.h"
-#include "planner/search/crossing.h"
-#include "planner/stretch.h"
+#include "planner/costmap/resolution.h"
+#include "planner/endpoints/departure.h"
+#include "planner/endpoints/leg_search.h"
+#include "planner/smoothing/smooth.h"
+#include "planner/trajectory/sections.h"
 
 namespace overland {
 namespace {
@@ -21,19 +21,19 @@ constexpr double kMostOversampling = 8;
 class Planner {
  public:
   Planner(const World& world, const MetricRegistry& metrics, const PlanRequest& request, double oversampling,
-          Effort& effort)
+          SearchBudget& budget)
       : world_(world),
         metrics_(metrics),
         request_(request),
         oversampling_(oversampling),
-        effort_(effort),
+        budget_(budget),
         here_(request.start) {}
 
   // Empty if the ground proved too rough for this oversampling.
   std::optional<PlanResult> plan() && {
-    effort_.statistics().search_cost = 0;
+    budget_.statistics().search_cost = 0;
     if (request_.search.report_explored) {
-      effort_.explored().emplace();
+      budget_.explored().emplace();
     }
     for (std::size_t stop = 0; stop <= request_.via.size() && result_.outcome == Outcome::kFound; ++stop) {
       plan_leg(stop);
@@ -42,15 +42,15 @@ class Planner {
       const auto goal_heading_deg =
           result_.outcome == Outcome::kFound ? request_.goal_heading_deg : std::nullopt;
       const FinishedLegs finished =
-          finish_stretches(stretches_, request_.start_heading_deg, goal_heading_deg, effort_.control());
+          finish_sections(sections_, request_.start_heading_deg, goal_heading_deg, budget_.control());
       if (!finished.keeps_slope_limits && oversampling_ < kMostOversampling) {
         return std::nullopt;
       }
       result_.path = make_trajectory(finished.legs, world_, request_.mover.mobility, request_.path,
                                      request_.start_heading_deg);
     }
-    result_.statistics = effort_.statistics();
-    result_.explored = std::move(effort_.explored()).value_or(std::vector<Strip>());
+    result_.statistics = budget_.statistics();
+    result_.explored = std::move(budget_.explored()).value_or(std::vector<Strip>());
     return std::move(result_);
   }
 
@@ -62,84 +62,85 @@ class Planner {
     return fmt::format("via point {}", place);
   }
 
-  std::shared_ptr<Ground> ground_towards(const Place& stop) const {
+  std::shared_ptr<QueryContext> context_towards(const Place& stop) const {
     const double distance_m = distance(to_surface(here_.geodetic()), to_surface(stop.geodetic()));
     const Frame frame(here_.geodetic(), request_.search.grid_bearing_deg.value_or(
                                             bearing_deg(here_.geodetic(), stop.geodetic())));
-    const auto relief = std::make_shared<Relief>(world_, frame);
-    Resolution resolution = choose_resolution(request_.search, distance_m, relief->cell_size({}));
+    const auto elevation = std::make_shared<ElevationSampler>(world_, frame);
+    Resolution resolution = choose_resolution(request_.search, distance_m, elevation->cell_size({}));
     resolution.oversampling = oversampling_;
-    return std::make_shared<Ground>(
+    return std::make_shared<QueryContext>(
         world_, metrics_, request_.mover, frame, resolution,
-        Region::about(frame.to_plane(to_surface(stop.geodetic())), request_.search.area_width_m,
-                      request_.search.area_extra_length_m),
-        relief);
+        SearchArea::about(frame.to_plane(to_surface(stop.geodetic())), request_.search.area_width_m,
+                          request_.search.area_extra_length_m),
+        elevation);
   }
 
   void plan_leg(std::size_t stop) {
-    effort_.begin_leg(stop, request_.via.size() + 1);
+    budget_.begin_leg(stop, request_.via.size() + 1);
     const bool is_last = stop == request_.via.size();
-    Crossing crossing{.goal = is_last ? request_.goal : request_.via[stop],
-                      .goal_radius_m = is_last ? request_.goal_radius_m : 0,
-                      .start_name = name_of(stop),
-                      .goal_name = name_of(stop + 1)};
-    const std::shared_ptr<Ground> ground = ground_towards(crossing.goal);
-    const auto cross = [&](const Crossing& how) {
-      return find_route(*ground, how, request_.search, effort_);
+    LegQuery query{.goal = is_last ? request_.goal : request_.via[stop],
+                   .goal_radius_m = is_last ? request_.goal_radius_m : 0,
+                   .start_name = name_of(stop),
+                   .goal_name = name_of(stop + 1)};
+    const std::shared_ptr<QueryContext> context = context_towards(query.goal);
+    const auto cross = [&](const LegQuery& how) {
+      return find_route(*context, how, request_.search, budget_);
     };
-    auto [answer, escape] = stop == 0 ? depart(*ground, metrics_, request_, crossing, cross, effort_)
-                                      : Departure{leave_via_point(*ground, crossing, cross)};
+    auto [result, escape] = stop == 0 ? depart(*context, metrics_, request_, query, cross, budget_)
+                                      : Departure{leave_via_point(*context, query, cross)};
     if (escape) {
-      stretches_.push_back(std::move(*escape));
+      sections_.push_back(std::move(*escape));
     }
-    if (!answer.best.route.empty()) {
-      stretches_.push_back(
-          {.ground = ground,
-           .route = take_shortcuts(answer.best.route, *ground, effort_.control(),
-                                   request_.search.fast ? Polish::kQuick : Polish::kThorough)});
-      arrive(crossing.goal, is_last, answer);
+    if (!result.best.route.empty()) {
+      sections_.push_back(
+          {.context = context,
+           .route = take_shortcuts(result.best.route, *context, budget_.control(),
+                                   request_.search.fast ? Smoothing::kQuick : Smoothing::kThorough)});
+      arrive(query.goal, is_last, result);
     }
-    Statistics& statistics = effort_.statistics();
-    statistics.node_spacing_m = std::max(statistics.node_spacing_m, ground->resolution.node_spacing_m);
-    statistics.costs_calculated += ground->steps.steps_priced();
-    if (answer.outcome != Outcome::kFound) {
-      result_.outcome = answer.outcome;
-      result_.partial_reason = answer.partial_reason;
-      result_.detail = answer.detail;
-      result_.where = Place::on_ground(ground->frame.to_surface(answer.where));
+    Statistics& statistics = budget_.statistics();
+    statistics.node_spacing_m = std::max(statistics.node_spacing_m, context->resolution.node_spacing_m);
+    statistics.costs_calculated += context->steps.steps_priced();
+    if (result.outcome != Outcome::kFound) {
+      result_.outcome = result.outcome;
+      result_.partial_reason = result.partial_reason;
+      result_.detail = result.detail;
+      result_.where = Place::on_ground(context->frame.to_surface(result.where));
     }
   }
 
-  Answer leave_via_point(Ground& ground, Crossing crossing, const Cross& cross) const {
-    auto start = locate(ground, here_, Role::kStart, crossing.start_name, 0, effort_.control());
+  LegResult leave_via_point(QueryContext& context, LegQuery query, const Cross& cross) const {
+    auto start = locate(context, here_, EndpointRole::kStart, query.start_name, 0, budget_.control());
     if (!start) {
       start.error().outcome = Outcome::kUnreachable;
       return start.error();
     }
-    crossing.start = std::move(*start);
-    return cross(crossing);
+    query.start = std::move(*start);
+    return cross(query);
   }
 
-  void arrive(const Place& stop, bool is_last, const Answer& answer) {
-    const Stretch& first = stretches_.front();
-    result_.start_offset_m = offset_m(request_.start, first.ground->frame.to_surface(first.route.front().at));
-    const Waypoint& end = stretches_.back().route.back();
-    const Geocentric reached = stretches_.back().ground->frame.to_surface(end.at);
+  void arrive(const Place& stop, bool is_last, const LegResult& result) {
+    const RouteSection& first = sections_.front();
+    result_.start_offset_m =
+        offset_m(request_.start, first.context->frame.to_surface(first.route.front().at));
+    const Waypoint& end = sections_.back().route.back();
+    const Geocentric reached = sections_.back().context->frame.to_surface(end.at);
     (is_last ? result_.goal_offset_m : result_.via_offsets_m.emplace_back()) = offset_m(stop, reached);
     here_ = Place::on_ground(reached);
     if (!end.on_ground) {
       here_.height_m = end.height_m;
     }
-    effort_.statistics().search_cost += answer.best.cost;
+    budget_.statistics().search_cost += result.best.cost;
   }
 
   const World& world_;
   const MetricRegistry& metrics_;
   const PlanRequest& request_;
   double oversampling_;
-  Effort& effort_;
+  SearchBudget& budget_;
   Place here_;
-  std::vector<Stretch> stretches_;
+  std::vector<RouteSection> sections_;
   PlanResult result_;
 };
 
@@ -166,7 +167,7 @@ std::optional<PlanResult> find_place_off_terrain(const World& world, const PlanR
     places.emplace_back(request.via[i], fmt::format("via point {}", i + 1));
   }
   for (const auto& [place, name] : places) {
-    if (!Relief(world, Frame(place.geodetic(), 0)).covers({})) {
+    if (!ElevationSampler(world, Frame(place.geodetic(), 0)).covers({})) {
       return PlanResult{
           .outcome = Outcome::kOffTerrain, .detail = off_terrain(world, place, name), .where = place};
     }
@@ -178,7 +179,7 @@ std::optional<PlanResult> find_place_off_terrain(const World& world, const PlanR
 
 Expected<PlanResult> plan_route(const World& world, const MetricRegistry& metrics, const PlanRequest& request,
                                 const Control& control) {
-  Effort effort(control, request.search.max_expansions);
+  SearchBudget budget(control, request.search.max_expansions);
   try {
     throw_if_stopped(control);
     if (const auto too_far = check_reach(request)) {
@@ -186,14 +187,14 @@ Expected<PlanResult> plan_route(const World& world, const MetricRegistry& metric
       return off ? Expected<PlanResult>(*off) : tl::unexpected(*too_far);
     }
     for (double oversampling = 1;; oversampling *= 2) {
-      if (auto result = Planner(world, metrics, request, oversampling, effort).plan()) {
+      if (auto result = Planner(world, metrics, request, oversampling, budget).plan()) {
         return std::move(*result);
       }
     }
   } catch (const Interrupted&) {
     return PlanResult{.outcome = Outcome::kInterrupted,
                       .detail = "The plan was interrupted.",
-                      .statistics = effort.statistics()};
+                      .statistics = budget.statistics()};
   } catch (const Failure& failure) {
     return tl::unexpected(failure.error());
   }

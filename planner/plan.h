@@ -1,10 +1,10 @@
 #pragma once
 
-#include "planner/control.h"
+#include "base/control.h"
+#include "base/error.h"
 #include "planner/metrics/registry.h"
-#include "planner/request.h"
-#include "planner/result.h"
-#include "terrain/error.h"
+#include "planner/model/request.h"
+#include "planner/model/result.h"
 #include "terrain/world.h"
 
 namespace overland {

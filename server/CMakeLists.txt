@@ -22,7 +22,6 @@ add_library(overland_http STATIC ${http_sources})
 target_link_libraries(overland_http PUBLIC overland_service PRIVATE Boost::headers OpenSSL::SSL)
 
 # The map page, with its files and Leaflet's compiled in.
-include(embed.cmake)
 find_package(PNG REQUIRED)
 find_path(LEAFLET_DIR leaflet.min.js PATHS /usr/share/javascript/leaflet REQUIRED)
 file(GLOB page CONFIGURE_DEPENDS map/page/*.html map/page/*.css map/page/*.js map/page/*.svg)

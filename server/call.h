@@ -10,7 +10,7 @@
 #include <stop_token>
 #include <string>
 
-#include "planner/control.h"
+#include "base/control.h"
 #include "server/live_plans.h"
 #include "server/scheduler.h"
 #include "server/status.h"

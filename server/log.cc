@@ -8,7 +8,7 @@
 #include <cmath>
 #include <iterator>
 
-#include "terrain/text.h"
+#include "base/text.h"
 
 namespace overland {
 namespace {

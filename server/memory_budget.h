@@ -2,8 +2,8 @@
 
 #include <cstddef>
 
+#include "base/error.h"
 #include "server/limits.h"
-#include "terrain/error.h"
 
 namespace overland {
 

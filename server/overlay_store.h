@@ -7,7 +7,7 @@
 #include <string>
 #include <unordered_map>
 
-#include "planner/overlay.h"
+#include "planner/model/overlay.h"
 
 namespace overland {
 

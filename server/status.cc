@@ -3,8 +3,8 @@
 #include <array>
 #include <new>
 
-#include "planner/control.h"
-#include "terrain/text.h"
+#include "base/control.h"
+#include "base/text.h"
 
 namespace overland {
 namespace {

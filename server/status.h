@@ -8,7 +8,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "terrain/error.h"
+#include "base/error.h"
 
 namespace overland {
 

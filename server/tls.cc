@@ -6,7 +6,7 @@
 
 #include <memory>
 
-#include "terrain/text.h"
+#include "base/text.h"
 
 namespace overland {
 namespace {

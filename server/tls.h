@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "terrain/error.h"
+#include "base/error.h"
 
 struct x509_st;
 

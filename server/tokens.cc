@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "terrain/text.h"
+#include "base/text.h"
 
 namespace overland {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "base/error.h"
 #include "server/transport.h"
-#include "terrain/error.h"
 
 namespace overland {
 

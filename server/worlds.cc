@@ -7,8 +7,8 @@
 
 #include "planner/metrics/plugin.h"
 #include "server/status.h"
-#include "terrain/sample.h"
-#include "terrain/world_file.h"
+#include "terrain/import/world_file.h"
+#include "terrain/sample/sample.h"
 
 namespace overland {
 namespace {

@@ -8,10 +8,10 @@
 #include <string_view>
 #include <vector>
 
+#include "base/error.h"
 #include "planner/metrics/registry.h"
 #include "planner/profiles/profiles.h"
-#include "terrain/error.h"
-#include "terrain/load.h"
+#include "terrain/import/load.h"
 #include "terrain/world.h"
 
 namespace overland {

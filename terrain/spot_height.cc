@@ -17,11 +17,11 @@ std::optional<double> spot_height_m(const World& world, Geodetic point) {
   }
   const Mosaic& mosaic = *world.parts().elevation;
   for (std::size_t layer = 0; layer < mosaic.layers().size(); ++layer) {
-    const Sheet& sheet = mosaic.layers()[layer].sheet;
+    const RasterLayer& raster_layer = mosaic.layers()[layer].raster_layer;
     CellPoint cell;
-    sheet.locate({&point, 1}, {&cell, 1});
+    raster_layer.locate({&point, 1}, {&cell, 1});
     const double off_cells = std::hypot(std::remainder(cell.column, 1), std::remainder(cell.row, 1));
-    if (off_cells * sheet.cell_m() > kCentreM) {
+    if (off_cells * raster_layer.cell_m() > kCentreM) {
       continue;
     }
     const Spot spot = Spot::at(cell);

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "terrain/network.h"
+#include "terrain/features/network.h"
 #include "terrain/world.h"
 
 namespace overland {

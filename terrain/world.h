@@ -5,9 +5,9 @@
 #include <span>
 #include <string>
 
-#include "terrain/coordinates.h"
-#include "terrain/features.h"
-#include "terrain/network.h"
+#include "terrain/features/features.h"
+#include "terrain/features/network.h"
+#include "terrain/geo/coordinates.h"
 #include "terrain/report.h"
 
 namespace overland {

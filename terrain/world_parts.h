@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "terrain/elevation/mosaic.h"
-#include "terrain/features.h"
-#include "terrain/network.h"
+#include "terrain/features/features.h"
+#include "terrain/features/network.h"
 #include "terrain/report.h"
 
 namespace overland {

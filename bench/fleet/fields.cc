@@ -33,7 +33,7 @@ Grown grow(const FieldWorld& world, const FieldDefinition& definition,
            const std::shared_ptr<CostField>& like) {
   const Stopwatch watch;
   const Control control;
-  Effort effort(control, kDefaultMaxExpansions);
+  SearchBudget effort(control, kDefaultMaxExpansions);
   auto field = std::make_shared<CostField>(world, definition, like);
   if (const auto refusal = field->locate_goals(control)) {
     throw std::runtime_error(refusal->detail);

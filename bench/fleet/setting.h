@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <random>
 
-#include "terrain/load.h"
+#include "terrain/import/load.h"
 
 namespace overland::bench {
 

@@ -10,14 +10,14 @@
 
 #include "bench/stopwatch.h"
 #include "examples/metric/threat.h"
+#include "planner/costmap/rules.h"
 #include "planner/metrics/built_in.h"
 #include "planner/metrics/plugin.h"
 #include "planner/metrics/step_list.h"
-#include "planner/mobility/rules.h"
 #include "planner/plan.h"
 #include "planner/profiles/profiles.h"
 #include "planner/trajectory/trajectory.h"
-#include "terrain/sample.h"
+#include "terrain/sample/sample.h"
 
 namespace overland {
 namespace {

@@ -7,11 +7,11 @@
 #include <fstream>
 #include <string>
 
+#include "base/vectorised.h"
 #include "bench/stopwatch.h"
 #include "planner/plan.h"
 #include "server/wire/codec.h"
 #include "server/wire/read_request.h"
-#include "terrain/vectorised.h"
 
 namespace overland::bench {
 namespace {
@@ -66,7 +66,7 @@ PlanRequest read_request(const std::string& line, const ServedWorld& world, cons
     request.mover.overlay = path.length_m > 0 ? zones_across(path) : nullptr;
   }
   search.fast = search.fast || trial.fast;
-  search.road_bound = !trial.straight_bound;
+  search.road_heuristic = !trial.straight_bound;
   return request;
 }
 

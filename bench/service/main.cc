@@ -2,10 +2,10 @@
 
 #include <map>
 
+#include "base/text.h"
 #include "bench/service/rig.h"
 #include "server/wire/codec.h"
-#include "terrain/sample.h"
-#include "terrain/text.h"
+#include "terrain/sample/sample.h"
 
 namespace overland::bench {
 namespace {

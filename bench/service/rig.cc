@@ -7,7 +7,7 @@
 #include <stdexcept>
 
 #include "overland/v1/service.grpc.pb.h"
-#include "terrain/coordinates.h"
+#include "terrain/geo/coordinates.h"
 
 namespace overland::bench {
 namespace {

@@ -4,7 +4,7 @@
 //   terrain_bench generate FOLDER          writes a 4.3 GB mosaic, and 100,000 and 1,000,000 features
 //   terrain_bench mosaic FOLDER            plans on the mosaic through a 256 MB cache
 //   terrain_bench features FOLDER COUNT    loads that many features
-//   terrain_bench sampling                 times Relief on the built-in sample
+//   terrain_bench sampling                 times ElevationSampler on the built-in sample
 #include <fmt/format.h>
 #include <sys/resource.h>
 
@@ -17,10 +17,10 @@
 #include "bench/stopwatch.h"
 #include "planner/plan.h"
 #include "planner/profiles/profiles.h"
+#include "terrain/elevation_sampler.h"
 #include "terrain/gis/projected.h"
 #include "terrain/gis/writing.h"
-#include "terrain/relief.h"
-#include "terrain/sample.h"
+#include "terrain/sample/sample.h"
 
 namespace overland {
 namespace {
@@ -173,7 +173,7 @@ void bench_features(const path& folder, const std::string& count) {
 void bench_sampling() {
   const auto world = value_of(load_sample());
   const Frame frame(sample_places().back().position, 33);
-  Relief relief(*world, frame);
+  ElevationSampler relief(*world, frame);
   std::vector<float> heights(std::size_t{34} * 34);
   std::vector<PlanePoint> points(256);
   for (std::size_t i = 0; i < points.size(); ++i) {
@@ -194,7 +194,7 @@ void bench_sampling() {
   });
   report("void_outline of a tile", 1, [&] { relief.void_outline(tile, outline); });
   report("cell_size", 1, [&] { relief.cell_size(tile); });
-  report("a new Relief and its first height", 1, [&] { Relief(*world, frame).height_m({0, 0}); });
+  report("a new Relief and its first height", 1, [&] { ElevationSampler(*world, frame).height_m({0, 0}); });
 }
 
 bool run(const std::vector<std::string>& words) {

@@ -67,12 +67,12 @@ bool same_going(Going a, Going b) {
 
 class TileMarker {
  public:
-  TileMarker(Ground& ground, const SavedKeys& keys)
-      : ground_(ground),
-        margin_m_(ground.scenery.clearance_m() + 1 +
-                  2 * std::max(ground.grid.spacing_m(), ground.lines.post_spacing_m())) {
-    for (const auto& [index, tile] : keys) {
-      unmarked_.push_back({tile->tile, ground.grid.padded_box(tile->tile).grown(margin_m_)});
+  TileMarker(QueryContext& context, const SavedLabels& labels)
+      : context_(context),
+        margin_m_(context.costmap.clearance_m() + 1 +
+                  2 * std::max(context.grid.spacing_m(), context.roads.road_node_spacing_m())) {
+    for (const auto& [index, tile] : labels) {
+      unmarked_.push_back({tile->tile, context.grid.padded_box(tile->tile).grown(margin_m_)});
     }
   }
 
@@ -100,17 +100,17 @@ class TileMarker {
 
   // `changed` has an entry for each of the world's features.
   void mark_features(const std::vector<bool>& changed) {
-    const Network& network = ground_.world.network();
+    const Network& network = context_.world.network();
     std::vector<Piece> pieces;
     std::vector<SegmentIndex> segments;
     mark_if([&](const PlaneBox& box) {
-      const Box under = box_under(ground_.frame, box);
+      const Box under = box_under(context_.frame, box);
       pieces.clear();
       segments.clear();
-      ground_.world.features().pieces_in(under, true, pieces);
+      context_.world.features().pieces_in(under, true, pieces);
       network.segments_in(under, segments);
       const auto piece_changed = [&](const Piece& piece) {
-        return changed[piece.feature] && Shape(piece, ground_.frame).box().overlaps(box);
+        return changed[piece.feature] && Shape(piece, context_.frame).box().overlaps(box);
       };
       const auto segment_changed = [&](SegmentIndex index) {
         const Segment& segment = network.segments()[index];
@@ -136,7 +136,7 @@ class TileMarker {
   };
 
   PlaneBox box_of(Geocentric a, Geocentric b) const {
-    return PlaneBox::around(ground_.frame.to_plane(a), ground_.frame.to_plane(b));
+    return PlaneBox::around(context_.frame.to_plane(a), context_.frame.to_plane(b));
   }
 
   template <class Test>
@@ -150,7 +150,7 @@ class TileMarker {
     });
   }
 
-  Ground& ground_;
+  QueryContext& context_;
   double margin_m_;  // More than the longest arc, and than the reach of any obstacle.
   std::vector<Candidate> unmarked_;
   std::vector<Change> marked_;
@@ -186,8 +186,9 @@ std::vector<bool> changed_features(const Mover& before, const Mover& after, cons
 
 std::optional<std::size_t> count_changes(const FieldDefinition& a, const FieldDefinition& b) {
   if (a.goals != b.goals || a.node_spacing_m != b.node_spacing_m || a.snap_radius_m != b.snap_radius_m ||
-      a.sense != b.sense || a.mover.metric != b.mover.metric || a.mover.by_time != b.mover.by_time ||
-      a.mover.metric_parameters != b.mover.metric_parameters || a.mover.move_type != b.mover.move_type) {
+      a.search_direction != b.search_direction || a.mover.metric != b.mover.metric ||
+      a.mover.by_time != b.mover.by_time || a.mover.metric_parameters != b.mover.metric_parameters ||
+      a.mover.move_type != b.mover.move_type) {
     return std::nullopt;
   }
   const bool same_rules = a.mover.mobility == b.mover.mobility;
@@ -205,16 +206,16 @@ std::optional<std::size_t> count_changes(const FieldDefinition& a, const FieldDe
   return changes;
 }
 
-std::vector<Change> find_changes(const Mover& before, const Mover& after, Ground& ground,
-                                 const SavedKeys& keys) {
-  TileMarker marker(ground, keys);
+std::vector<Change> find_changes(const Mover& before, const Mover& after, QueryContext& context,
+                                 const SavedLabels& labels) {
+  TileMarker marker(context, labels);
   const Overlay& was = overlay_of(before);
   const Overlay& is = overlay_of(after);
   for (const Zone* zone : unshared_zones(was.zones, is.zones)) {
-    const PlaneBox box = Shape(*zone, ground.frame).box();
+    const PlaneBox box = Shape(*zone, context.frame).box();
     zone->cost_factor ? marker.mark(box) : marker.mark_closure(box);
   }
-  const std::vector<bool> features = changed_features(before, after, ground.world);
+  const std::vector<bool> features = changed_features(before, after, context.world);
   if (!features.empty()) {
     marker.mark_features(features);
   }

@@ -4,10 +4,10 @@
 #include <optional>
 #include <vector>
 
+#include "planner/costmap/query_context.h"
 #include "planner/fields/definition.h"
 #include "planner/fields/repair.h"
-#include "planner/ground/ground.h"
-#include "planner/search/saved_keys.h"
+#include "planner/search/saved_labels.h"
 
 namespace overland {
 
@@ -18,7 +18,7 @@ std::optional<std::size_t> count_changes(const FieldDefinition& a, const FieldDe
 
 // Among the tiles that have keys, at least wherever an arc is not the same for `before` as for `after`, the
 // mover of `ground`.
-std::vector<Change> find_changes(const Mover& before, const Mover& after, Ground& ground,
-                                 const SavedKeys& keys);
+std::vector<Change> find_changes(const Mover& before, const Mover& after, QueryContext& context,
+                                 const SavedLabels& labels);
 
 }  // namespace overland

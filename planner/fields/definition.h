@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
+#include "planner/graph/lattice_rules.h"
 #include "planner/metrics/registry.h"
-#include "planner/request.h"
-#include "planner/search/lattice_rules.h"
+#include "planner/model/request.h"
 #include "terrain/world.h"
 
 namespace overland {
@@ -32,7 +32,7 @@ struct FieldDefinition {
   std::optional<double> node_spacing_m;  // Unset: chosen for the world.
   double snap_radius_m = kDefaultSnapRadiusM;
   // Forward, the field is the cost from its "goals" to everywhere. Such a field gives costs but no routes.
-  Sense sense = Sense::kBackward;
+  SearchDirection search_direction = SearchDirection::kBackward;
 };
 
 }  // namespace overland

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "planner/costmap/resolution.h"
 #include "planner/fields/changes.h"
-#include "planner/resolution.h"
 
 namespace overland {
 namespace {
@@ -16,7 +16,7 @@ constexpr std::size_t kEmptyBytes = std::size_t{256} << 10;
 constexpr std::size_t kLargestSpareBytes = std::size_t{64} << 20;
 
 // The spacing suits a journey across a third of the world, up to the longest that the finer spacings serve.
-std::unique_ptr<Ground> make_ground(const FieldWorld& served, const FieldDefinition& definition) {
+std::unique_ptr<QueryContext> make_context(const FieldWorld& served, const FieldDefinition& definition) {
   constexpr double kLongestJourneyM = 50'000;
   const World& world = *served.world;
   const auto& extent = world.report().extent;
@@ -24,10 +24,10 @@ std::unique_ptr<Ground> make_ground(const FieldWorld& served, const FieldDefinit
                                    to_surface({extent.north_deg, extent.east_deg, 0}));
   const Place& first = definition.goals.front().place;
   const Frame frame({first.latitude_deg, first.longitude_deg, 0}, 0);
-  return std::make_unique<Ground>(
+  return std::make_unique<QueryContext>(
       world, *served.metrics, definition.mover, frame,
       choose_resolution(search_options_of(definition), std::min(across_m / 3, kLongestJourneyM),
-                        Relief(world, frame).cell_size({})));
+                        ElevationSampler(world, frame).cell_size({})));
 }
 
 }  // namespace
@@ -35,10 +35,10 @@ std::unique_ptr<Ground> make_ground(const FieldWorld& served, const FieldDefinit
 CostField::CostField(FieldWorld world, FieldDefinition definition, std::weak_ptr<CostField> like)
     : world_(std::move(world)),
       definition_(std::move(definition)),
-      ground_(make_ground(world_, definition_)),
+      context_(make_context(world_, definition_)),
       like_(std::move(like)),
       search_bytes_(kEmptyBytes) {
-  if (ground_->steps.charges_turns()) {
+  if (context_->steps.charges_turns()) {
     throw Failure(
         ErrorKind::kBadInput,
         fmt::format("metric: \"{}\" charges for turns, which a field cannot price; plan whole routes "
@@ -64,7 +64,7 @@ std::unique_lock<std::mutex> CostField::take_turn() {
   return std::unique_lock(mutex_);
 }
 
-std::optional<Answer> CostField::locate_goals(const Control& control) {
+std::optional<LegResult> CostField::locate_goals(const Control& control) {
   const Control under_lock{.stop = control.stop, .memory_limit_bytes = control.memory_limit_bytes};
   while (true) {
     throw_if_stopped(control);
@@ -72,11 +72,11 @@ std::optional<Answer> CostField::locate_goals(const Control& control) {
     if (goals_located_ == definition_.goals.size()) {
       return sources_.empty() ? first_refusal_ : std::nullopt;
     }
-    auto refusal = add_sources(world_, definition_, goals_located_, *ground_, under_lock, sources_);
+    auto refusal = add_sources(world_, definition_, goals_located_, *context_, under_lock, sources_);
     if (goals_located_++ == 0) {
       first_refusal_ = std::move(refusal);
     }
-    search_bytes_ = kEmptyBytes + ground_->scenery.memory_bytes();
+    search_bytes_ = kEmptyBytes + context_->costmap.memory_bytes();
     turn.unlock();
     if (control.on_progress) {
       control.on_progress({});
@@ -91,60 +91,60 @@ std::optional<Inheritance> CostField::inherit() {
   }
   // Always the older field's lock inside the newer's, so there is no cycle.
   auto turn = like->take_turn();
-  Growth* const known = like->growths_.empty() ? nullptr : like->growths_.front().get();
+  FieldSearch* const known = like->searches_.empty() ? nullptr : like->searches_.front().get();
   std::shared_ptr<const Snapshot> snapshot = known == nullptr ? nullptr : known->snapshot();
   if (!snapshot) {
     return std::nullopt;
   }
   like->search_bytes_ = std::max(like->search_bytes_.load(), kEmptyBytes + known->memory_bytes());
   turn.unlock();
-  auto changed = find_changes(like->definition_.mover, definition_.mover, *ground_, snapshot->keys);
+  auto changed = find_changes(like->definition_.mover, definition_.mover, *context_, snapshot->labels);
   return Inheritance{std::move(snapshot), std::move(changed)};
 }
 
-Growth& CostField::growth(std::size_t level) {
+FieldSearch& CostField::field_search(std::size_t level) {
   if (level == kMostLevels) {
     throw Failure(ErrorKind::kBadMetric,
                   "metric: its costs span too wide a range for a field; refuse a step with infinity");
   }
-  growths_.resize(std::max(growths_.size(), level + 1));
-  if (!growths_[level]) {
+  searches_.resize(std::max(searches_.size(), level + 1));
+  if (!searches_[level]) {
     const LatticeRules rules{
-        .scale = CostScale(ground_->typical_step().cost, kHalvingsInLevel * static_cast<int>(level)),
-        .sense = definition_.sense};
-    growths_[level] = std::make_unique<Growth>(*ground_, rules, sources_, base_cost_,
-                                               level == 0 ? inherit() : std::nullopt);
+        .scale = CostScale(context_->typical_step().cost, kHalvingsInLevel * static_cast<int>(level)),
+        .search_direction = definition_.search_direction};
+    searches_[level] = std::make_unique<FieldSearch>(*context_, rules, sources_, base_cost_,
+                                                     level == 0 ? inherit() : std::nullopt);
   }
-  return *growths_[level];
+  return *searches_[level];
 }
 
-void CostField::grow(const std::function<Halt(Growth&)>& step, Effort& effort) {
-  const Control& control = effort.control();
-  Statistics& statistics = effort.statistics();
+void CostField::grow(const std::function<SearchStatus(FieldSearch&)>& step, SearchBudget& budget) {
+  const Control& control = budget.control();
+  Statistics& statistics = budget.statistics();
   for (std::size_t level = 0;;) {
     throw_if_stopped(control);
     auto turn = take_turn();
-    Growth& current = growth(level);
+    FieldSearch& current = field_search(level);
     const SearchCounts before = current.counts();
     const std::uint64_t created_before = current.nodes_created();
-    Halt halt = Halt::kPaused;
+    SearchStatus status = SearchStatus::kPaused;
     try {
-      halt = step(current);
+      status = step(current);
     } catch (...) {
-      growths_[level].reset();
+      searches_[level].reset();
       throw;
     }
     statistics.nodes_expanded += current.counts().expanded - before.expanded;
     statistics.nodes_pruned += current.counts().pruned - before.pruned;
     statistics.nodes_created += current.nodes_created() - created_before;
     std::size_t bytes = kEmptyBytes;
-    for (const auto& each : growths_) {
+    for (const auto& each : searches_) {
       bytes += each ? each->memory_bytes() : 0;
     }
     search_bytes_ = bytes;
     turn.unlock();
 
-    if (halt == Halt::kSettled || halt == Halt::kExhausted) {
+    if (status == SearchStatus::kSettled || status == SearchStatus::kExhausted) {
       return;
     }
     if (bytes > control.memory_limit_bytes) {
@@ -153,7 +153,7 @@ void CostField::grow(const std::function<Halt(Growth&)>& step, Effort& effort) {
                                 "node_spacing_m or a lower max_cost",
                                 control.memory_limit_bytes >> 20));
     }
-    level += halt == Halt::kOverflow ? 1 : 0;
+    level += status == SearchStatus::kOverflow ? 1 : 0;
     if (control.on_progress) {
       control.on_progress({.nodes_expanded = statistics.nodes_expanded});
     }
@@ -161,20 +161,20 @@ void CostField::grow(const std::function<Halt(Growth&)>& step, Effort& effort) {
 }
 
 // The cheapest way to a source that needs no node.
-std::optional<Descent> CostField::shortest_way(const End& end) const {
-  const double near_m = 2 * std::max(grid().spacing_m(), ground_->lines.post_spacing_m());
-  const bool is_backward = definition_.sense == Sense::kBackward;
-  std::optional<Descent> best;
+std::optional<ExtractedPath> CostField::shortest_way(const Endpoint& end) const {
+  const double near_m = 2 * std::max(grid().spacing_m(), context_->roads.road_node_spacing_m());
+  const bool is_backward = definition_.search_direction == SearchDirection::kBackward;
+  std::optional<ExtractedPath> best;
   for (const Source& source : sources_) {
     const FieldGoal& goal = definition_.goals[source.goal];
-    std::optional<Descent> way;
+    std::optional<ExtractedPath> way;
     if (goal.radius_m > 0 &&
         distance(end.point.at, frame().to_plane(to_surface(goal.place.geodetic()))) <= goal.radius_m) {
-      way = {goal.initial_cost, direct_route(*ground_, end, end).value_or(PricedRoute{{end.point}}).route,
+      way = {goal.initial_cost, direct_route(*context_, end, end).value_or(PricedRoute{{end.point}}).route,
              &source};
     } else if (distance(end.point.at, source.end.point.at) < near_m) {
       if (auto direct =
-              direct_route(*ground_, is_backward ? end : source.end, is_backward ? source.end : end)) {
+              direct_route(*context_, is_backward ? end : source.end, is_backward ? source.end : end)) {
         way = {source.cost + direct->cost, std::move(direct->route), &source};
       }
     }
@@ -185,68 +185,68 @@ std::optional<Descent> CostField::shortest_way(const End& end) const {
   return best;
 }
 
-std::optional<Descent> CostField::descend(const Query& query, Effort& effort) {
-  std::optional<Descent> direct = with_ground([&](Ground&) { return shortest_way(query.end); });
+std::optional<ExtractedPath> CostField::extract_path(const Query& query, SearchBudget& budget) {
+  std::optional<ExtractedPath> direct = with_context([&](QueryContext&) { return shortest_way(query.end); });
   if (direct && direct->cost > query.max_cost) {
     direct.reset();
   }
-  const std::uint64_t expanded_before = effort.statistics().nodes_expanded;
-  std::optional<Descent> found;
+  const std::uint64_t expanded_before = budget.statistics().nodes_expanded;
+  std::optional<ExtractedPath> found;
   grow(
-      [&](Growth& growth) {
-        const Cost most = growth.key_of(direct ? direct->cost : query.max_cost);
-        const Cost hoped = growth.best_entrance(query.end).key;
+      [&](FieldSearch& field_search) {
+        const Cost most = field_search.label_of(direct ? direct->cost : query.max_cost);
+        const Cost hoped = field_search.best_entrance(query.end).label;
         if (hoped == kNever && !direct &&
-            effort.statistics().nodes_expanded - expanded_before > query.patience) {
-          return Halt::kSettled;
+            budget.statistics().nodes_expanded - expanded_before > query.patience) {
+          return SearchStatus::kSettled;
         }
-        const Halt halt = growth.advance(std::min(hoped, most));
-        if (halt == Halt::kPaused) {
-          return halt;
+        const SearchStatus status = field_search.advance(std::min(hoped, most));
+        if (status == SearchStatus::kPaused) {
+          return status;
         }
-        const Growth::Entrance entrance = growth.best_entrance(query.end);
-        if (entrance.key < most) {
-          found = query.length_m > 0 ? growth.descend(query.end, entrance, query.length_m)
-                                     : Descent{.cost = growth.cost_of(entrance.key)};
-          return Halt::kSettled;
+        const FieldSearch::Entrance entrance = field_search.best_entrance(query.end);
+        if (entrance.label < most) {
+          found = query.length_m > 0 ? field_search.extract_path(query.end, entrance, query.length_m)
+                                     : ExtractedPath{.cost = field_search.cost_of(entrance.label)};
+          return SearchStatus::kSettled;
         }
-        const bool may_lie_beyond = entrance.key != kNever || halt == Halt::kOverflow;
-        return most == kCostLimit && may_lie_beyond ? Halt::kOverflow : Halt::kSettled;
+        const bool may_lie_beyond = entrance.label != kNever || status == SearchStatus::kOverflow;
+        return most == kCostLimit && may_lie_beyond ? SearchStatus::kOverflow : SearchStatus::kSettled;
       },
-      effort);
+      budget);
   return found ? std::move(found) : std::move(direct);
 }
 
-SettledKeys CostField::settle(double max_cost, Effort& effort) {
-  SettledKeys settled{.base_cost = base_cost_};
+SettledLabels CostField::settle(double max_cost, SearchBudget& budget) {
+  SettledLabels settled{.base_cost = base_cost_};
   grow(
-      [&](Growth& growth) {
-        settled.limit = growth.key_of(max_cost);
-        const Halt halt = growth.advance(settled.limit);
-        if (halt == Halt::kSettled || halt == Halt::kExhausted) {
-          settled.snapshot = growth.snapshot();
-          settled.cost_per_key = growth.cost_per_key();
+      [&](FieldSearch& field_search) {
+        settled.limit = field_search.label_of(max_cost);
+        const SearchStatus status = field_search.advance(settled.limit);
+        if (status == SearchStatus::kSettled || status == SearchStatus::kExhausted) {
+          settled.snapshot = field_search.snapshot();
+          settled.cost_per_label = field_search.cost_per_label();
         }
-        return halt;
+        return status;
       },
-      effort);
+      budget);
   return settled;
 }
 
-std::shared_ptr<Ground> CostField::borrow_ground() {
-  const auto bytes_of = [](const Ground& ground) { return kEmptyBytes + ground.memory_bytes(); };
-  std::unique_ptr<Ground> ground;
+std::shared_ptr<QueryContext> CostField::borrow_context() {
+  const auto bytes_of = [](const QueryContext& context) { return kEmptyBytes + context.memory_bytes(); };
+  std::unique_ptr<QueryContext> context;
   if (const std::scoped_lock lock(spares_mutex_); !spares_.empty()) {
-    ground = std::move(spares_.back());
+    context = std::move(spares_.back());
     spares_.pop_back();
-    spare_bytes_ -= bytes_of(*ground);
+    spare_bytes_ -= bytes_of(*context);
   }
-  if (!ground) {
-    ground = std::make_unique<Ground>(*world_.world, *world_.metrics, definition_.mover, frame(),
-                                      ground_->resolution);
+  if (!context) {
+    context = std::make_unique<QueryContext>(*world_.world, *world_.metrics, definition_.mover, frame(),
+                                             context_->resolution);
   }
-  return {ground.release(), [this, bytes_of](Ground* borrowed) {
-            std::unique_ptr<Ground> returned(borrowed);
+  return {context.release(), [this, bytes_of](QueryContext* borrowed) {
+            std::unique_ptr<QueryContext> returned(borrowed);
             if (bytes_of(*returned) <= kLargestSpareBytes) {
               const std::scoped_lock lock(spares_mutex_);
               spare_bytes_ += bytes_of(*returned);

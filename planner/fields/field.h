@@ -9,25 +9,26 @@
 #include <vector>
 
 #include "planner/fields/definition.h"
-#include "planner/fields/growth.h"
+#include "planner/fields/field_search.h"
 
 namespace overland {
 
 constexpr double kUnlimited = std::numeric_limits<double>::infinity();
 
 // A field's keys, of which those up to `limit` are final.
-struct SettledKeys {
+struct SettledLabels {
   std::shared_ptr<const Snapshot> snapshot;
   Cost limit = 0;
   double base_cost = 0;
-  double cost_per_key = 0;
+  double cost_per_label = 0;
 };
 
 // The cost from everywhere to the cheapest of some goals, worked out only as far as it is asked for.
 //
 // Thread-safe. Callers take turns at one search, a slice each, and hold no lock when they call on_progress;
 // one that is interrupted leaves its work to the rest. No answer depends on what was asked before, or on
-// whether the field was repaired from another. The calls that take an Effort throw Interrupted or Failure.
+// whether the field was repaired from another. The calls that take an SearchBudget throw Interrupted or
+// Failure.
 class CostField {
  public:
   // If `like` is given, count_changes() accepts the two, and this field starts from whatever that one knows.
@@ -36,50 +37,50 @@ class CostField {
 
   const FieldWorld& world() const { return world_; }
   const FieldDefinition& definition() const { return definition_; }
-  const Frame& frame() const { return ground_->frame; }
-  const Grid& grid() const { return ground_->grid; }
+  const Frame& frame() const { return context_->frame; }
+  const Grid& grid() const { return context_->grid; }
 
   // Locates the goals, which must come before any of the calls below. Returns why, if none can be used.
-  std::optional<Answer> locate_goals(const Control& control);
+  std::optional<LegResult> locate_goals(const Control& control);
   std::span<const Source> sources() const { return sources_; }
 
   struct Query {
-    const End& end;
+    const Endpoint& end;
     double max_cost = kUnlimited;
     double length_m = kUnlimited;  // Of the route wanted. With 0, only its cost.
     std::uint64_t patience = std::numeric_limits<std::uint64_t>::max();  // Expansions, while out of sight.
   };
 
   // Empty if the end is cut off or too dear, or if patience runs out before the field reaches it.
-  std::optional<Descent> descend(const Query& query, Effort& effort);
+  std::optional<ExtractedPath> extract_path(const Query& query, SearchBudget& budget);
 
-  SettledKeys settle(double max_cost, Effort& effort);
+  SettledLabels settle(double max_cost, SearchBudget& budget);
 
   // Runs brief work on the field's own ground, which has all that the search has seen. It holds up others.
   template <class Work>
-  auto with_ground(const Work& work) {
+  auto with_context(const Work& work) {
     const auto turn = take_turn();
-    return work(*ground_);
+    return work(*context_);
   }
 
   // A ground like the field's, for one thread to keep for a while. It must be let go before the field is.
-  std::shared_ptr<Ground> borrow_ground();
+  std::shared_ptr<QueryContext> borrow_context();
 
   std::size_t memory_bytes() const { return search_bytes_ + spare_bytes_; }
 
  private:
   std::unique_lock<std::mutex> take_turn();
-  Growth& growth(std::size_t level);
+  FieldSearch& field_search(std::size_t level);
   std::optional<Inheritance> inherit();
-  std::optional<Descent> shortest_way(const End& end) const;
+  std::optional<ExtractedPath> shortest_way(const Endpoint& end) const;
 
   // Calls `step` under the lock, with the finest growth that has not overflowed, until it returns kSettled or
   // kExhausted.
-  void grow(const std::function<Halt(Growth&)>& step, Effort& effort);
+  void grow(const std::function<SearchStatus(FieldSearch&)>& step, SearchBudget& budget);
 
   const FieldWorld world_;
   const FieldDefinition definition_;
-  const std::unique_ptr<Ground> ground_;
+  const std::unique_ptr<QueryContext> context_;
   double base_cost_ = kUnlimited;
 
   std::mutex turnstile_;
@@ -87,11 +88,12 @@ class CostField {
   std::weak_ptr<CostField> like_;
   std::uint32_t goals_located_ = 0;
   std::vector<Source> sources_;
-  std::optional<Answer> first_refusal_;
-  std::vector<std::unique_ptr<Growth>> growths_;  // Each with a coarser scale, for what overflows the last.
+  std::optional<LegResult> first_refusal_;
+  std::vector<std::unique_ptr<FieldSearch>>
+      searches_;  // Each with a coarser scale, for what overflows the last.
 
   std::mutex spares_mutex_;
-  std::vector<std::unique_ptr<Ground>> spares_;
+  std::vector<std::unique_ptr<QueryContext>> spares_;
   std::atomic<std::size_t> search_bytes_ = 0;
   std::atomic<std::size_t> spare_bytes_ = 0;
 };

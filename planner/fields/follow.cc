@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "planner/fields/journey.h"
-#include "planner/finish/polyline.h"
-#include "planner/finish/smooth.h"
 #include "planner/plan.h"
+#include "planner/smoothing/polyline.h"
+#include "planner/smoothing/smooth.h"
 
 namespace overland {
 namespace {
@@ -22,20 +22,22 @@ double length_of(const Route& route) {
 }
 
 // A journey with its route smoothed.
-Journey travel_smoothly(CostField& field, Ground& ground, const FieldRequest& request, Effort& effort) {
+Journey travel_smoothly(CostField& field, QueryContext& context, const FieldRequest& request,
+                        SearchBudget& budget) {
   const double horizon_m = request.horizon_m.value_or(kUnlimited);
   JourneyLimits limits{request.max_cost.value_or(kUnlimited), horizon_m};
   for (int pass = 1;; ++pass) {
-    Journey journey = travel(field, ground, request.start, limits, effort);
-    Route& route = journey.departure.answer.best.route;
+    Journey journey = travel(field, context, request.start, limits, budget);
+    Route& route = journey.departure.result.best.route;
     if (route.empty()) {
       return journey;
     }
-    route = take_shortcuts(std::move(route), ground, effort.control());
+    route = take_shortcuts(std::move(route), context, budget.control());
     if (journey.source != nullptr || length_of(route) >= horizon_m || pass == kMostHorizonPasses) {
       return journey;
     }
-    limits.length_m = limits.length_m * std::min(2.0, horizon_m / length_of(route)) + ground.grid.spacing_m();
+    limits.length_m =
+        limits.length_m * std::min(2.0, horizon_m / length_of(route)) + context.grid.spacing_m();
   }
 }
 
@@ -58,38 +60,38 @@ PlanResult plan_alone(CostField& field, const FieldRequest& request, const Waypo
   return std::move(*result);
 }
 
-PlanResult finish_journey(CostField& field, const std::shared_ptr<Ground>& ground,
+PlanResult finish_journey(CostField& field, const std::shared_ptr<QueryContext>& context,
                           const FieldRequest& request, Journey& journey, const Control& control) {
   const bool arrives = journey.source != nullptr;
-  std::vector<Stretch> stretches;
+  std::vector<RouteSection> sections;
   if (journey.departure.escape) {
-    stretches.push_back(std::move(*journey.departure.escape));
+    sections.push_back(std::move(*journey.departure.escape));
   }
-  stretches.push_back({.ground = ground, .route = std::move(journey.departure.answer.best.route)});
-  const FinishedLegs finished = finish_stretches(stretches, request.start_heading_deg,
-                                                 arrives ? request.goal_heading_deg : std::nullopt, control);
+  sections.push_back({.context = context, .route = std::move(journey.departure.result.best.route)});
+  const FinishedLegs finished = finish_sections(sections, request.start_heading_deg,
+                                                arrives ? request.goal_heading_deg : std::nullopt, control);
   if (!finished.keeps_slope_limits) {
-    return plan_alone(field, request, stretches.back().route.back(), arrives, control);
+    return plan_alone(field, request, sections.back().route.back(), arrives, control);
   }
-  return {.path = make_trajectory(finished.legs, ground->world, field.definition().mover.mobility,
-                                  request.path, request.start_heading_deg),
-          .start_offset_m =
-              offset_m(request.start, field.frame().to_surface(stretches.front().route.front().at))};
+  return {
+      .path = make_trajectory(finished.legs, context->world, field.definition().mover.mobility, request.path,
+                              request.start_heading_deg),
+      .start_offset_m = offset_m(request.start, field.frame().to_surface(sections.front().route.front().at))};
 }
 
-FieldRoute route_from(CostField& field, const FieldRequest& request, Effort& effort) {
-  const std::shared_ptr<Ground> ground = field.borrow_ground();
-  Journey journey = travel_smoothly(field, *ground, request, effort);
-  const Answer& answer = journey.departure.answer;
-  if (answer.outcome != Outcome::kFound) {
-    return {{.outcome = answer.outcome,
-             .detail = answer.detail,
+FieldRoute route_from(CostField& field, const FieldRequest& request, SearchBudget& budget) {
+  const std::shared_ptr<QueryContext> context = field.borrow_context();
+  Journey journey = travel_smoothly(field, *context, request, budget);
+  const LegResult& leg = journey.departure.result;
+  if (leg.outcome != Outcome::kFound) {
+    return {{.outcome = leg.outcome,
+             .detail = leg.detail,
              .where = is_within_plane(field, request.start)
-                          ? Place::on_ground(field.frame().to_surface(answer.where))
+                          ? Place::on_ground(field.frame().to_surface(leg.where))
                           : request.start}};
   }
-  effort.statistics().search_cost = answer.best.cost;
-  FieldRoute result{finish_journey(field, ground, request, journey, effort.control())};
+  budget.statistics().search_cost = leg.best.cost;
+  FieldRoute result{finish_journey(field, context, request, journey, budget.control())};
   PlanResult& plan = result.plan;
   if (plan.outcome != Outcome::kFound) {
     return result;
@@ -115,16 +117,16 @@ FieldRoute route_from(CostField& field, const FieldRequest& request, Effort& eff
 }  // namespace
 
 Expected<FieldRoute> follow_field(CostField& field, const FieldRequest& request, const Control& control) {
-  Effort effort(control, kNoBudget);
+  SearchBudget budget(control, kNoBudget);
   FieldRoute result;
   try {
-    result = route_from(field, request, effort);
+    result = route_from(field, request, budget);
   } catch (const Interrupted&) {
     result = {{.outcome = Outcome::kInterrupted, .detail = "The plan was interrupted."}};
   } catch (const Failure& failure) {
     return tl::unexpected(failure.error());
   }
-  result.plan.statistics = effort.statistics();
+  result.plan.statistics = budget.statistics();
   result.plan.statistics.node_spacing_m = field.grid().spacing_m();
   return result;
 }

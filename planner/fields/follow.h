@@ -3,11 +3,11 @@
 #include <cstdint>
 #include <optional>
 
-#include "planner/control.h"
+#include "base/control.h"
+#include "base/error.h"
 #include "planner/fields/cache.h"
-#include "planner/request.h"
-#include "planner/result.h"
-#include "terrain/error.h"
+#include "planner/model/request.h"
+#include "planner/model/result.h"
 
 namespace overland {
 

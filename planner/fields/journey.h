@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "planner/departure.h"
+#include "planner/endpoints/departure.h"
 #include "planner/fields/field.h"
 
 namespace overland {
@@ -25,12 +25,12 @@ bool is_within_plane(const CostField& field, const Place& place);
 
 // Locates the place as a plan would, on a ground borrowed from the field, and descends from there.
 // Throws Interrupted or Failure.
-Journey travel(CostField& field, Ground& ground, const Place& place, const JourneyLimits& limits,
-               Effort& effort);
+Journey travel(CostField& field, QueryContext& context, const Place& place, const JourneyLimits& limits,
+               SearchBudget& budget);
 
 // The same for the usual place, which is open and in reach, with no ground but the field's. Empty for any
 // other.
 std::optional<Journey> travel_plainly(CostField& field, const Place& place, const JourneyLimits& limits,
-                                      Effort& effort);
+                                      SearchBudget& budget);
 
 }  // namespace overland

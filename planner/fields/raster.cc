@@ -11,17 +11,19 @@ namespace {
 
 // Calls `visit(node, key)` for each settled node, perhaps more than once.
 template <class Visit>
-void for_each_settled(const SettledKeys& settled, bool roads_only, const Visit& visit) {
-  for (const auto& [index, keys] : settled.snapshot->keys) {
+void for_each_settled(const SettledLabels& settled, bool roads_only, const Visit& visit) {
+  for (const auto& [index, labels] : settled.snapshot->labels) {
     for (int place = 0; place < kTileNodes; ++place) {
-      if (keys->of_node[place] <= settled.limit) {
-        visit(keys->tile.node(place % kTileSide, place / kTileSide), keys->of_node[place]);
+      if (labels->of_node[place] <= settled.limit) {
+        visit(labels->tile.node(place % kTileSide, place / kTileSide), labels->of_node[place]);
       }
     }
-    for (const PostKey& post : roads_only ? keys->posts : std::span<const PostKey>()) {
-      for (int corner = 0; corner < 4 && post.key <= settled.limit; ++corner) {
-        visit(keys->tile.node(post.cell % kTileSide + corner % 2, post.cell / kTileSide + corner / 2),
-              post.key);
+    for (const RoadNodeLabel& road_node :
+         roads_only ? labels->road_nodes : std::span<const RoadNodeLabel>()) {
+      for (int corner = 0; corner < 4 && road_node.label <= settled.limit; ++corner) {
+        visit(labels->tile.node(road_node.cell % kTileSide + corner % 2,
+                                road_node.cell / kTileSide + corner / 2),
+              road_node.label);
       }
     }
   }
@@ -30,8 +32,8 @@ void for_each_settled(const SettledKeys& settled, bool roads_only, const Visit& 
 }  // namespace
 
 CostRaster rasterise(CostField& field, double max_cost, const Control& control) {
-  Effort effort(control, std::numeric_limits<std::uint64_t>::max());
-  const SettledKeys settled = field.settle(max_cost, effort);
+  SearchBudget budget(control, std::numeric_limits<std::uint64_t>::max());
+  const SettledLabels settled = field.settle(max_cost, budget);
   const bool roads_only = field.definition().mover.move_type == MoveType::kRoadsOnly;
   GridIndex least = field.grid().cell(field.sources().front().end.point.at);
   GridIndex most = least;
@@ -51,8 +53,8 @@ CostRaster rasterise(CostField& field, double max_cost, const Control& control) 
                     raster.columns, raster.rows, control.memory_limit_bytes >> 20));
   }
   raster.costs.assign(cells, std::numeric_limits<float>::infinity());
-  for_each_settled(settled, roads_only, [&](GridIndex node, Cost key) {
-    const double cost = settled.base_cost + key * settled.cost_per_key;
+  for_each_settled(settled, roads_only, [&](GridIndex node, Cost label) {
+    const double cost = settled.base_cost + label * settled.cost_per_label;
     float& cell = raster.costs[raster.index({node.x - raster.first.x, node.y - raster.first.y})];
     cell = cost <= max_cost ? std::min(cell, static_cast<float>(cost)) : cell;
   });

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "planner/control.h"
-#include "planner/ground/grid.h"
+#include "base/control.h"
+#include "planner/costmap/grid.h"
 
 namespace overland {
 

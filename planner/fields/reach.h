@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "planner/control.h"
-#include "planner/overlay.h"
+#include "base/control.h"
+#include "planner/model/overlay.h"
 
 namespace overland {
 

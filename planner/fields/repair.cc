@@ -18,18 +18,18 @@ Repair::Repair(Lattice& lattice, const Snapshot& snapshot, std::vector<Change> c
     }
   }
   // A post in a changed tile may be gone, and its name given to another.
-  const auto is_unchanged = [&](const Link& link) {
+  const auto is_unchanged = [&](const AccessEdge& edge) {
     return !is_changed.contains(
-        TileIndex::of(link.grid_node.value_or(lattice.ground().grid.cell(link.post.at))).key());
+        TileIndex::of(edge.grid_node.value_or(lattice.context().grid.cell(edge.road_node.at))).key());
   };
-  for (const auto& [link, key] : snapshot.seeds) {
-    if (is_unchanged(link) && !is_seeded(link.node(lattice_), key)) {
-      suspect(link.node(lattice_));
+  for (const auto& [edge, label] : snapshot.seeds) {
+    if (is_unchanged(edge) && !is_seeded(edge.node(lattice_), label)) {
+      suspect(edge.node(lattice_));
     }
   }
-  for (const Link& link : snapshot.waiting) {
-    if (is_unchanged(link)) {
-      reopen(link.node(lattice_));
+  for (const AccessEdge& edge : snapshot.waiting) {
+    if (is_unchanged(edge)) {
+      reopen(edge.node(lattice_));
     }
   }
 }
@@ -49,7 +49,7 @@ bool Repair::advance(BestFirst<Lattice>& search) {
     return false;
   }
   for (const NodeIndex node : reopened_) {
-    if (lattice_.key(node) != kNever) {
+    if (lattice_.label(node) != kNever) {
       search.reopen(node);
     }
   }
@@ -62,16 +62,16 @@ void Repair::suspect(const Change& change) {
       suspect(node);
     }
     // A new surface can round the price of any edge of its tile another way, even one that leads out of it.
-    if (!change.within && lattice_.key(node) != kNever) {
-      lattice_.neighbours_of(node, arcs_);
-      std::ranges::for_each(arcs_, [&](const Arc& arc) { suspect(arc.to); });
+    if (!change.within && lattice_.label(node) != kNever) {
+      lattice_.neighbours_of(node, neighbours_);
+      std::ranges::for_each(neighbours_, [&](const Neighbour& neighbour) { suspect(neighbour.to); });
     }
   }
 }
 
-bool Repair::is_seeded(NodeIndex node, Cost key) const {
+bool Repair::is_seeded(NodeIndex node, Cost label) const {
   const auto seed = seeds_.find(node);
-  return seed != seeds_.end() && seed->second.key <= key;
+  return seed != seeds_.end() && seed->second.label <= label;
 }
 
 bool Repair::first_time(std::vector<bool>& seen, NodeIndex node) const {
@@ -84,8 +84,8 @@ bool Repair::first_time(std::vector<bool>& seen, NodeIndex node) const {
 }
 
 void Repair::suspect(NodeIndex node) {
-  if (lattice_.key(node) != kNever && first_time(is_suspected_, node)) {
-    suspects_.push(std::uint64_t{lattice_.key(node)} << 32 | node);
+  if (lattice_.label(node) != kNever && first_time(is_suspected_, node)) {
+    suspects_.push(std::uint64_t{lattice_.label(node)} << 32 | node);
   }
 }
 
@@ -96,18 +96,18 @@ void Repair::reopen(NodeIndex node) {
 }
 
 void Repair::examine(NodeIndex node) {
-  const Cost key = lattice_.key(node);
-  if (is_seeded(node, key) || lattice_.best_arc_into(node)) {
+  const Cost label = lattice_.label(node);
+  if (is_seeded(node, label) || lattice_.best_arc_into(node)) {
     reopen(node);
     return;
   }
-  lattice_.key(node) = kNever;
-  lattice_.neighbours_of(node, arcs_);
-  for (const Arc& arc : arcs_) {
-    if (lattice_.key(arc.to) > key) {
-      suspect(arc.to);
+  lattice_.label(node) = kNever;
+  lattice_.neighbours_of(node, neighbours_);
+  for (const Neighbour& neighbour : neighbours_) {
+    if (lattice_.label(neighbour.to) > label) {
+      suspect(neighbour.to);
     } else {
-      reopen(arc.to);
+      reopen(neighbour.to);
     }
   }
 }

@@ -9,15 +9,15 @@
 #include <vector>
 
 #include "planner/search/best_first.h"
-#include "planner/search/end.h"
+#include "planner/search/endpoint.h"
 
 namespace overland {
 
 // A search, stopped anywhere, in a form that a search of nearly the same graph can go on from.
 struct Snapshot {
-  SavedKeys keys;
-  std::vector<std::pair<Link, Cost>> seeds;  // Only the nodes of these links count.
-  std::vector<Link> waiting;                 // The nodes that were in the queue.
+  SavedLabels labels;
+  std::vector<std::pair<AccessEdge, Cost>> seeds;  // Only the nodes of these links count.
+  std::vector<AccessEdge> waiting;                 // The nodes that were in the queue.
 };
 
 // A tile that has arcs, in or out, that are not as they were.
@@ -28,9 +28,9 @@ struct Change {
 
 // Where a search begins: the key that a node is given, and which of the field's sources gives it.
 struct Seed {
-  Cost key = kNever;
+  Cost label = kNever;
   std::uint32_t source = 0;
-  const Link* link = nullptr;
+  const AccessEdge* edge = nullptr;
 };
 using Seeds = std::unordered_map<NodeIndex, Seed>;
 
@@ -53,7 +53,7 @@ class Repair {
   void suspect(NodeIndex node);
   void reopen(NodeIndex node);
   void examine(NodeIndex node);
-  bool is_seeded(NodeIndex node, Cost key) const;  // At that key or less.
+  bool is_seeded(NodeIndex node, Cost label) const;  // At that key or less.
   bool first_time(std::vector<bool>& seen, NodeIndex node) const;
 
   Lattice& lattice_;
@@ -64,7 +64,7 @@ class Repair {
   std::vector<NodeIndex> reopened_;
   std::vector<bool> is_suspected_;
   std::vector<bool> is_reopened_;
-  std::vector<Arc> arcs_;
+  std::vector<Neighbour> neighbours_;
 };
 
 }  // namespace overland

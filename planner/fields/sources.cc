@@ -4,8 +4,8 @@
 
 #include <limits>
 
-#include "planner/departure.h"
-#include "planner/search/terminus.h"
+#include "planner/endpoints/departure.h"
+#include "planner/endpoints/resolver.h"
 
 namespace overland {
 
@@ -15,40 +15,42 @@ SearchOptions search_options_of(const FieldDefinition& definition) {
           .max_expansions = std::numeric_limits<std::uint64_t>::max()};
 }
 
-std::optional<Answer> add_sources(const FieldWorld& world, const FieldDefinition& definition,
-                                  std::uint32_t goal, Ground& ground, const Control& control,
-                                  std::vector<Source>& sources) {
+std::optional<LegResult> add_sources(const FieldWorld& world, const FieldDefinition& definition,
+                                     std::uint32_t goal, QueryContext& context, const Control& control,
+                                     std::vector<Source>& sources) {
   const FieldGoal& given = definition.goals[goal];
   const SearchOptions options = search_options_of(definition);
-  const Role role = definition.sense == Sense::kBackward ? Role::kGoal : Role::kStart;
-  const char* const kind = role == Role::kGoal ? "goal" : "start";
+  const EndpointRole role =
+      definition.search_direction == SearchDirection::kBackward ? EndpointRole::kGoal : EndpointRole::kStart;
+  const char* const kind = role == EndpointRole::kGoal ? "goal" : "start";
   const std::string name =
       definition.goals.size() == 1 ? fmt::format("the {}", kind) : fmt::format("{} {}", kind, goal);
-  Effort effort(control, options.max_expansions);
+  SearchBudget budget(control, options.max_expansions);
 
-  Terminus terminus(ground, role, options, effort);
+  EndpointResolver resolver(context, role, options, budget);
   double cost = given.initial_cost;
-  if (role == Role::kGoal) {
-    if (auto refusal = terminus.locate_goal(given.place, given.radius_m, name)) {
+  if (role == EndpointRole::kGoal) {
+    if (auto refusal = resolver.locate_goal(given.place, given.radius_m, name)) {
       return refusal;
     }
   } else {
-    const Cross stay = [&](const Crossing& crossing) {
-      terminus.end = crossing.start;
-      terminus.asked = crossing.asked_start;
-      return Answer{.best = {{crossing.start.point}}};
+    const Cross stay = [&](const LegQuery& query) {
+      resolver.end = query.start;
+      resolver.asked = query.asked_start;
+      return LegResult{.best = {{query.start.point}}};
     };
     const PlanRequest request{.start = given.place, .mover = definition.mover, .search = options};
-    const Departure departure = depart(ground, *world.metrics, request, {.start_name = name}, stay, effort);
-    if (departure.answer.outcome != Outcome::kFound) {
-      return departure.answer;
+    const Departure departure = depart(context, *world.metrics, request, {.start_name = name}, stay, budget);
+    if (departure.result.outcome != Outcome::kFound) {
+      return departure.result;
     }
-    cost += departure.answer.best.cost;
+    cost += departure.result.best.cost;
   }
 
-  std::vector<Source> found{{.goal = goal, .end = terminus.end, .cost = cost}};
-  for (int tries = 0; tries < kMostFreeings && terminus.try_to_free(kLargestFieldPocket, {}); ++tries) {
-    found.push_back({goal, terminus.end, terminus.way_out.route, cost + terminus.way_out.cost});
+  std::vector<Source> found{{.goal = goal, .end = resolver.end, .cost = cost}};
+  for (int tries = 0; tries < kMostReconnections && resolver.try_to_reconnect(kLargestFieldComponent, {});
+       ++tries) {
+    found.push_back({goal, resolver.end, resolver.way_out.route, cost + resolver.way_out.cost});
   }
   std::ranges::move(found, std::back_inserter(sources));
   return std::nullopt;

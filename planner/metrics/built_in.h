@@ -3,10 +3,10 @@
 #include <memory>
 #include <span>
 
+#include "base/vectorised.h"
 #include "overland/metric.h"
 #include "planner/metrics/host.h"
 #include "planner/metrics/registry.h"
-#include "terrain/vectorised.h"
 
 namespace overland {
 

@@ -3,10 +3,10 @@
 #include <string>
 #include <vector>
 
+#include "base/error.h"
 #include "planner/metrics/registry.h"
-#include "planner/request.h"
-#include "terrain/coordinates.h"
-#include "terrain/error.h"
+#include "planner/model/request.h"
+#include "terrain/geo/coordinates.h"
 #include "terrain/world.h"
 
 namespace overland {

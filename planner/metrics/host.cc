@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "planner/mobility/overrides.h"
-#include "terrain/vectorised.h"
+#include "base/vectorised.h"
+#include "planner/model/overrides.h"
 
 namespace overland {
 namespace {

@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
+#include "base/error.h"
 #include "overland/metric.h"
 #include "planner/metrics/registry.h"
-#include "terrain/error.h"
 
 namespace overland {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "base/error.h"
 #include "planner/metrics/registry.h"
-#include "terrain/error.h"
 
 namespace overland {
 

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "base/error.h"
 #include "overland/metric.h"
-#include "planner/mobility/mobility.h"
-#include "terrain/error.h"
-#include "terrain/frame.h"
+#include "planner/model/mobility.h"
+#include "terrain/geo/frame.h"
 #include "terrain/world.h"
 
 namespace overland {

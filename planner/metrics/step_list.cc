@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "terrain/coordinates.h"
+#include "terrain/geo/coordinates.h"
 
 namespace overland {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "overland/metric.h"
-#include "terrain/plane.h"
+#include "terrain/geo/plane.h"
 
 namespace overland {
 

@@ -4,9 +4,9 @@
 #include <string>
 #include <string_view>
 
-#include "planner/mobility/overrides.h"
+#include "base/toml_table.h"
+#include "planner/model/overrides.h"
 #include "planner/profiles/profiles.h"
-#include "terrain/toml_table.h"
 
 namespace overland {
 

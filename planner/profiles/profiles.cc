@@ -7,9 +7,9 @@
 #include <set>
 #include <utility>
 
+#include "base/text.h"
 #include "planner/profiles/profile_file.h"
-#include "terrain/frame.h"
-#include "terrain/text.h"
+#include "terrain/geo/frame.h"
 
 namespace overland {
 namespace {

@@ -6,11 +6,11 @@
 #include <string_view>
 #include <vector>
 
+#include "base/error.h"
 #include "planner/metrics/registry.h"
-#include "planner/mobility/mobility.h"
-#include "planner/mobility/overrides.h"
-#include "planner/request.h"
-#include "terrain/error.h"
+#include "planner/model/mobility.h"
+#include "planner/model/overrides.h"
+#include "planner/model/request.h"
 #include "terrain/world.h"
 
 namespace overland {

@@ -7,7 +7,7 @@
 
 namespace overland {
 
-enum class Halt : std::uint8_t {
+enum class SearchStatus : std::uint8_t {
   kPaused,     // The expansions are used up.
   kSettled,    // Every key up to the limit is final.
   kExhausted,  // All that can be reached has been.
@@ -30,37 +30,37 @@ class BestFirst {
  public:
   BestFirst(Graph& graph, int bucket_bits) : graph_(graph), queue_(bucket_bits) {}
 
-  void seed(NodeIndex node, Cost key) {
-    if (key < graph_.key(node)) {
-      graph_.key(node) = key;
-      queue_.push({key, node});
+  void seed(NodeIndex node, Cost label) {
+    if (label < graph_.label(node)) {
+      graph_.label(node) = label;
+      queue_.push({label, node});
     }
   }
 
   // Has a node expanded again at the key it has.
-  void reopen(NodeIndex node) { queue_.push({graph_.key(node), node}); }
+  void reopen(NodeIndex node) { queue_.push({graph_.label(node), node}); }
 
   // Expands about `expansions` more nodes at most. May be called again, with any limit.
-  Halt advance(Cost limit, std::uint64_t expansions) {
+  SearchStatus advance(Cost limit, std::uint64_t expansions) {
     const std::uint64_t end = counts_.expanded + expansions;
     while (counts_.expanded < end) {
       counts_.most_waiting = std::max<std::uint64_t>(counts_.most_waiting, queue_.size());
-      std::span<Entry> entries = queue_.take(std::min(limit, kCostLimit - 1));
+      std::span<QueueEntry> entries = queue_.take(std::min(limit, kCostLimit - 1));
       if (entries.empty()) {
         if (queue_.size() == 0) {
-          return Halt::kExhausted;
+          return SearchStatus::kExhausted;
         }
-        return limit < kCostLimit ? Halt::kSettled : Halt::kOverflow;
+        return limit < kCostLimit ? SearchStatus::kSettled : SearchStatus::kOverflow;
       }
       const std::size_t allowed = std::min<std::uint64_t>(entries.size(), end - counts_.expanded);
-      for (const Entry entry : entries.subspan(allowed)) {
+      for (const QueueEntry entry : entries.subspan(allowed)) {
         queue_.push(entry);
       }
       const std::size_t expanded = graph_.expand(entries.first(allowed), queue_);
       counts_.expanded += expanded;
       counts_.pruned += allowed - expanded;
     }
-    return Halt::kPaused;
+    return SearchStatus::kPaused;
   }
 
   const SearchCounts& counts() const { return counts_; }

@@ -5,22 +5,24 @@
 namespace overland {
 namespace {
 
-bool comes_later(Entry a, Entry b) { return std::pair(a.key, a.node) > std::pair(b.key, b.node); }
+bool comes_later(QueueEntry a, QueueEntry b) {
+  return std::pair(a.label, a.node) > std::pair(b.label, b.node);
+}
 
 }  // namespace
 
 // Whether an offer wins is a coin toss to a branch predictor, so each is written to its bucket regardless,
 // and kept by moving on the bucket's end.
-void BucketQueue::offer(const Offers& offers, Cost* keys) {
+void BucketQueue::offer(const Relaxations& relaxations, Cost* labels) {
   const int bucket_bits = bucket_bits_;
   const Cost current = current_;
   std::size_t kept = 0;
-  for (std::size_t i = 0, count = offers.count; i < count; ++i) {
-    const Entry entry{offers.keys[i], offers.nodes[i]};
-    const Cost held = keys[entry.node];
-    keys[entry.node] = std::min(held, entry.key);
-    const auto wins = static_cast<std::size_t>(entry.key < held);
-    const Cost number = std::max(entry.key >> bucket_bits, current);
+  for (std::size_t i = 0, count = relaxations.count; i < count; ++i) {
+    const QueueEntry entry{relaxations.labels[i], relaxations.nodes[i]};
+    const Cost held = labels[entry.node];
+    labels[entry.node] = std::min(held, entry.label);
+    const auto wins = static_cast<std::size_t>(entry.label < held);
+    const Cost number = std::max(entry.label >> bucket_bits, current);
     Bucket& bucket = ring_[number % kRingBuckets];
     if (number - current >= kRingBuckets || bucket.next == bucket.end) [[unlikely]] {
       if (wins != 0) {
@@ -35,7 +37,7 @@ void BucketQueue::offer(const Offers& offers, Cost* keys) {
   in_ring_ += kept;
 }
 
-std::span<Entry> BucketQueue::take(Cost limit) {
+std::span<QueueEntry> BucketQueue::take(Cost limit) {
   if (lent_ != nullptr) {
     lent_->later = free_;
     free_ = std::exchange(lent_, nullptr);
@@ -44,7 +46,7 @@ std::span<Entry> BucketQueue::take(Cost limit) {
     if (far_.empty()) {
       return {};
     }
-    move_to(far_.front().key >> bucket_bits_);
+    move_to(far_.front().label >> bucket_bits_);
   }
   while (ring_[current_ % kRingBuckets].oldest == nullptr) {
     move_to(current_ + 1);
@@ -54,7 +56,7 @@ std::span<Entry> BucketQueue::take(Cost limit) {
   }
   Bucket& bucket = ring_[current_ % kRingBuckets];
   lent_ = bucket.oldest;
-  std::span<Entry> taken = lent_->entries;
+  std::span<QueueEntry> taken = lent_->entries;
   if (lent_ == bucket.newest) {
     taken = {taken.data(), bucket.next};
     bucket = {};
@@ -65,14 +67,14 @@ std::span<Entry> BucketQueue::take(Cost limit) {
   return taken;
 }
 
-void BucketQueue::for_each(const std::function<void(Entry)>& visit) const {
+void BucketQueue::for_each(const std::function<void(QueueEntry)>& visit) const {
   for (const Bucket& bucket : ring_) {
     const Chunk* chunk = bucket.oldest;
     for (; chunk != bucket.newest; chunk = chunk->later) {
       std::ranges::for_each(chunk->entries, visit);
     }
     if (chunk != nullptr) {
-      std::ranges::for_each(std::span<const Entry>(chunk->entries.data(), bucket.next), visit);
+      std::ranges::for_each(std::span<const QueueEntry>(chunk->entries.data(), bucket.next), visit);
     }
   }
   std::ranges::for_each(far_, visit);
@@ -80,14 +82,14 @@ void BucketQueue::for_each(const std::function<void(Entry)>& visit) const {
 
 void BucketQueue::move_to(Cost number) {
   current_ = number;
-  while (!far_.empty() && (far_.front().key >> bucket_bits_) - current_ < kRingBuckets) {
+  while (!far_.empty() && (far_.front().label >> bucket_bits_) - current_ < kRingBuckets) {
     std::ranges::pop_heap(far_, comes_later);
     push(far_.back());
     far_.pop_back();
   }
 }
 
-void BucketQueue::push_far(Entry entry) {
+void BucketQueue::push_far(QueueEntry entry) {
   far_.push_back(entry);
   std::ranges::push_heap(far_, comes_later);
 }

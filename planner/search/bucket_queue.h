@@ -7,32 +7,32 @@
 #include <span>
 #include <vector>
 
-#include "planner/ground/spares.h"
-#include "planner/search/cost.h"
+#include "base/buffer_pool.h"
+#include "planner/graph/cost.h"
 
 namespace overland {
 
 using NodeIndex = std::uint32_t;
 
-struct Entry {
-  Cost key;
+struct QueueEntry {
+  Cost label;
   NodeIndex node;
 };
 
 // Packs to the front the entries that are still their node's best. Half are not, which no branch could
 // predict, so each is written regardless, and kept by counting it.
-inline std::span<Entry> drop_stale(std::span<Entry> entries, const Cost* keys) {
+inline std::span<QueueEntry> drop_stale(std::span<QueueEntry> entries, const Cost* labels) {
   std::size_t live = 0;
-  for (const Entry entry : entries) {
+  for (const QueueEntry entry : entries) {
     entries[live] = entry;
-    live += static_cast<std::size_t>(keys[entry.node] == entry.key);
+    live += static_cast<std::size_t>(labels[entry.node] == entry.label);
   }
   return entries.first(live);
 }
 
 // Keys offered to nodes: room for eight from each entry that a queue hands out at once.
-struct Offers {
-  std::array<Cost, 512> keys;
+struct Relaxations {
+  std::array<Cost, 512> labels;
   std::array<NodeIndex, 512> nodes;
   std::size_t count = 0;
 };
@@ -46,8 +46,8 @@ class BucketQueue {
   explicit BucketQueue(int bucket_bits) : bucket_bits_(bucket_bits) {}
 
   // A key below the current bucket joins that bucket.
-  void push(Entry entry) {
-    const Cost number = std::max(entry.key >> bucket_bits_, current_);
+  void push(QueueEntry entry) {
+    const Cost number = std::max(entry.label >> bucket_bits_, current_);
     if (number - current_ >= kRingBuckets) [[unlikely]] {
       push_far(entry);
       return;
@@ -61,48 +61,50 @@ class BucketQueue {
   }
 
   // Queues each offer that beats its node's key, and lowers the key to it.
-  void offer(const Offers& offers, Cost* keys);
+  void offer(const Relaxations& relaxations, Cost* labels);
 
   // Removes the oldest entries of the lowest bucket, at most kChunkEntries; valid until the next call.
   // Empty if every key that waits is above `limit`.
-  std::span<Entry> take(Cost limit);
+  std::span<QueueEntry> take(Cost limit);
 
   // No key that waits is lower, but for those that joined the current bucket from below.
   Cost floor() const { return current_ << bucket_bits_; }
 
   // Visits every entry that waits, stale ones too.
-  void for_each(const std::function<void(Entry)>& visit) const;
+  void for_each(const std::function<void(QueueEntry)>& visit) const;
 
   std::size_t size() const { return in_ring_ + far_.size(); }
-  std::size_t memory_bytes() const { return slabs_.size() * sizeof(Slab) + far_.capacity() * sizeof(Entry); }
+  std::size_t memory_bytes() const {
+    return slabs_.size() * sizeof(Slab) + far_.capacity() * sizeof(QueueEntry);
+  }
 
  private:
   static constexpr Cost kRingBuckets = 256;
 
   struct alignas(64) Chunk {
-    std::array<Entry, kChunkEntries> entries;
+    std::array<QueueEntry, kChunkEntries> entries;
     Chunk* later;
   };
   using Slab = std::array<Chunk, 128>;
 
   struct Bucket {
-    Entry* next = nullptr;
-    Entry* end = nullptr;
+    QueueEntry* next = nullptr;
+    QueueEntry* end = nullptr;
     Chunk* oldest = nullptr;
     Chunk* newest = nullptr;
   };
 
   void extend(Bucket& bucket);
-  void push_far(Entry entry);
+  void push_far(QueueEntry entry);
   void move_to(Cost number);
 
   int bucket_bits_;
   Cost current_ = 0;
   std::size_t in_ring_ = 0;
   std::array<Bucket, kRingBuckets> ring_{};
-  std::vector<Entry> far_;  // A heap of the keys beyond the ring.
+  std::vector<QueueEntry> far_;  // A heap of the keys beyond the ring.
 
-  std::vector<Spare<Slab, 64>> slabs_;
+  std::vector<Pooled<Slab, 64>> slabs_;
   std::size_t used_of_slab_ = 0;
   Chunk* free_ = nullptr;  // Last freed is first reused, while it is still in the processor's cache.
   Chunk* lent_ = nullptr;

@@ -3,9 +3,9 @@
 #include <array>
 #include <vector>
 
-#include "planner/ground/spares.h"
-#include "planner/search/huge_pages.h"
-#include "planner/search/tile_edges.h"
+#include "base/buffer_pool.h"
+#include "base/huge_pages.h"
+#include "planner/graph/tile_edges.h"
 
 namespace overland {
 
@@ -46,8 +46,8 @@ class EdgeStore {
     }
   }
 
-  std::vector<Spare<TileEdges, 8 * kMostSingles>> singles_;
-  std::vector<Spare<Slab, 12>> slabs_;
+  std::vector<Pooled<TileEdges, 8 * kMostSingles>> singles_;
+  std::vector<Pooled<Slab, 12>> slabs_;
   std::vector<TileEdges*> free_;
 };
 

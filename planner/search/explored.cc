@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "planner/search/cost.h"
+#include "planner/graph/cost.h"
 
 namespace overland {
 namespace {
@@ -13,7 +13,7 @@ constexpr int kCellsAcross = 128;
 template <class Visit>
 void for_each_reached(Lattice& lattice, const Visit& visit) {
   for (NodeIndex node = 0; node < lattice.node_limit(); ++node) {
-    if (lattice.key(node) < kCostLimit) {
+    if (lattice.label(node) < kCostLimit) {
       visit(lattice.position(node));
     }
   }
@@ -24,7 +24,7 @@ void for_each_reached(Lattice& lattice, const Visit& visit) {
 void add_explored(Lattice& lattice, std::vector<Strip>& strips) {
   PlaneBox box;  // The origin is the start.
   for_each_reached(lattice, [&](PlanePoint point) { box = box.with(point); });
-  const double spacing_m = lattice.ground().grid.spacing_m();
+  const double spacing_m = lattice.context().grid.spacing_m();
   box = box.grown(spacing_m / 2);
   const double side_m = std::max(box.max.x - box.min.x, box.max.y - box.min.y);
   const double cell_m = spacing_m * std::ceil(side_m / spacing_m / kCellsAcross);
@@ -36,7 +36,7 @@ void add_explored(Lattice& lattice, std::vector<Strip>& strips) {
     reached[static_cast<int>(cell.y)][static_cast<int>(cell.x)] = true;
   });
   const auto corner = [&](int x, int y) {
-    return to_geodetic(lattice.ground().frame.to_surface(box.min + PlanePoint{x * cell_m, y * cell_m}));
+    return to_geodetic(lattice.context().frame.to_surface(box.min + PlanePoint{x * cell_m, y * cell_m}));
   };
   for (int y = 0; y < kCellsAcross; ++y) {
     int first = 0;

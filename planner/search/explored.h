@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "planner/result.h"
+#include "planner/model/result.h"
 #include "planner/search/lattice.h"
 
 namespace overland {

@@ -20,34 +20,36 @@ std::optional<PricedRoute> route_of(SearchResult result) {
 
 }  // namespace
 
-std::optional<PricedRoute> search_fast(Ground& ground, const SearchTask& task, Effort& effort) {
-  const double coarse_m = kCoarserBy * ground.resolution.node_spacing_m;
+std::optional<PricedRoute> search_fast(QueryContext& context, const SearchTask& task, SearchBudget& budget) {
+  const double coarse_m = kCoarserBy * context.resolution.node_spacing_m;
   if (distance(task.start.point.at, task.goal.point.at) < kFewestNodesAlong * coarse_m) {
     return std::nullopt;
   }
   // An added road joins the roads that pass its ends, and a thinned one would pass them by.
-  const bool thins_lines = coarse_m >= kThinLinesFromM && ground.permissions.overlay().added_roads.empty();
-  const std::unique_ptr<Ground> coarse =
-      ground.at({.node_spacing_m = coarse_m,
-                 .post_spacing_m = kCoarserBy * ground.resolution.post_spacing_m,
-                 .oversampling = ground.resolution.oversampling / kCoarserBy,
-                 .thins_lines = thins_lines});
-  const End start = end_at(*coarse, task.start.point.at, task.start.point.height_m, Role::kStart);
-  const End goal = end_at(*coarse, task.goal.point.at, task.goal.point.height_m, Role::kGoal);
-  if (start.links.empty() || goal.links.empty()) {
+  const bool thins_roads = coarse_m >= kThinLinesFromM && context.permissions.overlay().added_roads.empty();
+  const std::unique_ptr<QueryContext> coarse =
+      context.at({.node_spacing_m = coarse_m,
+                  .road_node_spacing_m = kCoarserBy * context.resolution.road_node_spacing_m,
+                  .oversampling = context.resolution.oversampling / kCoarserBy,
+                  .thins_roads = thins_roads});
+  const Endpoint start =
+      endpoint_at(*coarse, task.start.point.at, task.start.point.height_m, EndpointRole::kStart);
+  const Endpoint goal =
+      endpoint_at(*coarse, task.goal.point.at, task.goal.point.height_m, EndpointRole::kGoal);
+  if (start.access_edges.empty() || goal.access_edges.empty()) {
     return std::nullopt;
   }
   const SearchTask coarse_task{.start = start, .goal = goal};
-  std::optional<PricedRoute> guide = search_fast(*coarse, coarse_task, effort);
-  guide = guide ? guide : route_of(search(*coarse, coarse_task, effort));
-  effort.statistics().costs_calculated += coarse->steps.steps_priced();
+  std::optional<PricedRoute> guide = search_fast(*coarse, coarse_task, budget);
+  guide = guide ? guide : route_of(search(*coarse, coarse_task, budget));
+  budget.statistics().costs_calculated += coarse->steps.steps_priced();
   if (!guide) {
     return std::nullopt;
   }
-  const Corridor corridor(ground.grid, guide->route, kHalfWidth * coarse_m);
+  const Corridor corridor(context.grid, guide->route, kHalfWidth * coarse_m);
   SearchTask near_guide = task;
   near_guide.corridor = &corridor;
-  return route_of(search(ground, near_guide, effort));
+  return route_of(search(context, near_guide, budget));
 }
 
 }  // namespace overland

@@ -11,31 +11,31 @@ namespace {
 constexpr std::size_t kPricedTilesKept = 384;
 constexpr std::size_t kPricedShareKept = 3;
 
-constexpr std::size_t kLargestSpareKeys = std::size_t{1} << 22;
+constexpr std::size_t kLargestPooledLabels = std::size_t{1} << 22;
 
 }  // namespace
 
-Lattice::Lattice(Ground& ground, const LatticeRules& rules, const Control& control)
-    : ground_(ground),
+Lattice::Lattice(QueryContext& context, const LatticeRules& rules, const Control& control)
+    : context_(context),
       rules_(rules),
       control_(control),
-      survey_(ground, rules_),
-      pricer_(ground, rules_, survey_),
-      tile_posts_(ground, rules_.corridor, control),
-      hop_pricer_(ground, rules_, survey_, tile_posts_, control) {
-  keys_->clear();
+      tile_nodes_(context, rules_),
+      pricer_(context, rules_, tile_nodes_),
+      tile_road_nodes_(context, rules_.corridor, control),
+      arc_pricer_(context, rules_, tile_nodes_, tile_road_nodes_, control) {
+  labels_->clear();
   pages_.reserve(16);
   contents_.reserve(16);
 }
 
 Lattice::~Lattice() {
-  if (keys_->capacity() > kLargestSpareKeys) {
-    *keys_ = Keys();
+  if (labels_->capacity() > kLargestPooledLabels) {
+    *labels_ = LabelArray();
   }
 }
 
 std::uint32_t Lattice::add_page(Contents contents) {
-  keys_->resize(keys_->size() + kTileNodes, kNever);
+  labels_->resize(labels_->size() + kTileNodes, kNever);
   pages_.emplace_back();
   contents_.push_back(std::move(contents));
   return static_cast<std::uint32_t>(pages_.size() - 1);
@@ -45,8 +45,8 @@ std::uint32_t Lattice::page_of(TileIndex tile) {
   const auto [found, is_new] = page_of_tile_.try_emplace(tile.key());
   if (is_new) {
     found->second = add_page({.index = tile});
-    if (const TileKeys* older = inherited(tile)) {
-      std::ranges::copy(older->of_node, keys_->end() - kTileNodes);
+    if (const TileLabels* older = inherited(tile)) {
+      std::ranges::copy(older->of_node, labels_->end() - kTileNodes);
     }
   }
   return found->second;
@@ -58,46 +58,46 @@ NodeIndex Lattice::node(GridIndex index) {
   return page_of(tile) * kTileNodes + static_cast<NodeIndex>(local.y * kTileSide + local.x);
 }
 
-NodeIndex Lattice::node(const Post& post) {
-  const auto [found, is_new] = node_of_post_.try_emplace(post.key);
+NodeIndex Lattice::node(const RoadNode& road_node) {
+  const auto [found, is_new] = node_of_road_node_.try_emplace(road_node.key);
   if (is_new) {
-    if (posts_.size() % kTileNodes == 0) {
-      post_page_ = add_page({.first_post = posts_.size()});
+    if (road_nodes_.size() % kTileNodes == 0) {
+      road_node_page_ = add_page({.first_road_node = road_nodes_.size()});
     }
-    found->second = post_page_ * kTileNodes + static_cast<NodeIndex>(posts_.size() % kTileNodes);
-    posts_.push_back({.post = post});
-    if (const TileKeys* older = inherited(TileIndex::of(ground_.grid.cell(post.at)))) {
-      key(found->second) = older->of_post(post.key);
+    found->second = road_node_page_ * kTileNodes + static_cast<NodeIndex>(road_nodes_.size() % kTileNodes);
+    road_nodes_.push_back({.road_node = road_node});
+    if (const TileLabels* older = inherited(TileIndex::of(context_.grid.cell(road_node.at)))) {
+      label(found->second) = older->of_road_node(road_node.key);
     }
   }
   return found->second;
 }
 
-const Lattice::PostNode* Lattice::post_node(NodeIndex node) const {
-  const auto& first_post = contents_[page_number(node)].first_post;
-  return first_post ? &posts_[*first_post + place_in_page(node)] : nullptr;
+const Lattice::RoadNodeEntry* Lattice::road_node_node(NodeIndex node) const {
+  const auto& first_road_node = contents_[page_number(node)].first_road_node;
+  return first_road_node ? &road_nodes_[*first_road_node + place_in_page(node)] : nullptr;
 }
 
 PlanePoint Lattice::position(NodeIndex node) const {
-  if (const PostNode* on_line = post_node(node)) {
-    return on_line->post.at;
+  if (const RoadNodeEntry* on_road_node = road_node_node(node)) {
+    return on_road_node->road_node.at;
   }
-  return ground_.grid.point(
+  return context_.grid.point(
       contents_[page_number(node)].index.node(place_in_tile(node).x, place_in_tile(node).y));
 }
 
 std::optional<GridIndex> Lattice::grid_index(NodeIndex node) const {
   const Contents& tile = contents_[page_number(node)];
-  return tile.first_post ? std::nullopt
-                         : std::optional(tile.index.node(place_in_tile(node).x, place_in_tile(node).y));
+  return tile.first_road_node ? std::nullopt
+                              : std::optional(tile.index.node(place_in_tile(node).x, place_in_tile(node).y));
 }
 
-Post Lattice::post(NodeIndex node) const {
-  if (const PostNode* on_line = post_node(node)) {
-    return on_line->post;
+RoadNode Lattice::road_node(NodeIndex node) const {
+  if (const RoadNodeEntry* on_road_node = road_node_node(node)) {
+    return on_road_node->road_node;
   }
   const PlanePoint at = position(node);
-  return {.at = at, .height_m = static_cast<float>(ground_.relief.height_m(at))};
+  return {.at = at, .height_m = static_cast<float>(context_.elevation.height_m(at))};
 }
 
 void Lattice::give_up_old_edges() {
@@ -110,7 +110,7 @@ void Lattice::give_up_old_edges() {
 
 void Lattice::price(std::uint32_t page) {
   TileEdges& edges = edge_store_.take();
-  survey_.move_to(contents_[page].index);
+  tile_nodes_.move_to(contents_[page].index);
   pricer_.price(edges, control_);
   if (!contents_[page].built) {
     build(page);
@@ -134,43 +134,45 @@ void Lattice::build(std::uint32_t page) {
       pages_[page].offsets[set][direction] = number_of(to, first_of_tile) - number_of(from, first_of_tile);
     }
   }
-  tile_posts_.move_to(tile, memory_bytes());
-  if (!tile_posts_.posts().empty()) {
-    build_hops(page);
+  tile_road_nodes_.move_to(tile, memory_bytes());
+  if (!tile_road_nodes_.road_nodes().empty()) {
+    build_arcs(page);
   }
   contents_[page].built = true;
   ++tiles_built_;
 }
 
-void Lattice::build_hops(std::uint32_t page) {
-  const std::span<const Post> posts = tile_posts_.posts();
-  numbers_.of_post.resize(posts.size());
-  std::ranges::transform(posts, numbers_.of_post.begin(), [&](const Post& post) { return node(post); });
-  auto hops = std::make_unique<const TileHops>(hop_pricer_.price(numbers_));
-  for (std::uint32_t site = 0; site < posts.size(); ++site) {
-    if (const NodeIndex number = numbers_.of_post[site]; is_in_tile(tile_posts_.sites()[site].cell)) {
-      posts_[*contents_[page_number(number)].first_post + place_in_page(number)] = {
-          posts[site], hops.get(), hops->from(kTileNodes + site)};
+void Lattice::build_arcs(std::uint32_t page) {
+  const std::span<const RoadNode> road_nodes = tile_road_nodes_.road_nodes();
+  numbers_.of_road_node.resize(road_nodes.size());
+  std::ranges::transform(road_nodes, numbers_.of_road_node.begin(),
+                         [&](const RoadNode& road_node) { return node(road_node); });
+  auto arcs = std::make_unique<const TileArcs>(arc_pricer_.price(numbers_));
+  for (std::uint32_t site = 0; site < road_nodes.size(); ++site) {
+    if (const NodeIndex number = numbers_.of_road_node[site];
+        is_in_tile(tile_road_nodes_.sites()[site].cell)) {
+      road_nodes_[*contents_[page_number(number)].first_road_node + place_in_page(number)] = {
+          road_nodes[site], arcs.get(), arcs->from(kTileNodes + site)};
     }
   }
-  hop_bytes_ += hops->memory_bytes();
-  pages_[page].hops = hops.get();
-  contents_[page].hops = std::move(hops);
+  arc_bytes_ += arcs->memory_bytes();
+  pages_[page].arcs = arcs.get();
+  contents_[page].arcs = std::move(arcs);
 }
 
-std::span<const Hop> Lattice::hops_from(NodeIndex node) const {
-  if (const PostNode* on_line = post_node(node)) {
-    return on_line->hops;
+std::span<const Arc> Lattice::arcs_from(NodeIndex node) const {
+  if (const RoadNodeEntry* on_road_node = road_node_node(node)) {
+    return on_road_node->arcs;
   }
-  const TileHops* hops = pages_[page_number(node)].hops;
-  return hops != nullptr ? hops->from(place_in_page(node)) : std::span<const Hop>();
+  const TileArcs* arcs = pages_[page_number(node)].arcs;
+  return arcs != nullptr ? arcs->from(place_in_page(node)) : std::span<const Arc>();
 }
 
 // Builds a post's tile, or prices a grid node's.
 void Lattice::prepare(NodeIndex node) {
-  if (const PostNode* on_line = post_node(node)) {
-    if (on_line->tile == nullptr) {
-      const std::uint32_t owner = page_of(TileIndex::of(ground_.grid.cell(on_line->post.at)));
+  if (const RoadNodeEntry* on_road_node = road_node_node(node)) {
+    if (on_road_node->tile == nullptr) {
+      const std::uint32_t owner = page_of(TileIndex::of(context_.grid.cell(on_road_node->road_node.at)));
       if (!contents_[owner].built) {
         price(owner);
       }
@@ -181,15 +183,15 @@ void Lattice::prepare(NodeIndex node) {
 }
 
 bool Lattice::is_built(NodeIndex node) const {
-  const PostNode* on_line = post_node(node);
-  return on_line != nullptr ? on_line->tile != nullptr : contents_[page_number(node)].built;
+  const RoadNodeEntry* on_road_node = road_node_node(node);
+  return on_road_node != nullptr ? on_road_node->tile != nullptr : contents_[page_number(node)].built;
 }
 
 std::size_t Lattice::memory_bytes() const {
   constexpr std::size_t kMapEntryBytes = 40;
-  return keys_->size() * sizeof(Cost) + pages_.size() * (sizeof(Page) + sizeof(Contents) + kMapEntryBytes) +
-         posts_.size() * (sizeof(PostNode) + kMapEntryBytes) + edge_store_.memory_bytes() + hop_bytes_ +
-         ground_.scenery.memory_bytes();
+  return labels_->size() * sizeof(Cost) + pages_.size() * (sizeof(Page) + sizeof(Contents) + kMapEntryBytes) +
+         road_nodes_.size() * (sizeof(RoadNodeEntry) + kMapEntryBytes) + edge_store_.memory_bytes() +
+         arc_bytes_ + context_.costmap.memory_bytes();
 }
 
 }  // namespace overland

@@ -11,20 +11,20 @@
 #include <unordered_map>
 #include <vector>
 
-#include "planner/control.h"
-#include "planner/ground/ground.h"
+#include "base/control.h"
+#include "planner/costmap/query_context.h"
+#include "planner/graph/arc_pricer.h"
+#include "planner/graph/lattice_rules.h"
 #include "planner/search/bucket_queue.h"
 #include "planner/search/edge_store.h"
-#include "planner/search/hop_pricer.h"
-#include "planner/search/lattice_rules.h"
-#include "planner/search/saved_keys.h"
+#include "planner/search/saved_labels.h"
 
 namespace overland {
 
-struct Arc {
+struct Neighbour {
   NodeIndex to = 0;
   Cost cost = kNever;             // Reduced: see LatticeRules.
-  const Feature* line = nullptr;  // Null off road.
+  const Feature* road = nullptr;  // Null off road.
   float grade = 0;                // Of the line, in the direction of travel.
   std::int8_t direction = -1;     // Of a grid edge.
 };
@@ -35,25 +35,25 @@ struct Arc {
 class Lattice {
  public:
   // The ground and the control must outlive this.
-  Lattice(Ground& ground, const LatticeRules& rules, const Control& control);
+  Lattice(QueryContext& context, const LatticeRules& rules, const Control& control);
   Lattice(const Lattice&) = delete;
   Lattice& operator=(const Lattice&) = delete;
   ~Lattice();
 
-  Ground& ground() const { return ground_; }
+  QueryContext& context() const { return context_; }
   const LatticeRules& rules() const { return rules_; }
 
   NodeIndex node(GridIndex index);
-  NodeIndex node(const Post& post);
-  std::size_t node_limit() const { return keys_->size(); }  // Above every node's number.
+  NodeIndex node(const RoadNode& road_node);
+  std::size_t node_limit() const { return labels_->size(); }  // Above every node's number.
 
-  Post post(NodeIndex node) const;  // A grid node's has no key.
+  RoadNode road_node(NodeIndex node) const;  // A grid node's has no key.
   PlanePoint position(NodeIndex node) const;
   std::optional<GridIndex> grid_index(NodeIndex node) const;  // Empty for a post.
 
   // Each node will begin with its key from these, which must outlive this. Call it before any node is made.
-  void inherit(const SavedKeys& keys) { inherited_ = &keys; }
-  SavedKeys save_keys() const;
+  void inherit(const SavedLabels& labels) { inherited_ = &labels; }
+  SavedLabels save_labels() const;
 
   // Builds a tile, and lists its grid nodes and those of its posts that inherited a key.
   std::vector<NodeIndex> nodes_of(TileIndex tile);
@@ -62,26 +62,26 @@ class Lattice {
   void expect_tracing() { expects_tracing_ = true; }
 
   // kNever until the node is reached. The reference lasts until the next node is made.
-  Cost& key(NodeIndex node) { return (*keys_)[node]; }
+  Cost& label(NodeIndex node) { return (*labels_)[node]; }
 
   // See BestFirst.
-  std::size_t expand(std::span<Entry> entries, BucketQueue& queue);
+  std::size_t expand(std::span<QueueEntry> entries, BucketQueue& queue);
 
   // Replaces `arcs` with those out of a node, blocked ones too, in an order that depends on the node alone.
-  void arcs_from(NodeIndex node, std::vector<Arc>& arcs);
+  void arcs_from(NodeIndex node, std::vector<Neighbour>& neighbours);
 
   // The same, but their costs mean nothing, so no edge is priced again.
-  void neighbours_of(NodeIndex node, std::vector<Arc>& arcs);
+  void neighbours_of(NodeIndex node, std::vector<Neighbour>& neighbours);
 
   // The arc by which a settled node was best reached, with `to` the neighbour that it leaves. Ties go to the
   // first in arcs_from's order. Empty if no arc explains the node's key, as at a seed.
-  std::optional<Arc> best_arc_into(NodeIndex node);
+  std::optional<Neighbour> best_arc_into(NodeIndex node);
 
   // Calls `visit(inside, outside)` for each arc from a reached node of a built tile to one that was never
   // reached.
-  void for_each_rim_arc(const std::function<void(NodeIndex, const Arc&)>& visit);
+  void for_each_rim_arc(const std::function<void(NodeIndex, const Neighbour&)>& visit);
 
-  std::uint64_t nodes_created() const { return tiles_built_ * kTileNodes + posts_.size(); }
+  std::uint64_t nodes_created() const { return tiles_built_ * kTileNodes + road_nodes_.size(); }
   std::size_t memory_bytes() const;
 
  private:
@@ -89,7 +89,7 @@ class Lattice {
   // This is the part of one that expanding reads.
   struct Page {
     TileEdges* edges = nullptr;      // Null for posts, and until the tile is priced.
-    const TileHops* hops = nullptr;  // Null if no line comes near the tile.
+    const TileArcs* arcs = nullptr;  // Null if no line comes near the tile.
     // What to add to a node's number for each neighbour's, for the tile's inside, sides and corners.
     std::array<std::array<NodeIndex, kDirections>, 9> offsets;
 
@@ -101,15 +101,15 @@ class Lattice {
   // The rest of a page.
   struct Contents {
     TileIndex index;
-    std::optional<std::size_t> first_post;  // Set for a page of posts.
+    std::optional<std::size_t> first_road_node;  // Set for a page of posts.
     bool built = false;
-    std::unique_ptr<const TileHops> hops;
+    std::unique_ptr<const TileArcs> arcs;
   };
 
-  struct PostNode {
-    Post post;
-    const TileHops* tile = nullptr;  // That it stands in, once that is built.
-    std::span<const Hop> hops;
+  struct RoadNodeEntry {
+    RoadNode road_node;
+    const TileArcs* tile = nullptr;  // That it stands in, once that is built.
+    std::span<const Arc> arcs;
   };
 
   // Which of a page's nine sets of offsets each node uses. A table, because a branch here would mispredict.
@@ -131,46 +131,46 @@ class Lattice {
 
   std::uint32_t add_page(Contents contents);
   std::uint32_t page_of(TileIndex tile);
-  const TileKeys* inherited(TileIndex tile) const;
-  const PostNode* post_node(NodeIndex node) const;
+  const TileLabels* inherited(TileIndex tile) const;
+  const RoadNodeEntry* road_node_node(NodeIndex node) const;
   bool is_built(NodeIndex node) const;
   void price(std::uint32_t page);
   void give_up_old_edges();
   void build(std::uint32_t page);
   void prepare(NodeIndex node);
-  void add_grid_arcs(NodeIndex node, std::vector<Arc>& arcs) const;
-  void build_hops(std::uint32_t page);
+  void add_grid_arcs(NodeIndex node, std::vector<Neighbour>& neighbours) const;
+  void build_arcs(std::uint32_t page);
 
-  std::span<const Hop> hops_from(NodeIndex node) const;  // None until its tile is built.
-  Arc arc_of(NodeIndex from, const Hop& hop) const;
-  std::span<Entry> prepare_and_relax_hops(std::span<Entry> entries, BucketQueue& queue);
-  void relax_edges(std::span<const Entry> entries, BucketQueue& queue);
+  std::span<const Arc> arcs_from(NodeIndex node) const;  // None until its tile is built.
+  Neighbour arc_of(NodeIndex from, const Arc& arc) const;
+  std::span<QueueEntry> prepare_and_relax_arcs(std::span<QueueEntry> entries, BucketQueue& queue);
+  void relax_edges(std::span<const QueueEntry> entries, BucketQueue& queue);
 
-  Ground& ground_;
+  QueryContext& context_;
   const LatticeRules rules_;
   const Control& control_;
-  TileSurvey survey_;
+  TileNodes tile_nodes_;
   TileEdgePricer pricer_;
-  TilePosts tile_posts_;
-  HopPricer::Numbers numbers_;
-  HopPricer hop_pricer_;
+  TileRoads tile_road_nodes_;
+  ArcPricer::Numbers numbers_;
+  ArcPricer arc_pricer_;
 
-  using Keys = std::vector<Cost, HugePageAllocator<Cost>>;
-  Spare<Keys, 4> keys_;
+  using LabelArray = std::vector<Cost, HugePageAllocator<Cost>>;
+  Pooled<LabelArray, 4> labels_;
   std::vector<Page> pages_;
   std::vector<Contents> contents_;  // By page.
   std::pmr::monotonic_buffer_resource map_memory_;
   std::pmr::unordered_map<std::uint64_t, std::uint32_t> page_of_tile_{&map_memory_};
-  std::vector<PostNode> posts_;
-  std::pmr::unordered_map<std::uint64_t, NodeIndex> node_of_post_{&map_memory_};
-  std::uint32_t post_page_ = 0;
+  std::vector<RoadNodeEntry> road_nodes_;
+  std::pmr::unordered_map<std::uint64_t, NodeIndex> node_of_road_node_{&map_memory_};
+  std::uint32_t road_node_page_ = 0;
   EdgeStore edge_store_;
   std::deque<std::uint32_t> priced_;  // The pages that have edges, oldest first.
   std::uint64_t tiles_built_ = 0;
-  std::size_t hop_bytes_ = 0;
+  std::size_t arc_bytes_ = 0;
 
-  std::vector<Arc> neighbours_;
-  const SavedKeys* inherited_ = nullptr;
+  std::vector<Neighbour> neighbours_;
+  const SavedLabels* inherited_ = nullptr;
   bool expects_tracing_ = false;
 };
 

@@ -3,20 +3,20 @@
 #include <cstdint>
 #include <optional>
 
-#include "planner/search/effort.h"
-#include "planner/search/end.h"
-#include "planner/search/flood.h"
+#include "planner/search/budget.h"
+#include "planner/search/endpoint.h"
+#include "planner/search/reachability.h"
 
 namespace overland {
 
 struct SearchTask {
-  const End& start;
-  const End& goal;
+  const Endpoint& start;
+  const Endpoint& goal;
   PlanePoint start_heading;  // Zero if there is none.
   // Advanced alongside the search, at a small share of its pace, to notice a goal that is walled in.
-  std::function<Flood&()> goal_flood;
+  std::function<ReachabilitySearch&()> goal_reachability;
   const Corridor* corridor = nullptr;  // If set, only the verdict kFound means anything.
-  bool uses_road_bound = true;
+  bool uses_road_heuristic = true;
 };
 
 enum class Verdict : std::uint8_t { kFound, kStartEnclosed, kGoalEnclosed, kBudgetSpent };
@@ -28,6 +28,6 @@ struct SearchResult {
 };
 
 // A* from start to goal. The route found is the cheapest on the lattice.
-SearchResult search(Ground& ground, const SearchTask& task, Effort& effort);
+SearchResult search(QueryContext& context, const SearchTask& task, SearchBudget& budget);
 
 }  // namespace overland

@@ -17,12 +17,12 @@ class ArrivalStates final : public States {
     }
   }
 
-  Cost& key(NodeIndex state) override { return states_[state].key; }
+  Cost& label(NodeIndex state) override { return states_[state].label; }
 
-  std::size_t expand(std::span<Entry> entries, BucketQueue& queue) override {
+  std::size_t expand(std::span<QueueEntry> entries, BucketQueue& queue) override {
     std::size_t live = 0;
-    for (const Entry entry : entries) {
-      if (entry.key == key(entry.node)) {
+    for (const QueueEntry entry : entries) {
+      if (entry.label == label(entry.node)) {
         expand(entry.node, queue);
         ++live;
       }
@@ -36,12 +36,12 @@ class ArrivalStates final : public States {
 
   Handle leave(NodeIndex node, PlanePoint move) override {
     Handle best{.extra = kNever};
-    std::uint64_t best_key = kNever;
+    std::uint64_t best_label = kNever;
     for (NodeIndex state = node < newest_at_.size() ? newest_at_[node] : kNone; state != kNone;
          state = states_[state].older) {
       const Cost turn = turn_cost(heading_of(states_[state]), move);
-      if (std::uint64_t{key(state)} + turn < best_key) {
-        best_key = key(state) + turn;
+      if (std::uint64_t{label(state)} + turn < best_label) {
+        best_label = label(state) + turn;
         best = {state, turn};
       }
     }
@@ -54,11 +54,11 @@ class ArrivalStates final : public States {
       return std::nullopt;
     }
     const NodeIndex from = states_[here.parent].node;
-    Arc arc = *std::ranges::min_element(arcs_from(from), {}, [&](const Arc& out) {
-      return out.to == here.node && out.cost != kNever ? key(here.parent) + out.cost : kNever;
+    Neighbour neighbour = *std::ranges::min_element(arcs_from(from), {}, [&](const Neighbour& out) {
+      return out.to == here.node && out.cost != kNever ? label(here.parent) + out.cost : kNever;
     });
-    arc.to = from;
-    return Step{here.parent, arc};
+    neighbour.to = from;
+    return Step{here.parent, neighbour};
   }
 
   std::size_t memory_bytes() const override {
@@ -70,7 +70,7 @@ class ArrivalStates final : public States {
   static constexpr NodeIndex kNone = std::numeric_limits<NodeIndex>::max();
 
   struct State {
-    Cost key = kNever;
+    Cost label = kNever;
     NodeIndex node = 0;
     NodeIndex parent = kNone;
     NodeIndex older = kNone;  // The next state of the same node.
@@ -87,7 +87,7 @@ class ArrivalStates final : public States {
     if (is_zero(heading) || is_zero(move)) {
       return 0;
     }
-    const float cost = lattice().ground().steps.turn_cost(turn_between(heading, move));
+    const float cost = lattice().context().steps.turn_cost(turn_between(heading, move));
     return cost == 0 ? 0 : lattice().rules().scale.of_step(cost);
   }
 
@@ -109,26 +109,28 @@ class ArrivalStates final : public States {
     return newest_at_[node] = static_cast<NodeIndex>(states_.size() - 1);
   }
 
-  const std::vector<Arc>& arcs_from(NodeIndex node) {
-    lattice().arcs_from(node, arcs_);
-    return arcs_;
+  const std::vector<Neighbour>& arcs_from(NodeIndex node) {
+    lattice().arcs_from(node, neighbours_);
+    return neighbours_;
   }
 
   void expand(NodeIndex state, BucketQueue& queue) {
     const State here = states_[state];
-    lattice().key(here.node) = std::min(lattice().key(here.node), here.key);
-    for (const Arc& arc : arcs_from(here.node)) {
-      const PlanePoint move = arc.direction >= 0 ? step_of(arc.direction)
-                                                 : lattice().position(arc.to) - lattice().position(here.node);
-      const Cost turn = arc.direction >= 0 && here.direction >= 0 ? grid_turns_[here.direction][arc.direction]
-                                                                  : turn_cost(heading_of(here), move);
-      if (arc.cost == kNever || turn == kNever) {
+    lattice().label(here.node) = std::min(lattice().label(here.node), here.label);
+    for (const Neighbour& neighbour : arcs_from(here.node)) {
+      const PlanePoint move = neighbour.direction >= 0
+                                  ? step_of(neighbour.direction)
+                                  : lattice().position(neighbour.to) - lattice().position(here.node);
+      const Cost turn = neighbour.direction >= 0 && here.direction >= 0
+                            ? grid_turns_[here.direction][neighbour.direction]
+                            : turn_cost(heading_of(here), move);
+      if (neighbour.cost == kNever || turn == kNever) {
         continue;
       }
-      const Cost offer = std::min(here.key + arc.cost + turn, kNever - 1);
-      const NodeIndex next = find(arc.to, arc.direction, is_zero(move) ? heading_of(here) : move);
-      if (offer < key(next)) {
-        key(next) = offer;
+      const Cost offer = std::min(here.label + neighbour.cost + turn, kNever - 1);
+      const NodeIndex next = find(neighbour.to, neighbour.direction, is_zero(move) ? heading_of(here) : move);
+      if (offer < label(next)) {
+        label(next) = offer;
         states_[next].parent = state;
         queue.push({offer, next});
       }
@@ -138,13 +140,13 @@ class ArrivalStates final : public States {
   std::vector<State> states_;
   std::vector<NodeIndex> newest_at_;  // By node.
   std::array<std::array<Cost, kDirections>, kDirections> grid_turns_{};
-  std::vector<Arc> arcs_;
+  std::vector<Neighbour> neighbours_;
 };
 
 }  // namespace
 
 std::unique_ptr<States> States::over(Lattice& lattice) {
-  if (lattice.ground().steps.charges_turns()) {
+  if (lattice.context().steps.charges_turns()) {
     return std::make_unique<ArrivalStates>(lattice);
   }
   return std::make_unique<NodeStates>(lattice);

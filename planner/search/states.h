@@ -22,7 +22,7 @@ class States {
   // The last arc on the best way to a state. `arc.to` is the node that it leaves.
   struct Step {
     NodeIndex state = 0;
-    Arc arc;
+    Neighbour neighbour;
   };
 
   explicit States(Lattice& lattice) : lattice_(lattice) {}
@@ -31,8 +31,8 @@ class States {
   // The lattice must outlive the result.
   static std::unique_ptr<States> over(Lattice& lattice);
 
-  virtual Cost& key(NodeIndex state) = 0;
-  virtual std::size_t expand(std::span<Entry> entries, BucketQueue& queue) = 0;
+  virtual Cost& label(NodeIndex state) = 0;
+  virtual std::size_t expand(std::span<QueueEntry> entries, BucketQueue& queue) = 0;
 
   // The state of arriving at a node by a move, from a heading. Either may be zero.
   virtual Handle enter(NodeIndex node, PlanePoint heading, PlanePoint move) = 0;
@@ -56,16 +56,16 @@ class NodeStates final : public States {
  public:
   using States::States;
 
-  Cost& key(NodeIndex state) override { return lattice().key(state); }
-  std::size_t expand(std::span<Entry> entries, BucketQueue& queue) override {
+  Cost& label(NodeIndex state) override { return lattice().label(state); }
+  std::size_t expand(std::span<QueueEntry> entries, BucketQueue& queue) override {
     return lattice().expand(entries, queue);
   }
   Handle enter(NodeIndex node, PlanePoint /*heading*/, PlanePoint /*move*/) override { return {node}; }
   Handle leave(NodeIndex node, PlanePoint /*move*/) override { return {node}; }
 
   std::optional<Step> step_into(NodeIndex state) override {
-    const std::optional<Arc> arc = lattice().best_arc_into(state);
-    return arc ? std::optional(Step{arc->to, *arc}) : std::nullopt;
+    const std::optional<Neighbour> neighbour = lattice().best_arc_into(state);
+    return neighbour ? std::optional(Step{neighbour->to, *neighbour}) : std::nullopt;
   }
 };
 

@@ -5,28 +5,28 @@
 
 namespace overland {
 
-Route trace(States& states, NodeIndex state, NodeIndex node, std::span<const End> seeds) {
+Route trace(States& states, NodeIndex state, NodeIndex node, std::span<const Endpoint> seeds) {
   Lattice& lattice = states.lattice();
-  const bool backward = lattice.rules().sense == Sense::kBackward;
-  Route route{waypoint_at(lattice.post(node))};
+  const bool backward = lattice.rules().search_direction == SearchDirection::kBackward;
+  Route route{waypoint_at(lattice.road_node(node))};
   while (const auto step = states.step_into(state)) {
     state = step->state;
-    node = step->arc.to;
-    route.push_back(waypoint_at(lattice.post(node)));
+    node = step->neighbour.to;
+    route.push_back(waypoint_at(lattice.road_node(node)));
     Waypoint& leaving = route[route.size() - (backward ? 2 : 1)];
-    leaving.line = step->arc.line;
-    leaving.grade = step->arc.grade;
+    leaving.road = step->neighbour.road;
+    leaving.grade = step->neighbour.grade;
   }
   if (!backward) {
     std::ranges::reverse(route);
   }
-  const Link* best = nullptr;
-  const End* seed = nullptr;
-  for (const End& end : seeds) {
-    for (const Link& link : end.links) {
-      if (link.post.at == lattice.position(node) && link.node(lattice) == node &&
-          (best == nullptr || link.cost < best->cost)) {
-        best = &link;
+  const AccessEdge* best = nullptr;
+  const Endpoint* seed = nullptr;
+  for (const Endpoint& end : seeds) {
+    for (const AccessEdge& edge : end.access_edges) {
+      if (edge.road_node.at == lattice.position(node) && edge.node(lattice) == node &&
+          (best == nullptr || edge.cost < best->cost)) {
+        best = &edge;
         seed = &end;
       }
     }
@@ -34,18 +34,18 @@ Route trace(States& states, NodeIndex state, NodeIndex node, std::span<const End
   if (best == nullptr) {
     throw std::logic_error("a route was traced to a node that no end links to");
   }
-  attach(route, *best, *seed, backward ? Role::kGoal : Role::kStart);
+  attach(route, *best, *seed, backward ? EndpointRole::kGoal : EndpointRole::kStart);
   return route;
 }
 
-void attach(Route& route, const Link& link, const End& end, Role role) {
-  if (link.leg.from == link.leg.to) {
+void attach(Route& route, const AccessEdge& edge, const Endpoint& end, EndpointRole role) {
+  if (edge.segment.from == edge.segment.to) {
     return;
   }
-  route.insert(role == Role::kStart ? route.begin() : route.end(), end.point);
-  Waypoint& leaving = role == Role::kStart ? route.front() : route[route.size() - 2];
-  leaving.line = link.leg.line;
-  leaving.grade = link.leg.grade;
+  route.insert(role == EndpointRole::kStart ? route.begin() : route.end(), end.point);
+  Waypoint& leaving = role == EndpointRole::kStart ? route.front() : route[route.size() - 2];
+  leaving.road = edge.segment.road;
+  leaving.grade = edge.segment.grade;
 }
 
 }  // namespace overland

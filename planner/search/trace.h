@@ -2,21 +2,21 @@
 
 #include <span>
 
-#include "planner/ground/route.h"
-#include "planner/search/end.h"
+#include "planner/costmap/route.h"
+#include "planner/search/endpoint.h"
 #include "planner/search/states.h"
 
 namespace overland {
 
-inline Waypoint waypoint_at(const Post& post) {
-  return {.at = post.at, .height_m = post.height_m, .on_ground = post.on_ground};
+inline Waypoint waypoint_at(const RoadNode& road_node) {
+  return {.at = road_node.at, .height_m = road_node.height_m, .on_ground = road_node.on_ground};
 }
 
 // The best route between a state, which is at `node`, and whichever of the ends that seeded the search it was
 // reached from. It is in the direction of travel, so on a backward lattice it starts at the node.
-Route trace(States& states, NodeIndex state, NodeIndex node, std::span<const End> seeds);
+Route trace(States& states, NodeIndex state, NodeIndex node, std::span<const Endpoint> seeds);
 
 // Carries a route that ends at a link's node on to the link's end; or, for a start, begins it there.
-void attach(Route& route, const Link& link, const End& end, Role role);
+void attach(Route& route, const AccessEdge& edge, const Endpoint& end, EndpointRole role);
 
 }  // namespace overland

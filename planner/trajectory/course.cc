@@ -12,7 +12,7 @@ double steepest_off_road(const Course& course, std::size_t first, std::size_t la
   std::size_t ahead = first;
   for (std::size_t i = first; i < last; ++i) {
     const double window_m =
-        std::min(std::max(course.stations[i].grade_stretch_m, course.length_m(i)), course.distance_m.back());
+        std::min(std::max(course.stations[i].slope_window_m, course.length_m(i)), course.distance_m.back());
     const double end_m = std::min(course.distance_m[i] + window_m, course.distance_m[last]);
     while (ahead > i && course.distance_m[ahead] > end_m) {
       --ahead;

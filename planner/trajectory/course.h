@@ -13,12 +13,12 @@ struct Course {
   explicit Course(std::span<const std::vector<Station>> legs);
 
   std::size_t last() const { return stations.size() - 1; }
-  double length_m(std::size_t stretch) const { return distance_m[stretch + 1] - distance_m[stretch]; }
+  double length_m(std::size_t segment) const { return distance_m[segment + 1] - distance_m[segment]; }
 
   // The cosine of the change of heading at a station. 1 at either end.
   double turn_cosine(std::size_t station) const;
 
-  // Off road over each station's `grade_stretch_m`, and on roads as smoothed. Never negative.
+  // Off road over each station's `slope_window_m`, and on roads as smoothed. Never negative.
   double steepest_grade() const;
 
   std::vector<Station> stations;

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <numbers>
 
-#include "terrain/vectorised.h"
+#include "base/vectorised.h"
 
 namespace overland {
 namespace {

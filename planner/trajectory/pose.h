@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "planner/path.h"
-#include "terrain/coordinates.h"
+#include "planner/model/path.h"
+#include "terrain/geo/coordinates.h"
 
 namespace overland {
 

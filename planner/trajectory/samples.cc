@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "terrain/error.h"
+#include "base/error.h"
 
 namespace overland {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "planner/request.h"
+#include "planner/model/request.h"
 #include "planner/trajectory/course.h"
 #include "planner/trajectory/timetable.h"
 #include "terrain/world.h"

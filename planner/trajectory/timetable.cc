@@ -47,9 +47,9 @@ double curvature_as_drawn(const Course& course, std::size_t corner, double turni
     ++last;
   }
   const std::vector<double>& along_m = course.distance_m;
-  const double leg_m = std::max(along_m[corner] - along_m[first], along_m[last] - along_m[corner]);
+  const double segment_m = std::max(along_m[corner] - along_m[first], along_m[last] - along_m[corner]);
   const double circle_m =
-      leg_m / std::sqrt(2 - 2 * course.turn_cosine(corner));  // With such legs for chords.
+      segment_m / std::sqrt(2 - 2 * course.turn_cosine(corner));  // With such legs for chords.
   return 1 / std::max(turning_radius_m, circle_m);
 }
 
@@ -68,31 +68,31 @@ double passing_speed_mps(const Course& course, std::size_t i, const Mobility& mo
 Timetable::Timetable(const Course& course, const Mobility& mobility, bool starts_moving)
     : s_per_mps_gained_(reciprocal_or_zero(mobility.max_acceleration_mps2)),
       s_per_mps_shed_(reciprocal_or_zero(mobility.max_braking_mps2)),
-      stretches_(course.stations.size()) {
+      segments_(course.stations.size()) {
   limit_speeds(course, mobility, starts_moving);
   limit_changes_of_speed();
   for (std::size_t i = 0; i < course.last(); ++i) {
-    Stretch& stretch = stretches_[i];
-    stretch.wait_s = course.stations[i].tight_turn ? mobility.tight_turn_time_s : 0;
-    stretches_[i + 1].entry.time_s =
-        stretch.entry.time_s + stretch.wait_s + moving(i, stretch.length_m).time_s;
+    SegmentTiming& segment = segments_[i];
+    segment.wait_s = course.stations[i].tight_turn ? mobility.tight_turn_time_s : 0;
+    segments_[i + 1].entry.time_s =
+        segment.entry.time_s + segment.wait_s + moving(i, segment.length_m).time_s;
   }
   if (course.stations.back().tight_turn) {
-    stretches_.back().entry.time_s += mobility.tight_turn_time_s;
+    segments_.back().entry.time_s += mobility.tight_turn_time_s;
   }
 }
 
 void Timetable::limit_speeds(const Course& course, const Mobility& mobility, bool starts_moving) {
   double arriving_mps = starts_moving ? kUnlimited : 0;
   for (std::size_t i = 0; i < course.last(); ++i) {
-    Stretch& stretch = stretches_[i];
-    stretch.length_m = course.length_m(i);
-    stretch.peak_mps = cruise_speed_mps(course, i, mobility);
-    stretch.entry.speed_mps = std::min({stretch.peak_mps, passing_speed_mps(course, i, mobility),
+    SegmentTiming& segment = segments_[i];
+    segment.length_m = course.length_m(i);
+    segment.peak_mps = cruise_speed_mps(course, i, mobility);
+    segment.entry.speed_mps = std::min({segment.peak_mps, passing_speed_mps(course, i, mobility),
                                         s_per_mps_gained_ > 0 ? arriving_mps : kUnlimited});
-    arriving_mps = stretch.peak_mps;
+    arriving_mps = segment.peak_mps;
   }
-  stretches_.back().entry.speed_mps = s_per_mps_shed_ > 0 || course.last() == 0 ? 0 : arriving_mps;
+  segments_.back().entry.speed_mps = s_per_mps_shed_ > 0 || course.last() == 0 ? 0 : arriving_mps;
 }
 
 void Timetable::limit_changes_of_speed() {
@@ -101,32 +101,32 @@ void Timetable::limit_changes_of_speed() {
       speed_mps = std::sqrt(square(other_mps) + 2 * length_m / s_per_mps);
     }
   };
-  for (std::size_t i = 1; i < stretches_.size(); ++i) {
-    const Stretch& before = stretches_[i - 1];
-    limit(stretches_[i].entry.speed_mps, before.entry.speed_mps, before.length_m, s_per_mps_gained_);
+  for (std::size_t i = 1; i < segments_.size(); ++i) {
+    const SegmentTiming& before = segments_[i - 1];
+    limit(segments_[i].entry.speed_mps, before.entry.speed_mps, before.length_m, s_per_mps_gained_);
   }
-  for (std::size_t i = stretches_.size() - 1; i-- > 0;) {
-    Stretch& stretch = stretches_[i];
-    stretch.exit_mps = std::min(stretches_[i + 1].entry.speed_mps, stretch.peak_mps);
-    limit(stretch.entry.speed_mps, stretch.exit_mps, stretch.length_m, s_per_mps_shed_);
+  for (std::size_t i = segments_.size() - 1; i-- > 0;) {
+    SegmentTiming& segment = segments_[i];
+    segment.exit_mps = std::min(segments_[i + 1].entry.speed_mps, segment.peak_mps);
+    limit(segment.entry.speed_mps, segment.exit_mps, segment.length_m, s_per_mps_shed_);
     // A stretch too short to reach its cruising speed peaks where speeding up meets braking.
-    const double room = 2 * stretch.length_m + s_per_mps_gained_ * square(stretch.entry.speed_mps) +
-                        s_per_mps_shed_ * square(stretch.exit_mps);
-    if ((s_per_mps_gained_ + s_per_mps_shed_) * square(stretch.peak_mps) > room) {
-      stretch.peak_mps = std::sqrt(room / (s_per_mps_gained_ + s_per_mps_shed_));
+    const double room = 2 * segment.length_m + s_per_mps_gained_ * square(segment.entry.speed_mps) +
+                        s_per_mps_shed_ * square(segment.exit_mps);
+    if ((s_per_mps_gained_ + s_per_mps_shed_) * square(segment.peak_mps) > room) {
+      segment.peak_mps = std::sqrt(room / (s_per_mps_gained_ + s_per_mps_shed_));
     }
   }
 }
 
-std::array<double, 2> Timetable::cruise_m(std::size_t stretch) const {
-  const Stretch& s = stretches_[stretch];
+std::array<double, 2> Timetable::cruise_m(std::size_t segment) const {
+  const SegmentTiming& s = segments_[segment];
   return {s_per_mps_gained_ * (square(s.peak_mps) - square(s.entry.speed_mps)) / 2,
           s.length_m - s_per_mps_shed_ * (square(s.peak_mps) - square(s.exit_mps)) / 2};
 }
 
-Timetable::Moment Timetable::moving(std::size_t stretch, double offset_m) const {
-  const Stretch& s = stretches_[stretch];
-  const auto [cruise_from_m, cruise_to_m] = cruise_m(stretch);
+Timetable::Moment Timetable::moving(std::size_t segment, double offset_m) const {
+  const SegmentTiming& s = segments_[segment];
+  const auto [cruise_from_m, cruise_to_m] = cruise_m(segment);
   if (offset_m < cruise_from_m && s_per_mps_gained_ > 0) {
     const double speed_mps = std::sqrt(square(s.entry.speed_mps) + 2 * offset_m / s_per_mps_gained_);
     return {(speed_mps - s.entry.speed_mps) * s_per_mps_gained_, speed_mps};
@@ -141,7 +141,7 @@ Timetable::Moment Timetable::moving(std::size_t stretch, double offset_m) const 
 }
 
 Timetable::Moment Timetable::at(std::size_t station, double offset_m) const {
-  const Stretch& s = stretches_[station];
+  const SegmentTiming& s = segments_[station];
   if (offset_m == 0) {
     return s.entry;
   }
@@ -149,9 +149,9 @@ Timetable::Moment Timetable::at(std::size_t station, double offset_m) const {
   return {s.entry.time_s + s.wait_s + moment.time_s, moment.speed_mps};
 }
 
-double Timetable::error_of_even_change_s(std::size_t stretch) const {
-  const Stretch& s = stretches_[stretch];
-  const double moving_s = stretches_[stretch + 1].entry.time_s - s.entry.time_s - s.wait_s;
+double Timetable::error_of_even_change_s(std::size_t segment) const {
+  const SegmentTiming& s = segments_[segment];
+  const double moving_s = segments_[segment + 1].entry.time_s - s.entry.time_s - s.wait_s;
   return std::abs(moving_s * (s.entry.speed_mps + s.exit_mps) / 2 - s.length_m) / s.peak_mps;
 }
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "planner/mobility/mobility.h"
+#include "planner/model/mobility.h"
 #include "planner/trajectory/course.h"
 
 namespace overland {
@@ -24,13 +24,13 @@ class Timetable {
   Moment at(std::size_t station, double offset_m) const;
 
   // The offsets at which cruising begins and ends.
-  std::array<double, 2> cruise_m(std::size_t stretch) const;
+  std::array<double, 2> cruise_m(std::size_t segment) const;
 
   // By how much a player would be early or late if it changed speed evenly from one station to the next.
-  double error_of_even_change_s(std::size_t stretch) const;
+  double error_of_even_change_s(std::size_t segment) const;
 
  private:
-  struct Stretch {
+  struct SegmentTiming {
     Moment entry;
     double wait_s = 0;
     double length_m = 0;
@@ -40,12 +40,12 @@ class Timetable {
 
   void limit_speeds(const Course& course, const Mobility& mobility, bool starts_moving);
   void limit_changes_of_speed();
-  Moment moving(std::size_t stretch, double offset_m) const;
+  Moment moving(std::size_t segment, double offset_m) const;
 
   // The reciprocals of the limits, so that zero is no limit.
   double s_per_mps_gained_;
   double s_per_mps_shed_;
-  std::vector<Stretch> stretches_;  // One for each station; the last has no length.
+  std::vector<SegmentTiming> segments_;  // One for each station; the last has no length.
 };
 
 }  // namespace overland

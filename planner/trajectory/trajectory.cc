@@ -8,7 +8,7 @@
 #include "planner/trajectory/pose.h"
 #include "planner/trajectory/samples.h"
 #include "planner/trajectory/timetable.h"
-#include "terrain/frame.h"
+#include "terrain/geo/frame.h"
 
 namespace overland {
 namespace {
@@ -16,12 +16,12 @@ namespace {
 constexpr double kArcStepCosine = 0.96;  // Chords of an arc turn by 15 degrees at most.
 
 // The stretch that leaves a station, or at the end the one that arrives.
-std::size_t stretch_at(const Course& course, std::size_t station) {
+std::size_t segment_at(const Course& course, std::size_t station) {
   return station == course.last() && station > 0 ? station - 1 : station;
 }
 
 Geocentric forward_at(const Course& course, const Sample& sample) {
-  const std::size_t i = stretch_at(course, sample.station);
+  const std::size_t i = segment_at(course, sample.station);
   const bool on_arc = sample.offset_m == 0 && i == sample.station && i > 0 &&
                       course.stations[i].curvature != 0 && course.turn_cosine(i) > kArcStepCosine;
   return on_arc ? course.directions[i - 1] + course.directions[i] : course.directions[i];
@@ -45,19 +45,19 @@ std::vector<PathPoint> points_at(std::span<const Sample> samples, const Course& 
   points.reserve(samples.size());
   poses.reserve(samples.size());
   for (const Sample& sample : samples) {
-    const Station& stretch = course.stations[stretch_at(course, sample.station)];
+    const Station& segment = course.stations[segment_at(course, sample.station)];
     const Timetable::Moment moment = timetable.at(sample.station, sample.offset_m);
     poses.push_back(
         {.surface = sample.surface,
          .height_m = sample.height_m + height_offset_m,
          .forward = poses.empty() ? first_forward(course, start_heading_deg) : forward_at(course, sample),
-         .grade = stretch.grade,
-         .side_slope = stretch.side_slope});
+         .grade = segment.grade,
+         .side_slope = segment.side_slope});
     points.push_back({.distance_m = course.distance_m[sample.station] + sample.offset_m,
                       .time_s = moment.time_s,
-                      .way = stretch.way,
+                      .way = segment.way,
                       .tight_turn = sample.tight_turn,
-                      .escaping = stretch.escaping && sample.station < course.last(),
+                      .escaping = segment.escaping && sample.station < course.last(),
                       .speed_mps = moment.speed_mps});
   }
   if (points.size() > 1) {

@@ -3,9 +3,9 @@
 #include <span>
 #include <vector>
 
-#include "planner/mobility/mobility.h"
-#include "planner/path.h"
-#include "planner/request.h"
+#include "planner/model/mobility.h"
+#include "planner/model/path.h"
+#include "planner/model/request.h"
 #include "terrain/world.h"
 
 namespace overland {
@@ -16,9 +16,9 @@ constexpr int kMaxSpacedPoints = 1'000'000;
 struct Station {
   Geocentric surface;  // On the ellipsoid. At least two centimetres from the station before.
   double height_m = 0;
-  double curvature = 0;        // One over the radius of the bend here, in metres; positive to the right.
-  double side_slope = 0;       // Rise over run towards the right. Zero on a road.
-  double grade_stretch_m = 0;  // The length over which slopes are judged here.
+  double curvature = 0;       // One over the radius of the bend here, in metres; positive to the right.
+  double side_slope = 0;      // Rise over run towards the right. Zero on a road.
+  double slope_window_m = 0;  // The length over which slopes are judged here.
   bool tight_turn = false;
   bool control_point = false;  // An end, a corner or a change of way.
 

@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "base/text.h"
 #include "planner/check.h"
 #include "server/service.h"
 #include "server/wire/read_position.h"
 #include "server/wire/read_request.h"
 #include "server/wire/write_result.h"
-#include "terrain/text.h"
 
 namespace overland {
 namespace {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/text.h"
 #include "planner/fields/field.h"
 #include "planner/fields/matrix.h"
 #include "planner/fields/raster.h"
@@ -12,7 +13,6 @@
 #include "server/service.h"
 #include "server/wire/read_field.h"
 #include "server/wire/write_result.h"
-#include "terrain/text.h"
 
 namespace overland {
 namespace {
@@ -22,7 +22,7 @@ constexpr int kCellsInPart = 128 * 1024;
 // Fills in how a field came out. Returns whether it has any goal to grow from.
 template <class Response>
 bool write_outcome(CostField& field, Work& work, Response& response) {
-  const std::optional<Answer> refusal = field.locate_goals(work.control);
+  const std::optional<LegResult> refusal = field.locate_goals(work.control);
   response.set_outcome(to_message(refusal ? refusal->outcome : Outcome::kFound));
   response.set_detail(refusal ? to_utf8(refusal->detail) : "");
   response.set_world_version(field.world().world->version());
@@ -80,7 +80,7 @@ Reply<v1::FindReachResponse> find_reach_call(const v1::FindReachRequest& request
   }
   FieldDefinition definition = read_field_rules(request, *served, work.service.overlays(), top);
   definition.mover.by_time = true;
-  definition.sense = request.inbound() ? Sense::kBackward : Sense::kForward;
+  definition.search_direction = request.inbound() ? SearchDirection::kBackward : SearchDirection::kForward;
   for (const Place& start : read_places(request.starts(), *served, top / "starts")) {
     definition.goals.push_back({start});
   }
@@ -137,7 +137,7 @@ Reply<void> get_field_grid(const v1::GetFieldGridRequest& request, Work& work,
   const Field top;
   const Worlds::Pinned served = work.service.worlds().find(request.field().world(), "field.world");
   FieldDefinition definition = read_field(request.field(), *served, work.service.overlays(), top / "field");
-  definition.sense = request.outbound() ? Sense::kForward : Sense::kBackward;
+  definition.search_direction = request.outbound() ? SearchDirection::kForward : SearchDirection::kBackward;
   if (request.outbound() &&
       std::ranges::any_of(definition.goals, [](const FieldGoal& goal) { return goal.radius_m > 0; })) {
     (top / "outbound").fail("cannot be given for goals that have a radius_m; leave one out");

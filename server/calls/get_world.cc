@@ -1,8 +1,8 @@
 #include "server/calls/get_world.h"
 
+#include "base/text.h"
 #include "server/service.h"
 #include "server/wire/mobility.h"
-#include "terrain/text.h"
 
 // Paths and names come from files, and pass through to_utf8() since a client can parse nothing else.
 

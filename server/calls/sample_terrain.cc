@@ -3,12 +3,12 @@
 #include <cmath>
 #include <set>
 
+#include "base/text.h"
 #include "server/service.h"
 #include "server/wire/read_position.h"
 #include "server/wire/write_result.h"
-#include "terrain/relief.h"
+#include "terrain/elevation_sampler.h"
 #include "terrain/spot_height.h"
-#include "terrain/text.h"
 
 namespace overland {
 namespace {
@@ -21,7 +21,7 @@ struct Neighbourhood {
   Neighbourhood(const World& world, Geodetic origin) : frame(origin, 0), relief(world, frame) {}
 
   Frame frame;
-  Relief relief;
+  ElevationSampler relief;
 };
 
 bool holds(const Piece& area, const Frame& frame, PlanePoint point) {

@@ -7,10 +7,10 @@
 #include <cmath>
 #include <vector>
 
-#include "terrain/coordinates.h"
-#include "terrain/error.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "terrain/geo/coordinates.h"
 #include "terrain/gis/geoid.h"
-#include "terrain/text.h"
 
 namespace overland {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <memory>
 
+#include "base/error.h"
 #include "server/address.h"
 #include "server/tls.h"
-#include "terrain/error.h"
 
 namespace overland {
 

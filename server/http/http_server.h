@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "base/error.h"
 #include "server/address.h"
 #include "server/http/page.h"
 #include "server/tls.h"
-#include "terrain/error.h"
 
 namespace overland {
 

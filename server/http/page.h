@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "planner/control.h"
+#include "base/control.h"
 #include "server/http/exchange.h"
 
 namespace overland {

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "server/http/status_pages.h"
 #include "server/method.h"
 #include "server/service.h"
 #include "server/wire/codec.h"
-#include "terrain/text.h"
 
 namespace overland {
 namespace {

@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 #include <vector>
 
+#include "base/text.h"
 #include "server/map/layers.h"
-#include "terrain/text.h"
 
 namespace overland {
 namespace {

@@ -4,8 +4,8 @@
 #include <boost/pending/disjoint_sets.hpp>
 #include <vector>
 
-#include "planner/mobility/rules.h"
-#include "terrain/frame.h"
+#include "planner/costmap/rules.h"
+#include "terrain/geo/frame.h"
 
 namespace overland {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "planner/mobility/mobility.h"
+#include "planner/model/mobility.h"
 #include "terrain/world.h"
 
 namespace overland {

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "planner/control.h"
-#include "planner/request.h"
+#include "base/control.h"
+#include "planner/model/request.h"
 #include "server/map/picture.h"
 #include "server/map/tile.h"
 #include "server/worlds.h"

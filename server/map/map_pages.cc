@@ -6,7 +6,7 @@
 #include <charconv>
 #include <map>
 
-#include "server/embedded_file.h"
+#include "base/embedded_file.h"
 #include "server/formats/route_formats.h"
 #include "server/map/first_journey.h"
 #include "server/map/layers.h"

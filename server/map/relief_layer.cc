@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "server/map/layers.h"
-#include "terrain/relief.h"
+#include "terrain/elevation_sampler.h"
 
 namespace overland {
 namespace {
@@ -65,7 +65,8 @@ std::vector<PlanePoint> row_of(const MapTile& tile, int y) {
   return points;
 }
 
-std::vector<float> heights_beside(Relief& relief, std::vector<PlanePoint> points, PlanePoint offset) {
+std::vector<float> heights_beside(ElevationSampler& relief, std::vector<PlanePoint> points,
+                                  PlanePoint offset) {
   for (PlanePoint& point : points) {
     point = point + offset;
   }
@@ -75,7 +76,8 @@ std::vector<float> heights_beside(Relief& relief, std::vector<PlanePoint> points
 }
 
 // Over a whole cell, which hides the facets of the bilinear surface.
-std::vector<float> grades_along(Relief& relief, const std::vector<PlanePoint>& points, PlanePoint step) {
+std::vector<float> grades_along(ElevationSampler& relief, const std::vector<PlanePoint>& points,
+                                PlanePoint step) {
   std::vector<float> grades = heights_beside(relief, points, 0.5 * step);
   const std::vector<float> behind_m = heights_beside(relief, points, -0.5 * step);
   for (std::size_t i = 0; i < grades.size(); ++i) {
@@ -85,7 +87,7 @@ std::vector<float> grades_along(Relief& relief, const std::vector<PlanePoint>& p
   return grades;
 }
 
-CellSize cell_under(Relief& relief, const MapTile& tile) {
+CellSize cell_under(ElevationSampler& relief, const MapTile& tile) {
   return relief.cell_size(PlaneBox().grown(kSide * tile.pixel_m() / 2));
 }
 
@@ -110,7 +112,7 @@ bool is_near_enough(const World& world, const MapTile& tile) {
   for (const ElevationFileReport& file : world.report().elevation) {
     cells += 1.0 * file.columns * file.rows;
   }
-  Relief relief(world, tile.frame());
+  ElevationSampler relief(world, tile.frame());
   return cells <= kFewCells || tile.pixel_m() <= kMostCellsPerPixel * cell_under(relief, tile).short_m;
 }
 
@@ -118,7 +120,7 @@ Picture draw_relief(const World& world, const MapTile& tile, const Control& cont
   if (!is_near_enough(world, tile)) {
     return draw_coverage(world.report().extent, tile);
   }
-  Relief relief(world, tile.frame());
+  ElevationSampler relief(world, tile.frame());
   const double step_m = std::max(cell_under(relief, tile).long_m, tile.pixel_m());
   const double interval_m = contour_interval_m(tile.pixel_m());
   Picture picture(kSide);

@@ -6,7 +6,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "terrain/error.h"
+#include "base/error.h"
 
 namespace overland {
 namespace {

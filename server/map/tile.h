@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "terrain/frame.h"
+#include "terrain/geo/frame.h"
 
 namespace overland {
 

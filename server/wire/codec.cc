@@ -7,10 +7,10 @@
 #include <google/protobuf/util/type_resolver_util.h>
 #include <google/protobuf/wire_format_lite.h>
 
+#include "base/text.h"
 #include "overland/v1/plan.pb.h"
 #include "server/wire/json_faults.h"
 #include "server/wire/write_result.h"
-#include "terrain/text.h"
 
 namespace overland {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/error.h"
 #include "server/transport.h"
-#include "terrain/error.h"
 
 namespace google::protobuf {
 class Descriptor;

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
+#include "base/error.h"
 #include "server/limits.h"
-#include "terrain/error.h"
 
 namespace overland {
 

@@ -8,7 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <vector>
 
-#include "terrain/text.h"
+#include "base/text.h"
 
 namespace overland {
 namespace {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "overland/v1/mobility.pb.h"
-#include "planner/mobility/mobility.h"
-#include "planner/mobility/overrides.h"
-#include "planner/request.h"
+#include "planner/model/mobility.h"
+#include "planner/model/overrides.h"
+#include "planner/model/request.h"
 #include "server/wire/field.h"
 
 namespace overland {

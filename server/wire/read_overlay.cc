@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "planner/ground/permissions.h"
+#include "planner/costmap/permissions.h"
 #include "server/limits.h"
 #include "server/status.h"
 #include "server/wire/read_position.h"
-#include "terrain/frame.h"
+#include "terrain/geo/frame.h"
 
 namespace overland {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "overland/v1/overlay.pb.h"
-#include "planner/request.h"
+#include "planner/model/request.h"
 #include "server/overlay_store.h"
 #include "server/wire/field.h"
 #include "server/worlds.h"

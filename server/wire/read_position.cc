@@ -4,8 +4,8 @@
 
 #include <cmath>
 
+#include "terrain/geo/positions.h"
 #include "terrain/gis/projected.h"
-#include "terrain/positions.h"
 
 namespace overland {
 namespace {

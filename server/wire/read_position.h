@@ -1,7 +1,7 @@
 #pragma once
 
 #include "overland/v1/position.pb.h"
-#include "planner/request.h"
+#include "planner/model/request.h"
 #include "server/wire/field.h"
 #include "server/worlds.h"
 

@@ -2,7 +2,7 @@
 
 #include "overland/v1/plan.pb.h"
 #include "planner/fields/definition.h"
-#include "planner/request.h"
+#include "planner/model/request.h"
 #include "server/limits.h"
 #include "server/status.h"
 #include "server/wire/field.h"

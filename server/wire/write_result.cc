@@ -1,6 +1,6 @@
 #include "server/wire/write_result.h"
 
-#include "terrain/text.h"
+#include "base/text.h"
 
 namespace overland {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "overland/v1/plan.pb.h"
-#include "planner/result.h"
+#include "planner/model/result.h"
 #include "server/status.h"
 
 namespace overland {

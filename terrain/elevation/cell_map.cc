@@ -75,7 +75,7 @@ std::pair<PlanePoint, PlanePoint> Patch::cell_sides(PlanePoint p) const {
 }
 
 CellPoint CellMap::beside(CellPoint cell, CellPoint other) const {
-  const double turn = sheet_->columns_per_turn();
+  const double turn = raster_layer_->columns_per_turn();
   if (turn > 0) {
     cell.column -= turn * std::round((cell.column - other.column) / turn);
   }
@@ -85,7 +85,7 @@ CellPoint CellMap::beside(CellPoint cell, CellPoint other) const {
 CellPoint CellMap::exact_cell(PlanePoint point) const {
   const Geodetic place = to_geodetic(frame_->to_surface(point));
   CellPoint cell;
-  sheet_->locate({&place, 1}, {&cell, 1});
+  raster_layer_->locate({&place, 1}, {&cell, 1});
   return cell;
 }
 
@@ -96,7 +96,7 @@ CellMap::Node CellMap::fit(PlanePoint centre, double half_m) const {
     places[i] = to_geodetic(frame_->to_surface(control_point(node.patch, i)));
   }
   Controls controls;
-  sheet_->locate(places, controls);
+  raster_layer_->locate(places, controls);
   if (std::ranges::all_of(controls, [](CellPoint cell) { return std::isnan(cell.column); })) {
     return node;
   }

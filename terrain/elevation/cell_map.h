@@ -6,10 +6,10 @@
 #include <utility>
 #include <vector>
 
-#include "terrain/cells.h"
-#include "terrain/elevation/sheet.h"
-#include "terrain/frame.h"
-#include "terrain/plane.h"
+#include "terrain/elevation/raster_layer.h"
+#include "terrain/geo/cells.h"
+#include "terrain/geo/frame.h"
+#include "terrain/geo/plane.h"
 
 namespace overland {
 
@@ -59,7 +59,8 @@ struct Patch {
 // serves a point depends on the point alone. Serves one thread at a time.
 class CellMap {
  public:
-  CellMap(const Sheet& sheet, const Frame& frame) : sheet_(&sheet), frame_(&frame) {}
+  CellMap(const RasterLayer& raster_layer, const Frame& frame)
+      : raster_layer_(&raster_layer), frame_(&frame) {}
 
   const Patch& patch_at(PlanePoint point) {
     return last_ != nullptr && last_->contains(point) ? *last_ : find(point);
@@ -91,7 +92,7 @@ class CellMap {
   CellPoint exact_cell(PlanePoint point) const;
   void windows_under(Node& node, const PlaneBox& box, std::vector<Window>& windows);
 
-  const Sheet* sheet_;
+  const RasterLayer* raster_layer_;
   const Frame* frame_;
   std::map<std::pair<int, int>, Node> roots_;
   const Patch* last_ = nullptr;

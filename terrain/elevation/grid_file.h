@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "terrain/cells.h"
-#include "terrain/coordinates.h"
+#include "terrain/geo/cells.h"
+#include "terrain/geo/coordinates.h"
 #include "terrain/gis/geoid.h"
 #include "terrain/gis/raster_file.h"
 #include "terrain/report.h"

@@ -6,7 +6,7 @@
 
 #include "terrain/elevation/page.h"
 #include "terrain/elevation/page_cache.h"
-#include "terrain/elevation/sheet.h"
+#include "terrain/elevation/raster_layer.h"
 
 namespace overland {
 
@@ -20,7 +20,7 @@ class Mosaic {
   Mosaic& operator=(const Mosaic&) = delete;
 
   struct Layer {
-    Sheet sheet;
+    RasterLayer raster_layer;
     int apron_cells = 0;  // Zero if no coarser sheet is near.
     Sphere reach;         // Holds the sheet and its apron.
   };

@@ -39,12 +39,13 @@ void add_runs(int max_run, const IsEdge& is_edge, const PointAt& point_at, std::
 
 }  // namespace
 
-std::vector<OutlineSegment> trace_outline(const Cells<float>& cells, const Sheet& sheet) {
+std::vector<OutlineSegment> trace_outline(const Cells<float>& cells, const RasterLayer& raster_layer) {
   const Window own = cells.window.grown(-kPageMargin);
   const int c0 = 2 * own.column;
   const int r0 = 2 * own.row;
   const auto ground = ground_quarters(cells, {c0 - 1, r0 - 1, 2 * kPageCells + 1, 2 * kPageCells + 1});
-  const int max_run = static_cast<int>(std::clamp(2 * kMaxSegmentM / sheet.cell_m(), 1.0, 2.0 * kPageCells));
+  const int max_run =
+      static_cast<int>(std::clamp(2 * kMaxSegmentM / raster_layer.cell_m(), 1.0, 2.0 * kPageCells));
   std::vector<CellPoint> ends;
   for (int line = 0; line < 2 * kPageCells; ++line) {
     const int c = c0 + line;
@@ -56,7 +57,7 @@ std::vector<OutlineSegment> trace_outline(const Cells<float>& cells, const Sheet
         max_run, [&](int i) { return ground.at(c - 1, r0 + i) != ground.at(c, r0 + i); },
         [&](int i) { return CellPoint{c / 2.0, (r0 + i) / 2.0}; }, ends);
   }
-  const std::vector<Geodetic> places = sheet.places(ends);
+  const std::vector<Geodetic> places = raster_layer.places(ends);
   std::vector<OutlineSegment> outline;
   for (std::size_t i = 0; i < places.size(); i += 2) {
     const OutlineSegment segment{to_surface(places[i]), to_surface(places[i + 1])};

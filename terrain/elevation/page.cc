@@ -62,7 +62,7 @@ const std::shared_ptr<const SheetPage>& SheetPage::nowhere() {
   return page;
 }
 
-SheetSample SheetPage::sample(const Spot& spot) const {
+LayerSample SheetPage::sample(const Spot& spot) const {
   const float* cell = values.data() + spot.offset();
   float height_m = interpolate(cell, spot);
   if (std::isnan(height_m)) {

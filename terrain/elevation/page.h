@@ -8,8 +8,8 @@
 #include <memory>
 #include <vector>
 
-#include "terrain/cells.h"
-#include "terrain/coordinates.h"
+#include "terrain/geo/cells.h"
+#include "terrain/geo/coordinates.h"
 
 namespace overland {
 
@@ -77,7 +77,7 @@ inline float bilinear(float first, float right, float below, float diagonal, flo
 }
 
 // A sheet's height at a spot, and its share of the mosaic's. Coarser sheets give the rest.
-struct SheetSample {
+struct LayerSample {
   float height_m = kVoidCell;
   float weight = 0;
 
@@ -104,7 +104,7 @@ struct SheetPage {
   // The one page that stands for every place that a sheet does not reach.
   static const std::shared_ptr<const SheetPage>& nowhere();
 
-  SheetSample sample(const Spot& spot) const;
+  LayerSample sample(const Spot& spot) const;
   float nearest(const Spot& spot) const;
   // Whether the outer edge of the sheet passes among the spot's four cells.
   bool is_at_edge(const Spot& spot) const;

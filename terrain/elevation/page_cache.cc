@@ -1,6 +1,6 @@
 #include "terrain/elevation/page_cache.h"
 
-#include "terrain/load.h"
+#include "terrain/import/load.h"
 
 namespace overland {
 namespace {

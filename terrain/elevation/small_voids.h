@@ -1,6 +1,6 @@
 #pragma once
 
-#include "terrain/cells.h"
+#include "terrain/geo/cells.h"
 
 namespace overland {
 

@@ -29,7 +29,7 @@ ElevationSurvey survey_elevation(const Mosaic& mosaic) {
   ElevationSurvey survey{.sampled = share < 1};
   double phase = 0;
   for (const Mosaic::Layer& layer : mosaic.layers()) {
-    for (const Sheet::Member& member : layer.sheet.members()) {
+    for (const RasterLayer::Member& member : layer.raster_layer.members()) {
       const Window& whole = member.grid->file->header().window;
       Window{0, 0, (whole.columns - 1) / kBlockCells + 1, (whole.rows - 1) / kBlockCells + 1}.for_each(
           [&](int c, int r) {

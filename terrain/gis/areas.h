@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "terrain/plane.h"
+#include "terrain/geo/plane.h"
 
 struct GEOSContextHandle_HS;
 

@@ -9,8 +9,8 @@
 #include <limits>
 #include <numbers>
 
+#include "base/text.h"
 #include "terrain/gis/gdal_access.h"
-#include "terrain/text.h"
 
 namespace overland {
 namespace {

@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <span>
 
+#include "base/text.h"
 #include "terrain/gis/gdal_access.h"
-#include "terrain/text.h"
 
 namespace overland {
 namespace {

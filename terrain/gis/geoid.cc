@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 
-#include "terrain/coordinates.h"
+#include "terrain/geo/coordinates.h"
 #include "terrain/gis/data_files.h"
 
 namespace overland {

@@ -9,9 +9,9 @@
 #include <list>
 #include <sstream>
 
+#include "base/text.h"
 #include "terrain/gis/crs.h"
 #include "terrain/gis/gdal_access.h"
-#include "terrain/text.h"
 
 namespace overland {
 namespace {
@@ -61,7 +61,8 @@ bool is_plain_wkt(std::string_view text) {
   constexpr std::array<std::string_view, 8> kMarks{"=",        "file",       "extension", "remark",
                                                    "boundcrs", "geoidmodel", "proj ",     "proj-"};
   return std::ranges::any_of(kStarts, [&](std::string_view start) { return text.starts_with(start); }) &&
-         std::ranges::none_of(kMarks, [&](std::string_view mark) { return text.find(mark) != text.npos; });
+         std::ranges::none_of(
+             kMarks, [&](std::string_view restriction) { return text.find(restriction) != text.npos; });
 }
 
 std::shared_ptr<const Crs> make_crs(const std::string& text) {

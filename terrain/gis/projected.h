@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "terrain/coordinates.h"
-#include "terrain/error.h"
+#include "base/error.h"
+#include "terrain/geo/coordinates.h"
 
 namespace overland {
 

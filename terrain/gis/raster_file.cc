@@ -8,8 +8,8 @@
 #include <deque>
 #include <limits>
 
+#include "base/text.h"
 #include "terrain/gis/gdal_access.h"
-#include "terrain/text.h"
 
 namespace overland {
 namespace {

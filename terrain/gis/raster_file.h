@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "terrain/cells.h"
-#include "terrain/digest.h"
+#include "base/digest.h"
+#include "terrain/geo/cells.h"
 #include "terrain/gis/crs.h"
 #include "terrain/gis/data_files.h"
 

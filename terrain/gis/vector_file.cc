@@ -6,8 +6,8 @@
 #include <cmath>
 #include <map>
 
+#include "base/text.h"
 #include "terrain/gis/gdal_access.h"
-#include "terrain/text.h"
 
 namespace overland {
 namespace {

@@ -7,10 +7,10 @@
 #include <string_view>
 #include <vector>
 
-#include "terrain/coordinates.h"
+#include "terrain/geo/coordinates.h"
 #include "terrain/gis/crs.h"
 #include "terrain/gis/data_files.h"
-#include "terrain/tags.h"
+#include "terrain/import/tags.h"
 
 namespace overland {
 

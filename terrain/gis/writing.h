@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "terrain/cells.h"
+#include "terrain/geo/cells.h"
 
 namespace overland {
 

@@ -6,7 +6,7 @@
 
 #include "overland/v1/plan.pb.h"
 #include "server/grpc/grpc_client.h"
-#include "terrain/sample.h"
+#include "terrain/sample/sample.h"
 #include "tests/cli/program.h"
 
 namespace overland::test {

@@ -1,5 +1,5 @@
 // Positions as people type them.
-#include "terrain/positions.h"
+#include "terrain/geo/positions.h"
 #include "tests/fuzz/fuzzing.h"
 
 using namespace overland;

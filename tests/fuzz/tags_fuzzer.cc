@@ -2,8 +2,8 @@
 #include <cmath>
 #include <sstream>
 
-#include "terrain/tags.h"
-#include "terrain/vector/meaning.h"
+#include "terrain/import/meaning.h"
+#include "terrain/import/tags.h"
 #include "tests/fuzz/fuzzing.h"
 
 using namespace overland;

@@ -1,5 +1,5 @@
 // A world file, in any encoding. The files that it names are not opened.
-#include "terrain/world_file.h"
+#include "terrain/import/world_file.h"
 #include "tests/fuzz/fuzzing.h"
 #include "tests/support/scratch.h"
 

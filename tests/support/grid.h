@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "terrain/coordinates.h"
-#include "terrain/plane.h"
+#include "terrain/geo/coordinates.h"
+#include "terrain/geo/plane.h"
 
 namespace overland::test {
 

@@ -13,9 +13,9 @@
 #include <vector>
 
 #include "planner/metrics/registry.h"
-#include "planner/mobility/overrides.h"
-#include "planner/request.h"
-#include "terrain/load.h"
+#include "planner/model/overrides.h"
+#include "planner/model/request.h"
+#include "terrain/import/load.h"
 #include "terrain/world.h"
 #include "tests/support/grid.h"
 #include "tests/support/scratch.h"

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "planner/request.h"
-#include "planner/result.h"
+#include "planner/model/request.h"
+#include "planner/model/result.h"
 #include "tests/support/landscape.h"
 
 namespace overland::test {

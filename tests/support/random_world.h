@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <random>
 
-#include "planner/request.h"
+#include "planner/model/request.h"
 #include "tests/support/landscape.h"
 
 namespace overland::test {

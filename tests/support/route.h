@@ -5,7 +5,7 @@
 #include <ostream>
 #include <string>
 
-#include "planner/result.h"
+#include "planner/model/result.h"
 #include "tests/support/landscape.h"
 
 namespace overland {

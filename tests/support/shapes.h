@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "terrain/plane.h"
+#include "terrain/geo/plane.h"
 
 namespace overland::test {
 

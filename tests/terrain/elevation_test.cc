@@ -3,9 +3,9 @@
 #include <cmath>
 #include <thread>
 
-#include "terrain/relief.h"
+#include "base/vectorised.h"
+#include "terrain/elevation_sampler.h"
 #include "terrain/spot_height.h"
-#include "terrain/vectorised.h"
 #include "tests/terrain/files.h"
 
 namespace overland::test {
@@ -20,7 +20,7 @@ Dem in_degrees(PlanePoint north_west, double cell, int columns, int rows, double
 
 std::vector<PlaneSegment> outline_of(const World& world, Geodetic centre, double reach_m) {
   std::vector<PlaneSegment> outline;
-  Relief(world, Frame(centre, 0)).void_outline(PlaneBox{}.grown(reach_m), outline);
+  ElevationSampler(world, Frame(centre, 0)).void_outline(PlaneBox{}.grown(reach_m), outline);
   return outline;
 }
 
@@ -99,7 +99,7 @@ TEST(Elevation, VoidsOfEveryKindStayOutOfInterpolation) {
     EXPECT_NEAR(length_of(outline_of(*world, at(0, 0), 100)), 80, 0.1) << value;
     EXPECT_EQ(world->report().warnings.size(), value < 0 ? 1 : 0) << value;
     EXPECT_EQ(world->survey().void_cells, 1);
-    EXPECT_TRUE(Relief(*world, Frame(at(5, 5), 0)).covers({0, 0}));
+    EXPECT_TRUE(ElevationSampler(*world, Frame(at(5, 5), 0)).covers({0, 0}));
   }
 }
 
@@ -183,7 +183,7 @@ TEST(Mosaic, TheFinestDataWinsWithNoCliffAtItsBorder) {
   EXPECT_EQ(height_at(*world, 300, 0), 500);
   EXPECT_LT(steepest_step(*world, -300, 300, 0.5), 0.08);
   EXPECT_THAT(outline_of(*world, at(0, 0), 400), IsEmpty());
-  Relief relief(*world, Frame(at(0, 0), 0));
+  ElevationSampler relief(*world, Frame(at(0, 0), 0));
   EXPECT_NEAR(relief.cell_size({{50, 0}, {300, 100}}).long_m, 2, 0.01);
   EXPECT_NEAR(relief.cell_size({{100, 0}, {300, 100}}).long_m, 44.5, 0.1);
 }
@@ -198,8 +198,8 @@ void expect_relief_is_exact(const World& world, Geodetic centre, double spacing_
   for (const InstructionSet set :
        {InstructionSet::kPortable, InstructionSet::kAvx2, InstructionSet::kAvx512}) {
     instruction_set = std::min(set, best_instruction_set());
-    Relief(world, frame).grid_heights(first, spacing_m, kAcross, heights);
-    Relief single(world, frame);
+    ElevationSampler(world, frame).grid_heights(first, spacing_m, kAcross, heights);
+    ElevationSampler single(world, frame);
     for (int i = kAcross * kAcross - 1; i >= 0; --i) {
       const auto [row, column] = std::div(i, kAcross);
       const PlanePoint point = first + spacing_m * PlanePoint{1.0 * column, 1.0 * row};
@@ -216,7 +216,7 @@ void expect_relief_is_exact(const World& world, Geodetic centre, double spacing_
   EXPECT_GT(known, 1000);
 }
 
-TEST(Relief, AgreesWithExactHeightsOverManyPatchesAndLayers) {
+TEST(ElevationSampler, AgreesWithExactHeightsOverManyPatchesAndLayers) {
   const Files files;
   const auto world = load({{{files.dem("wide.tif", {{-30'000, 30'000}, 200, 300, 300, hills})},
                             {files.dem("fine.tif", {.cell = 7, .value = slope})}}});
@@ -224,7 +224,7 @@ TEST(Relief, AgreesWithExactHeightsOverManyPatchesAndLayers) {
   expect_relief_is_exact(*world, at(0, 0), 64);
 }
 
-TEST(Relief, ServesAPoleAndLongitude180) {
+TEST(ElevationSampler, ServesAPoleAndLongitude180) {
   const Files files;
   const auto dome = [](double lon, double lat) {
     return 1e4 * (90 - lat) * std::cos(lon * kRadiansPerDegree);
@@ -243,30 +243,30 @@ TEST(Relief, ServesAPoleAndLongitude180) {
   EXPECT_NEAR(fiji->report().extent.east_deg, -179.95, 1e-6);
 }
 
-TEST(Relief, ServesADemFarOutsideItsUtmZone) {
+TEST(ElevationSampler, ServesADemFarOutsideItsUtmZone) {
   const Files files;
   const auto world = load({{{files.dem("a.tif", {.value = hills, .origin = kOrigin + PlanePoint{1e6, 0}})}}});
   expect_relief_is_exact(*world, at(1e6, 0), 16);
 }
 
-TEST(Relief, CreasesAreAtCellCentresAndTheOuterEdge) {
+TEST(ElevationSampler, CreasesAreAtCellCentresAndTheOuterEdge) {
   const Files files;
   const auto world = load({{ellipsoidal(files.dem("a.tif"))}});
   const Frame frame(at(0, 0), 70);
   std::vector<double> fractions;
-  Relief(*world, frame)
+  ElevationSampler(*world, frame)
       .creases({frame.to_plane(to_surface(at(482, 1))), frame.to_plane(to_surface(at(502, 1)))}, fractions);
   const auto near = [](double fraction) { return testing::DoubleNear(fraction, 1e-3); };
   EXPECT_THAT(fractions, ElementsAre(near(0.15), near(0.65), near(0.9)));
 }
 
-TEST(Relief, GivesTheNearestCellOfARaster) {
+TEST(ElevationSampler, GivesTheNearestCellOfARaster) {
   const Files files;
   const Path soil =
       files.dem("soil.tif", {{0, 100}, 50, 2, 2, [](double x, double) { return x < 50 ? 3 : -9999; }});
   const auto world = load({.elevation = {{files.dem("a.tif")}}, .rasters = {{"soil", soil}}});
   std::vector<float> values(3);
-  Relief(*world, Frame(at(0, 0), 0))
+  ElevationSampler(*world, Frame(at(0, 0), 0))
       .raster_values(0, std::vector<PlanePoint>{{49, 1}, {51, 99}, {101, 50}}, values);
   EXPECT_THAT(values, ElementsAre(3, -9999, testing::IsNan()));
 }
@@ -277,7 +277,7 @@ TEST(Paging, ASmallSharedCacheChangesNoAnswer) {
   const auto cache = make_page_cache(1);
   const auto heights_of = [](const World& world) {
     std::vector<float> heights(2500);
-    Relief(world, Frame(at(0, 0), 0)).grid_heights({-4900, -4900}, 200, 50, heights);
+    ElevationSampler(world, Frame(at(0, 0), 0)).grid_heights({-4900, -4900}, 200, 50, heights);
     return heights;
   };
   const auto roomy = load(sources);

@@ -4,8 +4,8 @@
 #include <map>
 #include <random>
 
-#include "terrain/sample.h"
-#include "terrain/tags.h"
+#include "terrain/import/tags.h"
+#include "terrain/sample/sample.h"
 #include "tests/terrain/files.h"
 
 namespace overland::test {

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "terrain/frame.h"
-#include "terrain/load.h"
+#include "terrain/geo/frame.h"
+#include "terrain/import/load.h"
 #include "tests/support/scratch.h"
 
 namespace overland::test {

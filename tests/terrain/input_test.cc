@@ -6,9 +6,9 @@
 #include <atomic>
 #include <thread>
 
+#include "terrain/geo/positions.h"
 #include "terrain/gis/projected.h"
-#include "terrain/positions.h"
-#include "terrain/world_file.h"
+#include "terrain/import/world_file.h"
 #include "tests/terrain/files.h"
 
 namespace overland::test {

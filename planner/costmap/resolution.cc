@@ -1,0 +1,32 @@
+#include "planner/costmap/resolution.h"
+
+#include <algorithm>
+#include <array>
+
+namespace overland {
+namespace {
+
+// A journey gets about this many nodes end to end, within the spacings below.
+constexpr double kNodesAlong = 150;
+
+// Finer than the first buys little where the elevation is no finer, and makes a long detour dear. Coarser
+// than the second misses the gaps between buildings, so only a very long journey goes past it.
+constexpr double kFineM = 10;
+constexpr double kCoarseM = 30;
+constexpr double kMostNodesAlong = 3000;
+
+constexpr std::array kSpacingsM{2.0, 3.0, 5.0, 7.5, 10.0, 15.0, 20.0, 30.0, 45.0, 60.0, 90.0, 120.0};
+
+}  // namespace
+
+Resolution choose_resolution(const SearchOptions& options, double distance_m, const CellSize& cell) {
+  const double wanted_m =
+      std::max(std::clamp(distance_m / kNodesAlong, std::min(kFineM, 1.05 * cell.short_m), kCoarseM),
+               distance_m / kMostNodesAlong);
+  const double chosen_m = *std::prev(std::upper_bound(kSpacingsM.begin() + 1, kSpacingsM.end(), wanted_m));
+  const double node_spacing_m = options.node_spacing_m.value_or(chosen_m);
+  return {.node_spacing_m = node_spacing_m,
+          .road_node_spacing_m = options.segment_node_spacing_m.value_or(node_spacing_m)};
+}
+
+}  // namespace overland

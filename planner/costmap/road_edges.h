@@ -1,0 +1,13 @@
+#pragma once
+
+#include "planner/costmap/query_context.h"
+
+namespace overland {
+
+// The move along a line from one height to another, as a leg; off road if the line is a gate's.
+RouteSegment segment_along(const RoadSegment& road, bool forward, const RoadNode& from, const RoadNode& to);
+
+// Whether anything but its price keeps the entity from such a leg.
+bool is_barred(QueryContext& context, const RoadSegment& road, bool forward, const RouteSegment& segment);
+
+}  // namespace overland

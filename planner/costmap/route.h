@@ -1,0 +1,43 @@
+#pragma once
+
+#include <vector>
+
+#include "planner/costmap/segment_pricer.h"
+
+namespace overland {
+
+// A corner of a route in the plane, with the leg that leaves it. The last has no leg.
+struct Waypoint {
+  PlanePoint at;
+  float height_m = 0;     // Kept true along lines. Off road, the ground has the last word.
+  bool on_ground = true;  // False inside a bridge or tunnel.
+  bool tight_turn = false;
+  bool control_point = true;
+  float curvature = 0;     // Positive to the left.
+  float off_centre_m = 0;  // How far from its line an end of the route lies.
+  double along_m = 0;  // While turns are fitted: from the start of the smoothed route to its nearest point.
+
+  float grade = 0;                // Of the line.
+  const Feature* road = nullptr;  // Null off road.
+};
+
+using Route = std::vector<Waypoint>;
+
+inline bool is_span(const Feature* road) { return road != nullptr && road->level != Level::kGround; }
+
+inline RouteSegment segment_between(const Waypoint& from, const Waypoint& to) {
+  if (from.road == nullptr) {
+    return {from.at, to.at};
+  }
+  return {from.at, to.at, from.road, to.height_m - from.height_m, from.grade};
+}
+
+// Continues a route with another that starts where it ends.
+inline void append(Route& route, const Route& rest) {
+  if (!route.empty() && !rest.empty()) {
+    route.pop_back();
+  }
+  route.insert(route.end(), rest.begin(), rest.end());
+}
+
+}  // namespace overland

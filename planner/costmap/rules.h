@@ -1,0 +1,75 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "overland/metric.h"
+#include "planner/model/mobility.h"
+#include "terrain/features/feature.h"
+#include "terrain/world.h"
+
+namespace overland {
+
+// How hard some ground is to cross, slope apart.
+struct Going {
+  float speed_limit_mps = 0;
+  float time_factor = 1;
+};
+
+// What one entity makes of a world's features. Cheap to make and to ask; thread-safe.
+// The features asked about may be an overlay's own, whose type is then one of the world's or zero.
+class Rules {
+ public:
+  // Both must outlive this.
+  Rules(const World& world, const Mobility& mobility);
+
+  // Whether travel off preferred lines must keep clear of it.
+  bool blocks(const Feature& feature) const;
+  bool blocks_some_road() const { return blocks_some_road_; }
+
+  // Whether the entity travels along this line, in the direction of its vertices or against it.
+  bool follows(const Feature& line, bool forward) const;
+  bool follows_some_line() const { return follows_some_line_; }  // Of the world's network.
+
+  Going along(const Feature& line) const;
+  Going across(const Feature& area) const;  // Land cover, or water that does not block.
+  Going open_ground() const { return ground_; }
+
+  // No going in this world is easier in either respect, rasters included.
+  Going easiest_along() const { return easiest_along_; }
+  Going easiest_across() const { return easiest_across_; }
+
+  // The rasters that the entity maps to speed or cost, as indices into World::raster_names().
+  std::span<const std::size_t> rasters() const { return rasters_; }
+
+  // Applies one of those to steps off road. A cost factor only grows; infinity closes the step.
+  void apply_raster(std::size_t raster, std::span<const float> values, std::span<float> speed_limit_mps,
+                    std::span<float> time_factor, std::span<float> cost_factor) const;
+
+ private:
+  struct TypeRule {
+    Going going;
+    bool impassable = false;
+    bool preferred = false;
+    bool shunned = false;  // Never followed.
+  };
+
+  TypeRule rule_for(std::string_view type) const;
+  const TypeRule& rule_of(const Feature& feature) const;
+  bool admits(const Feature& line, bool forward) const;
+
+  const Mobility* mobility_;
+  Going ground_;
+  std::vector<TypeRule> types_;
+  TypeRule plain_road_;  // For an overlay's road of a type that the world lacks.
+  float wading_speed_mps_ = 0;
+  Going easiest_along_;
+  Going easiest_across_;
+  bool blocks_some_road_ = false;
+  bool follows_some_line_ = false;
+  std::vector<std::size_t> rasters_;
+  std::vector<const RasterRule*> raster_rules_;  // For each of those.
+};
+
+}  // namespace overland

@@ -1,0 +1,260 @@
+#include "planner/costmap/segment_pricer.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "base/vectorised.h"
+
+namespace overland {
+namespace {
+
+// Runs `body(i)` for each i below `count`, and for up to three more. Most legs have one to four steps, and a
+// loop over just so many would mispredict its end every time. The next leg overwrites the excess.
+template <class Body>
+void in_fours(int count, const Body& body) {
+  for (int first = 0; first < count; first += 4) {
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; ++i) {
+      body(first + i);
+    }
+  }
+}
+
+}  // namespace
+
+Way way_along(const Feature& road) {
+  if (road.kind != Kind::kRoad) {
+    return Way::kOtherPreferred;
+  }
+  if (road.level == Level::kGround) {
+    return Way::kRoad;
+  }
+  return road.level == Level::kBridge ? Way::kBridge : Way::kTunnel;
+}
+
+SegmentPricer::SegmentPricer(const Frame& frame, const Grid& grid, const Rules& rules,
+                             ElevationSampler& elevation, Costmap& costmap, StepPricer& steps,
+                             double oversampling)
+    : frame_(frame),
+      grid_(grid),
+      rules_(rules),
+      elevation_(elevation),
+      costmap_(costmap),
+      steps_(steps),
+      oversampling_(oversampling) {}
+
+std::vector<SegmentPrice> SegmentPricer::price(std::span<const RouteSegment> segments,
+                                               const SlopeLimits& limits) {
+  std::vector<SegmentPrice> prices(segments.size());
+  limits_ = limits;
+  filled_ = run_count_ = 0;  // The last call may have thrown.
+  for (const bool off_road : {true, false}) {
+    off_road_ = off_road;
+    with_sides_ = off_road && steps_.needs_side_slope(limits);
+    for (std::size_t i = 0; i < segments.size(); ++i) {
+      if ((segments[i].road == nullptr) == off_road) {
+        add(segments[i], prices[i]);
+      }
+    }
+    flush();
+  }
+  return prices;
+}
+
+double SegmentPricer::sample_m(const CellSize& cell) const {
+  return std::min(grid_.spacing_m(), std::min(grid_.spacing_m(), cell.short_m) / oversampling_);
+}
+
+void SegmentPricer::add(const RouteSegment& segment, SegmentPrice& total) {
+  const PlanePoint move = segment.to - segment.from;
+  if (dot(move, move) < kShortestSegmentM * kShortestSegmentM) {
+    return;
+  }
+  const CostmapTile* map_tile = off_road_ ? costmap_.tile_holding({segment.from, segment.to}) : nullptr;
+  CellSize cell{kRefused};
+  if (off_road_) {
+    cell = map_tile != nullptr ? map_tile->cell : costmap_.cell_size({segment.from, segment.to});
+  }
+  const int steps = step_count(move, std::isnan(segment.rise_m) ? cell : CellSize{kRefused});
+  for (int done = 0; done < steps;) {
+    if (filled_ == StepBatch::kCapacity) {
+      flush();
+    }
+    const int count = std::min(steps - done, StepBatch::kCapacity - filled_);
+    const Run& run =
+        scratch_->runs[run_count_] = {&segment, &total, filled_, count, filled_ + run_count_, map_tile};
+    lay_out(segment, run, done, steps, cell);
+    ++run_count_;
+    filled_ += count;
+    done += count;
+  }
+}
+
+// The run begins after `done` of the leg's `steps`. Until measure(), a rise that follows the ground is NaN,
+// and a side slope is one over the width that it is measured across.
+void SegmentPricer::lay_out(const RouteSegment& segment, const Run& run, int done, int steps,
+                            const CellSize& cell) {
+  StepBatch& batch = steps_.batch();
+  const PlanePoint from = segment.from;
+  const PlanePoint move = segment.to - from;
+  const double segment_m = length(move);
+  const double share = 1.0 / steps;
+  follows_ground_ = follows_ground_ || std::isnan(segment.rise_m);
+  PlanePoint* const ends = &scratch_->ends[run.first_end];
+  in_fours(run.count + 1, [=](int i) { ends[i] = from + ((done + i) * share) * move; });
+  if (done + run.count == steps) {
+    ends[run.count] = segment.to;
+  }
+  in_fours(run.count,
+           [&batch, starts = scratch_->start_of_step.data(), first = run.first, first_end = run.first_end,
+            length_m = static_cast<float>(share * segment_m) * segment.winding,
+            rise_m = segment.rise_m * static_cast<float>(share), grade = segment.grade](int i) {
+             starts[first + i] = first_end + i;
+             batch.length_m[first + i] = length_m;
+             batch.rise_m[first + i] = rise_m;
+             batch.grade[first + i] = grade;
+           });
+  if (with_sides_) {
+    const double width_m = sample_m(cell);
+    const PlanePoint aside = (width_m / 2 / segment_m) * to_the_right(move);
+    PlanePoint* side = &scratch_->sides[std::size_t{2} * run.first];
+    for (int i = 0; i < run.count; ++i) {
+      const PlanePoint middle = from + ((done + i + 0.5) * share) * move;
+      *side++ = middle - aside;
+      *side++ = middle + aside;
+      batch.side_slope[run.first + i] = static_cast<float>(1 / width_m);
+    }
+  }
+}
+
+// A leg that follows the ground takes the mean of the nodes nearest each step's ends, as a lattice edge does.
+// One whose rise is known is part of a line or of the finished route, and takes what is really under it.
+void SegmentPricer::describe_surface(const Run& run) {
+  StepBatch& batch = steps_.batch();
+  const RouteSegment& segment = *run.segment;
+  const auto end = [&](int i) { return scratch_->ends[run.first_end + i]; };
+  const auto set = [&batch, first = run.first](int i, const Surface& surface) {
+    batch.speed_limit_mps[first + i] = surface.going.speed_limit_mps;
+    batch.time_factor[first + i] = surface.going.time_factor;
+    batch.cost_factor[first + i] = surface.cost_factor;
+    batch.type[first + i] = surface.type;
+    batch.way[first + i] = static_cast<std::uint8_t>(surface.way);
+  };
+  if (!off_road_) {
+    if (segment.road != last_road_) {
+      last_road_ = segment.road;
+      along_last_road_ = {
+          .going = rules_.along(*segment.road), .type = segment.road->type, .way = way_along(*segment.road)};
+    }
+    in_fours(run.count, [&](int i) { set(i, along_last_road_); });
+    for (int i = 0; i < run.count && !costmap_.zones().empty(); ++i) {
+      batch.cost_factor[run.first + i] = costmap_.cost_factor_at(lerp(end(i), end(i + 1), 0.5));
+    }
+  } else if (run.map_tile != nullptr ? run.map_tile->surface_at.empty()
+                                     : costmap_.is_plain({segment.from, segment.to})) {
+    return;  // As flush() left it.
+  } else if (!std::isnan(segment.rise_m)) {
+    for (int i = 0; i < run.count; ++i) {
+      set(i, costmap_.surface_at(lerp(end(i), end(i + 1), 0.5)));
+    }
+  } else {
+    const auto surface_at = [&](PlanePoint point) {
+      return &(run.map_tile != nullptr ? *run.map_tile : costmap_.tile_at(point))
+                  .surface_at_nearest_node(grid_, point);
+    };
+    const Surface* from = surface_at(end(0));
+    for (int i = 0; i < run.count; ++i) {
+      const Surface* to = surface_at(end(i + 1));
+      set(i, from == to ? *from : Surface::between(*from, *to));
+      from = to;
+    }
+  }
+}
+
+void SegmentPricer::measure(int count) {
+  StepBatch& batch = steps_.batch();
+  Scratch& s = *scratch_;
+  if (std::exchange(follows_ground_, false)) {
+    elevation_.heights(std::span(s.ends).first(count + run_count_), s.end_heights_m);
+    for (int i = 0; i < count; ++i) {
+      const float* const heights_m = &s.end_heights_m[s.start_of_step[i]];
+      batch.rise_m[i] = std::isnan(batch.rise_m[i]) ? heights_m[1] - heights_m[0] : batch.rise_m[i];
+    }
+  }
+  if (with_sides_) {
+    elevation_.heights(std::span(s.sides).first(std::size_t{2} * count), s.side_heights_m);
+    for (std::size_t i = 0; i < static_cast<std::size_t>(count); ++i) {
+      const float slope = (s.side_heights_m[2 * i + 1] - s.side_heights_m[2 * i]) * batch.side_slope[i];
+      batch.side_slope[i] = std::isnan(slope) ? 0 : slope;
+    }
+  } else {
+    std::fill_n(batch.side_slope.begin(), count, 0);
+  }
+  vectorised([&batch, count, off_road = off_road_] {
+    for (int i = 0; i < count; ++i) {
+      const float rise_m = batch.rise_m[i];
+      batch.cost_factor[i] += refused_if(static_cast<int>(std::isnan(rise_m)));
+      batch.rise_m[i] = std::isnan(rise_m) ? 0 : rise_m;
+    }
+    for (int i = 0; i < (off_road ? count : 0); ++i) {
+      batch.grade[i] = batch.rise_m[i] / batch.length_m[i];
+    }
+  });
+}
+
+void SegmentPricer::place(const Run& run) {
+  const float heading = heading_deg(run.segment->to - run.segment->from);
+  const PlanePoint* const ends = &scratch_->ends[run.first_end];
+  for (int i = 0; i < run.count; ++i) {
+    place_step(run.first + i, ends[i], ends[i + 1], heading);
+  }
+}
+
+void SegmentPricer::place_step(int index, PlanePoint from, PlanePoint to, float heading_deg) {
+  StepBatch& batch = steps_.batch();
+  batch.from_x_m[index] = static_cast<float>(from.x);
+  batch.from_y_m[index] = static_cast<float>(from.y);
+  batch.to_x_m[index] = static_cast<float>(to.x);
+  batch.to_y_m[index] = static_cast<float>(to.y);
+  batch.heading_deg[index] = heading_deg;
+}
+
+float SegmentPricer::heading_deg(PlanePoint move) const {
+  const double heading =
+      std::atan2(move.x, move.y) / kRadiansPerDegree + std::fmod(frame_.bearing_deg(), 360);
+  return std::fmod(static_cast<float>(heading + 720), 360.0F);
+}
+
+void SegmentPricer::flush() {
+  if (filled_ == 0) {
+    return;
+  }
+  StepBatch& batch = steps_.batch();
+  const int count = std::exchange(filled_, 0);
+  const auto runs = std::span(scratch_->runs).first(run_count_);
+  if (off_road_) {
+    batch.fill_with_open_ground(count, rules_.open_ground());
+    std::fill_n(batch.cost_factor.begin(), count, 1);
+  }
+  for (const Run& run : runs) {
+    describe_surface(run);
+    if (steps_.needs_position()) {
+      place(run);
+    }
+  }
+  measure(count);
+  run_count_ = 0;
+  steps_.price(count, off_road_, limits_);
+  for (const Run& run : runs) {
+    SegmentPrice total = *run.total;
+    in_fours(run.count, [&](int i) {
+      const auto mask = static_cast<std::uint32_t>(-static_cast<int>(i < run.count));
+      total.cost += std::bit_cast<float>(std::bit_cast<std::uint32_t>(batch.cost[run.first + i]) & mask);
+      total.time_s += std::bit_cast<float>(std::bit_cast<std::uint32_t>(batch.time_s[run.first + i]) & mask);
+    });
+    *run.total = total;
+  }
+}
+
+}  // namespace overland

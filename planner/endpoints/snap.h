@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "base/control.h"
+#include "planner/search/endpoint.h"
+
+namespace overland {
+
+// The nearest usable end to a blocked point that `accept` agrees to: within the radius, and not across any
+// impassable feature but those that the point lies in. A move that keeps to lines goes to the nearest line
+// however far it is, and the radius then limits how much further it may go for one that is accepted.
+std::optional<Endpoint> nearest_endpoint(QueryContext& context, PlanePoint at, EndpointRole role,
+                                         double radius_m, const Control& control,
+                                         const std::function<bool(const Endpoint&)>& accept);
+
+// Why the entity cannot start or stop at a point, to follow "the start": `lies in water "Long Lake"`.
+std::string why_blocked(QueryContext& context, PlanePoint at);
+
+// A sentence, with a space before it, if a point lies on a road that the entity may not use. Else empty.
+std::string note_closed_road(QueryContext& context, PlanePoint at);
+
+// "slopes over 30%", or whatever else can refuse a step that meets no obstacle.
+std::string describe_refusals(const QueryContext& context);
+
+}  // namespace overland

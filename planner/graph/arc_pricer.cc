@@ -1,0 +1,173 @@
+#include "planner/graph/arc_pricer.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/vectorised.h"
+#include "planner/costmap/road_edges.h"
+
+namespace overland {
+namespace {
+
+// Between looks at the stop token.
+constexpr std::size_t kRoadEdgesAtOnce = 1024;
+
+}  // namespace
+
+TileArcs ArcPricer::price(const Numbers& numbers) {
+  const auto sites = road_nodes_.sites();
+  const std::vector<Cost> estimates = rules_.heuristic.at(road_nodes_.road_nodes());
+  elsewhere_ = static_cast<std::uint32_t>(kTileNodes + sites.size());
+  terminals_.resize(sites.size());
+  for (std::uint32_t site = 0; site < sites.size(); ++site) {
+    terminals_[site] = {numbers.of_road_node[site], estimates[site],
+                        is_in_tile(sites[site].cell) ? kTileNodes + site : elsewhere_};
+  }
+  listed_.clear();
+  listed_.reserve(12 * sites.size());
+  connectors_.clear();
+  connectors_.reserve(ConnectorPricer::kMostAtOnce);
+  TileArcs arcs;
+  // These come first, and so win ties.
+  arcs.along.reserve(2 * road_nodes_.road_edges().size() + 1);
+  arcs.along.emplace_back();
+  for (auto rest = road_nodes_.road_edges(); !rest.empty();) {
+    const std::size_t count = std::min(rest.size(), kRoadEdgesAtOnce);
+    list_road_edges(rest.first(count), arcs.along);
+    rest = rest.subspan(count);
+  }
+  for (std::uint32_t site = 0; site < sites.size(); ++site) {
+    if (sites[site].joinable && sites[site].cell.x < kTileSide && sites[site].cell.y < kTileSide) {
+      join_to_grid(site, numbers);
+    }
+  }
+  for (const auto& [first, second] : road_nodes_.close_pairs()) {
+    join_road_nodes(first, second);
+  }
+  price_connectors();
+  sort_into(arcs);
+  return arcs;
+}
+
+void ArcPricer::list_both_ways(const Terminal& from, const Terminal& to) {
+  listed_.push_back({from.source, {to.node, to.heuristic - from.heuristic}});
+  listed_.push_back({to.source, {from.node, from.heuristic - to.heuristic}});
+}
+
+// To the hops last listed.
+void ArcPricer::add_costs(std::span<const float> costs) {
+  vectorised([costs, listed = std::span(listed_).last(costs.size()), scale = rules_.scale] {
+#pragma GCC ivdep
+    for (std::size_t i = 0; i < costs.size(); ++i) {
+      listed[i].arc.cost = reduced(scale.of_step(costs[i]), listed[i].arc.cost);
+    }
+  });
+}
+
+void ArcPricer::list_road_edges(std::span<const TileRoads::RoadEdge> road_edges,
+                                std::vector<TileArcs::Along>& along) {
+  throw_if_stopped(control_);
+  const auto sites = road_nodes_.sites();
+  const bool is_forward = rules_.search_direction == SearchDirection::kForward;
+  std::vector<RouteSegment> segments;
+  std::vector<float> costs;
+  segments.reserve(2 * road_edges.size());
+  costs.reserve(segments.capacity());
+  const auto is_source = [&](std::uint32_t site) {
+    return sites[site].allowed && is_in_tile(sites[site].cell);
+  };
+  for (const auto& [from, to, road] : road_edges) {
+    if (!is_source(from) && !is_source(to)) {
+      continue;
+    }
+    list_both_ways(terminals_[from], terminals_[to]);
+    for (const bool forward : {is_forward, !is_forward}) {
+      const RouteSegment& segment =
+          segments.emplace_back(segment_along(*road, forward, road_nodes_.road_nodes()[forward ? from : to],
+                                              road_nodes_.road_nodes()[forward ? to : from]));
+      costs.push_back(sites[from].allowed && sites[to].allowed &&
+                              !is_barred(context_, *road, forward, segment)
+                          ? 0
+                          : kRefused);
+      listed_[along.size() - 1].arc.along = static_cast<std::uint32_t>(along.size());
+      along.push_back({segment.road, segment.grade});
+    }
+  }
+  const std::vector<SegmentPrice> prices = context_.segments.price(segments, context_.slope_limits);
+  for (std::size_t i = 0; i < costs.size(); ++i) {
+    costs[i] += static_cast<float>(prices[i].cost);
+  }
+  add_costs(costs);
+}
+
+Connector::End ArcPricer::endpoint_at(std::uint32_t site) const {
+  const RoadNode& road_node = road_nodes_.road_nodes()[site];
+  return {road_node.at, &tile_nodes_.map_tile().surface_at_nearest_node(context_.grid, road_node.at),
+          road_node.height_m};
+}
+
+void ArcPricer::join_to_grid(std::uint32_t site, const Numbers& numbers) {
+  if (connectors_.size() + 4 > ConnectorPricer::kMostAtOnce) {
+    price_connectors();
+  }
+  const CostmapTile& map_tile = tile_nodes_.map_tile();
+  const TileNodes::Nodes& nodes = tile_nodes_.nodes();
+  const GridIndex cell = road_nodes_.sites()[site].cell;
+  const Connector::End road_node = endpoint_at(site);
+  const auto obstacle_edges = map_tile.bin(cell.x, cell.y);
+  for (int corner = 0; corner < 4; ++corner) {
+    const GridIndex local{cell.x + corner % 2, cell.y + corner / 2};
+    const int node = padded_index(local.x, local.y);
+    if (nodes.open_factor[node] == kRefused) {
+      continue;
+    }
+    const PlanePoint at = context_.grid.point(map_tile.tile.node(local.x, local.y));
+    const bool is_blocked = std::ranges::any_of(obstacle_edges, [&](std::uint32_t i) {
+      return map_tile.obstacle_edges[i].stops({road_node.at, at}, kOffRoadHazards,
+                                              context_.costmap.clearance_m());
+    });
+    connectors_.push_back({road_node, {at, &map_tile.surface_of(node), nodes.height_m[node]}, is_blocked});
+    list_both_ways(
+        terminals_[site],
+        {number_of(local, numbers.first_of_tile), nodes.heuristic[node],
+         is_in_tile(local) ? static_cast<std::uint32_t>(local.y * kTileSide + local.x) : elsewhere_});
+  }
+}
+
+void ArcPricer::join_road_nodes(std::uint32_t first, std::uint32_t second) {
+  if (terminals_[first].source == elsewhere_ && terminals_[second].source == elsewhere_) {
+    return;
+  }
+  if (connectors_.size() == ConnectorPricer::kMostAtOnce) {
+    price_connectors();
+  }
+  const PlaneSegment way{road_nodes_.road_nodes()[first].at, road_nodes_.road_nodes()[second].at};
+  // Two posts inside an obstacle have no outline between them to stop the hop.
+  connectors_.push_back(
+      {endpoint_at(first), endpoint_at(second),
+       context_.costmap.obstacle(way) != nullptr || context_.costmap.area_at(way.from) != nullptr});
+  list_both_ways(terminals_[first], terminals_[second]);
+}
+
+void ArcPricer::price_connectors() {
+  throw_if_stopped(control_);
+  if (!connectors_.empty()) {
+    add_costs(connector_pricer_.price(connectors_, tile_nodes_.map_tile().cell, rules_.search_direction));
+    connectors_.clear();
+  }
+}
+
+// By counting, from the last hop back, which leaves each source's entry at its start.
+void ArcPricer::sort_into(TileArcs& arcs) const {
+  arcs.first.assign(elsewhere_ + 1, 0);
+  for (const Listed& listed : listed_) {
+    ++arcs.first[listed.source];
+  }
+  std::partial_sum(arcs.first.begin(), arcs.first.end(), arcs.first.begin());
+  arcs.arcs.resize(listed_.size());
+  std::for_each(listed_.rbegin(), listed_.rend(),
+                [&](const Listed& listed) { arcs.arcs[--arcs.first[listed.source]] = listed.arc; });
+  arcs.arcs.resize(arcs.first[elsewhere_]);
+}
+
+}  // namespace overland

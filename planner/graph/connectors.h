@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "planner/costmap/query_context.h"
+#include "planner/graph/lattice_rules.h"
+
+namespace overland {
+
+// A move off road between a post and a node or post beside it: no longer than a grid edge.
+struct Connector {
+  struct End {
+    PlanePoint at;
+    const Surface* surface = nullptr;  // Of the nearest node.
+    float height_m = 0;                // Of the ground.
+  };
+
+  End from;
+  End to;
+  bool is_blocked = false;  // By an obstacle.
+};
+
+// Prices joins as SegmentPricer would, but both ways at once and from ends that are known, which is several
+// times quicker.
+class ConnectorPricer {
+ public:
+  static constexpr std::size_t kMostAtOnce = 128;
+
+  // The ground must outlive this.
+  explicit ConnectorPricer(QueryContext& context) : context_(context) {}
+
+  // For joins over elevation cells of this size: the cost of each from its first end, and then from its
+  // second. Valid until the next call.
+  std::span<const float> price(std::span<const Connector> connectors, const CellSize& cell,
+                               SearchDirection search_direction);
+
+ private:
+  // A join that has steps left to price.
+  struct Walk {
+    PlanePoint at;
+    PlanePoint step;
+    PlanePoint aside;  // From a step's middle to where the ground on its right is read.
+    float height_m;    // Where it is at.
+    float step_m;
+    int steps_left;
+    int connector;
+  };
+
+  Walk begin(const Connector& connector, int number, const CellSize& cell, double width_m);
+  void describe_surfaces(std::span<const Connector> connectors, std::span<const Walk> walks);
+  void measure_rises(std::span<const Connector> connectors, std::span<Walk> walks);
+  void measure_side_slopes(std::span<const Walk> walks, double width_m);
+  void place(std::span<const Walk> walks);
+
+  QueryContext& context_;
+  std::array<float, 2 * kMostAtOnce> costs_;
+};
+
+}  // namespace overland

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <unordered_map>
+
+#include "planner/costmap/query_context.h"
+#include "planner/graph/lattice_rules.h"
+#include "planner/graph/node_runs.h"
+
+namespace overland {
+
+template <class T>
+using Padded = std::array<T, kPaddedNodes>;
+
+constexpr int kFirstNode = padded_index(0, 0);
+constexpr int padded_offset(GridIndex step) { return step.y * kPaddedSide + step.x; }
+
+// What is at the nodes of one tile at a time, and which of its edges obstacles block.
+class TileNodes {
+ public:
+  struct alignas(64) Nodes {
+    Padded<float> height_m;
+    Padded<float> open_factor;  // A node's cost factor; kRefused where the entity may not stand.
+    Padded<Cost> heuristic;
+    // Only if the block has surfaces.
+    Padded<float> pace, time_factor;
+    Padded<std::uint16_t> type;
+    Padded<std::uint8_t> way;
+    // Only if it has outlines: a bit for each direction.
+    Padded<std::uint8_t> blocked;
+  };
+
+  // The references must outlive this.
+  TileNodes(QueryContext& context, const LatticeRules& rules) : context_(context), rules_(rules) {}
+
+  // All the rest is of the tile last moved to.
+  void move_to(TileIndex tile);
+
+  TileIndex tile() const { return tile_; }
+  const CostmapTile& map_tile() const { return *map_tile_; }
+  const NodeRuns& runs() const { return runs_; }
+  const Nodes& nodes() const { return *nodes_; }
+
+  // The heights at an offset from every node, in `steps` to a node spacing, which is the same for a whole
+  // tile. Indexed by padded index less the first node's.
+  const float* heights_at(GridIndex offset, int steps);
+
+ private:
+  void read_heights(PlanePoint shift, Padded<float>& heights_m);
+  void read_surfaces();
+  void close_outside_nodes();
+  void heuristic_nodes();
+  void block_edges();
+
+  QueryContext& context_;
+  const LatticeRules& rules_;
+  Pooled<Nodes> nodes_;
+  TileIndex tile_;
+  const CostmapTile* map_tile_ = nullptr;
+  Corridor::PaddedRows corridor_{};
+  NodeRuns runs_;
+  // Heights between the nodes, where they are further apart than the elevation's cells, by offset.
+  std::unordered_map<int, Padded<float>> heights_between_;
+};
+
+}  // namespace overland

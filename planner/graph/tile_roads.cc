@@ -1,0 +1,168 @@
+#include "planner/graph/tile_roads.h"
+
+#include <bit>
+#include <cmath>
+#include <memory_resource>
+#include <unordered_map>
+#include <utility>
+
+namespace overland {
+namespace {
+
+// Posts of different features link directly when this near. Further apart, they link through the grid.
+constexpr double kNearbyM = 12;
+
+constexpr std::uint32_t kNone = ~std::uint32_t{0};
+
+// About what a post, or a pair of them, takes while its hops are priced. Pairs grow as the square of the
+// posts.
+constexpr std::size_t kRoadNodeBytes = 650;
+constexpr std::size_t kPairBytes = 64;
+
+bool is_padded(GridIndex cell) {
+  return cell.x >= -1 && cell.y >= -1 && cell.x <= kTileSide && cell.y <= kTileSide;
+}
+
+// Lists of numbered points in squares twice a reach wide, so that four of them hold all within that reach of
+// a place. They wrap round, and so suit any extent.
+class Bins {
+ public:
+  Bins(std::size_t points, PlanePoint least, double reach_m)
+      : side_(std::bit_ceil(2 + 2 * static_cast<unsigned>(std::sqrt(points)))),
+        origin_(least - PlanePoint{2 * reach_m, 2 * reach_m}),
+        per_m_(1 / (2 * reach_m)),
+        newest_(std::size_t{side_} * side_, kNone),
+        earlier_(points) {}
+
+  void add(std::uint32_t number, PlanePoint at) {
+    const PlanePoint place = per_m_ * (at - origin_);
+    earlier_[number] = std::exchange(newest(place.x, place.y), number);
+  }
+
+  template <class Visit>
+  void for_each_near(PlanePoint at, const Visit& visit) {
+    const PlanePoint place = per_m_ * (at - origin_);
+    for (const double y : {place.y - 0.5, place.y + 0.5}) {
+      for (const double x : {place.x - 0.5, place.x + 0.5}) {
+        for (std::uint32_t number = newest(x, y); number != kNone; number = earlier_[number]) {
+          visit(number);
+        }
+      }
+    }
+  }
+
+ private:
+  std::uint32_t& newest(double x, double y) {
+    const auto wrapped = [this](double place) {
+      return static_cast<unsigned>(static_cast<int>(place)) & (side_ - 1);
+    };
+    return newest_[wrapped(y) * side_ + wrapped(x)];
+  }
+
+  unsigned side_;
+  PlanePoint origin_;
+  double per_m_;
+  std::vector<std::uint32_t> newest_;
+  std::vector<std::uint32_t> earlier_;
+};
+
+}  // namespace
+
+TileRoads::TileRoads(QueryContext& context, const Corridor* corridor, const Control& control)
+    : context_(context),
+      corridor_(corridor),
+      control_(control),
+      nearby_m_(std::min(kNearbyM, context.grid.spacing_m())) {}
+
+void TileRoads::move_to(TileIndex tile, std::size_t held_bytes) {
+  held_bytes_ = held_bytes;
+  // It holds every post that a node or post of the tile links to off road.
+  PlaneBox box = context_.grid.padded_box(tile);
+  box.max = box.max + PlanePoint{nearby_m_, nearby_m_};
+  roads_ = context_.roads.empty() ? std::vector<RoadSegment>() : context_.roads.near(box);
+  road_nodes_.clear();
+  sites_.clear();
+  road_edges_.clear();
+  pairs_.clear();
+  if (!roads_.empty()) {
+    walk_lines(tile, box);
+    set_ground_heights();
+    find_close_pairs(box);
+  }
+}
+
+void TileRoads::throw_if_stopped_or_full() const {
+  throw_if_stopped(control_);
+  throw_if_over_memory(control_,
+                       held_bytes_ + road_nodes_.size() * kRoadNodeBytes + pairs_.size() * kPairBytes);
+}
+
+void TileRoads::walk_lines(TileIndex tile, const PlaneBox& box) {
+  std::pmr::monotonic_buffer_resource memory;
+  std::pmr::unordered_map<std::uint64_t, std::uint32_t> site_of_key(2 * roads_.size(), &memory);
+  const auto site_at = [&](const RoadSegment& road, int interval) {
+    const RoadNode road_node = road.road_node(interval);
+    const auto next = static_cast<std::uint32_t>(road_nodes_.size());
+    // Only an added road can meet a line between its ends.
+    const bool may_be_shared =
+        interval == 0 || interval == road.intervals || !context_.permissions.overlay().added_roads.empty();
+    const std::uint32_t site =
+        may_be_shared ? site_of_key.try_emplace(road_node.key, next).first->second : next;
+    if (site == next) {
+      const GridIndex cell = context_.grid.cell(road_node.at);
+      road_nodes_.push_back(road_node);
+      sites_.push_back({.feature = road.feature,
+                        .cell = tile.local(cell),
+                        .allowed = context_.area.contains(road_node.at) &&
+                                   (corridor_ == nullptr || corridor_->contains(cell))});
+    }
+    return site;
+  };
+  const double radius_m = box.radius_m();
+  std::uint32_t behind = 0;
+  for (const RoadSegment& road : roads_) {
+    const auto [first, last] = road.intervals_near(box.centre(), radius_m);
+    // Most lines start where the one before ended, and need not look that up.
+    if (road_nodes_.empty() || first > 0 || road_nodes_[behind].key != road.from.key) {
+      behind = site_at(road, first);
+    }
+    for (int interval = first; interval <= last; ++interval) {
+      const std::uint32_t ahead = site_at(road, interval + 1);
+      road_edges_.push_back({std::exchange(behind, ahead), ahead, &road});
+    }
+    throw_if_stopped_or_full();
+  }
+}
+
+void TileRoads::set_ground_heights() {
+  const std::vector<float> ground_m = context_.roads.set_ground_heights(road_nodes_);
+  for (std::size_t i = 0; i < sites_.size() && context_.permissions.may_leave_roads(); ++i) {
+    Site& site = sites_[i];
+    site.joinable =
+        site.allowed && road_nodes_[i].on_ground && !std::isnan(ground_m[i]) && is_padded(site.cell);
+  }
+}
+
+// A feature's posts go into the bins only once the next feature begins, so most posts find theirs empty.
+void TileRoads::find_close_pairs(const PlaneBox& box) {
+  Bins bins(sites_.size(), box.min, nearby_m_);
+  for (std::uint32_t site = 0, binned = 0; site < sites_.size(); ++site) {
+    for (; sites_[binned].feature != sites_[site].feature; ++binned) {
+      if (sites_[binned].joinable) {
+        bins.add(binned, road_nodes_[binned].at);
+      }
+    }
+    if (!sites_[site].joinable) {
+      continue;
+    }
+    bins.for_each_near(road_nodes_[site].at, [&](std::uint32_t other) {
+      const PlanePoint gap = road_nodes_[other].at - road_nodes_[site].at;
+      if (dot(gap, gap) < nearby_m_ * nearby_m_ && sites_[other].feature != sites_[site].feature) {
+        pairs_.emplace_back(other, site);
+      }
+    });
+    throw_if_stopped_or_full();
+  }
+}
+
+}  // namespace overland

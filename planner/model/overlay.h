@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "terrain/geo/coordinates.h"
+
+namespace overland {
+
+// Shapes lie on the ellipsoid (height zero).
+struct ZonePolygon {
+  std::vector<std::vector<Geocentric>> rings;  // The outer ring, then its holes. Open or closed.
+  friend bool operator==(const ZonePolygon&, const ZonePolygon&) = default;
+};
+
+// All within `radius_m` of a line. With one point, a circle.
+struct ZoneBuffer {
+  std::vector<Geocentric> points;
+  double radius_m = 0;
+  friend bool operator==(const ZoneBuffer&, const ZoneBuffer&) = default;
+};
+
+struct Zone {
+  std::variant<ZonePolygon, ZoneBuffer> shape;
+  std::optional<double> cost_factor;  // 1 or more; where zones overlap, the greatest. Unset: closed.
+  friend bool operator==(const Zone&, const Zone&) = default;
+};
+
+struct AddedRoad {
+  std::vector<Geocentric> points;
+  std::string type = "road";
+  bool bridge = false;  // Joined only at its ends, which give it its height.
+  friend bool operator==(const AddedRoad&, const AddedRoad&) = default;
+};
+
+// What one side knows that the world does not.
+struct Overlay {
+  std::vector<Zone> zones;
+  std::vector<std::string> closed_feature_ids;  // Not followed if a line, not entered if an area.
+  std::vector<AddedRoad> added_roads;
+  friend bool operator==(const Overlay&, const Overlay&) = default;
+};
+
+}  // namespace overland

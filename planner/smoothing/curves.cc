@@ -1,0 +1,91 @@
+#include "planner/smoothing/curves.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "planner/costmap/audit.h"
+
+namespace overland {
+namespace {
+
+PlanePoint to_the_left(PlanePoint a) { return -1 * to_the_right(a); }
+
+// `side` is 1 for the left and -1 for the right.
+Bend arc(PlanePoint from, PlanePoint to, double side, double radius_m) {
+  const double angle = side * turn_between(from, to);
+  return {side / radius_m, radius_m * (angle < -1e-6 ? angle + 2 * std::numbers::pi : std::max(angle, 0.0))};
+}
+
+}  // namespace
+
+double DubinsCurve::turning() const {
+  double total = 0;
+  for (const Bend& bend : bends) {
+    total += std::abs(bend.curvature) * bend.length_m;
+  }
+  return total;
+}
+
+std::vector<DubinsCurve> dubins_curves(const Pose& from, const Pose& to, double radius_m) {
+  std::vector<DubinsCurve> curves;
+  for (const double first : {1, -1}) {
+    for (const double last : {1, -1}) {
+      const PlanePoint first_centre = from.at + first * radius_m * to_the_left(from.heading);
+      const PlanePoint last_centre = to.at + last * radius_m * to_the_left(to.heading);
+      const PlanePoint apart = last_centre - first_centre;
+      const double squared_apart = dot(apart, apart);
+      const double sideways_m = (last - first) * radius_m;
+      if (squared_apart >= sideways_m * sideways_m) {
+        const double straight_m = std::sqrt(squared_apart - sideways_m * sideways_m);
+        const PlanePoint tangent =
+            squared_apart < 1e-12 ? from.heading : unit(straight_m * apart - sideways_m * to_the_left(apart));
+        curves.push_back({{arc(from.heading, tangent, first, radius_m), Bend{0, straight_m},
+                           arc(tangent, to.heading, last, radius_m)}});
+      }
+      if (first == last && squared_apart > 1e-12 && squared_apart < 16 * radius_m * radius_m) {
+        for (const double side : {1, -1}) {
+          const PlanePoint centre =
+              lerp(first_centre, last_centre, 0.5) +
+              side * std::sqrt(4 * radius_m * radius_m - squared_apart / 4) * to_the_left(unit(apart));
+          const PlanePoint in = first * to_the_left(centre - first_centre);
+          const PlanePoint out = first * to_the_left(centre - last_centre);
+          curves.push_back({{arc(from.heading, in, first, radius_m), arc(in, out, -first, radius_m),
+                             arc(out, to.heading, first, radius_m)}});
+        }
+      }
+    }
+  }
+  std::ranges::stable_sort(curves, {}, &DubinsCurve::length_m);
+  return curves;
+}
+
+Pose after(const Pose& pose, const Bend& bend) {
+  if (bend.curvature == 0) {
+    return {pose.at + bend.length_m * pose.heading, pose.heading};
+  }
+  const PlanePoint heading = rotated(pose.heading, bend.curvature * bend.length_m);
+  return {pose.at + (1 / bend.curvature) * to_the_right(heading - pose.heading), heading};
+}
+
+Pose draw(Route& route, PlanePoint heading, std::span<const Bend> bends) {
+  Pose pose{route.back().at, heading};
+  for (const Bend& bend : bends) {
+    const int chords = 1 + static_cast<int>(std::abs(bend.curvature) * bend.length_m / kArcStep);
+    const auto curvature = static_cast<float>(bend.curvature);
+    if (bend.curvature != 0 && bend.length_m > kTouchM) {
+      route.back().curvature = curvature;
+    }
+    for (int chord = 1; chord <= chords; ++chord) {
+      pose = after(pose, {bend.curvature, bend.length_m / chords});
+      if (distance(pose.at, route.back().at) >= kTouchM) {
+        route.push_back({.at = pose.at,
+                         .control_point = chord == (chords + 1) / 2 && bend.curvature != 0,
+                         .curvature = curvature});
+      }
+    }
+  }
+  return pose;
+}
+
+}  // namespace overland

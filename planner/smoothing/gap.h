@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "planner/smoothing/reference_line.h"
+
+namespace overland {
+
+// No curve starts nearer than this to a corner, so that no leg is too short to have a heading.
+constexpr double kCornerMarginM = 0.1;
+
+// Part of a route that is to be replaced.
+struct Gap {
+  Waypoint from;                          // With the leg that reaches it.
+  std::vector<PlanePoint> from_headings;  // One, unless the route starts here and any will do.
+  Waypoint to;
+  std::vector<PlanePoint> to_headings;
+};
+
+// Starts a gap some way before a corner, on the curve fitted so far, and returns how many of that curve's
+// points lie before it. `heading` is the one asked for at the route's start.
+std::size_t open_behind(Gap& gap, const ReferenceLine& reference, std::size_t corner, double back_m,
+                        const Route& curve, const std::optional<PlanePoint>& heading);
+
+// Ends a gap some way past a corner. `heading` is the one asked for at the route's end.
+void open_ahead(Gap& gap, const ReferenceLine& reference, std::size_t corner, double ahead_m,
+                const std::optional<PlanePoint>& heading);
+
+// How much the route itself turns across a gap, the headings asked for included.
+double turning_across(const Gap& gap, const ReferenceLine& reference);
+
+}  // namespace overland

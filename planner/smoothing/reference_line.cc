@@ -1,0 +1,203 @@
+#include "planner/smoothing/reference_line.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace overland {
+namespace {
+
+// Near a line, a curve is judged in pieces no longer than this.
+constexpr double kPieceM = 2;
+
+// Between the points that are measured, a piece can be this much further from the line.
+constexpr double kUnmeasuredM = 0.55;
+
+// A switchback turns through the fall line, which may be as steep as any slope that the entity can stand on
+// at some heading. Whether the turn as a whole keeps the limits is judged afterwards, over a longer stretch.
+SlopeLimits limits_in_a_turn(const SlopeLimits& limits) {
+  const float gentlest = std::min(limits.up, limits.down);
+  const float steepest = std::max(std::max(limits.up, limits.down),
+                                  1.2F * std::hypot(gentlest, std::min(limits.side, 2 * gentlest)));
+  return {.up = steepest, .down = steepest};
+}
+
+}  // namespace
+
+ReferenceLine::ReferenceLine(const Route& route, QueryContext& context)
+    : route_(route),
+      context_(context),
+      along_m_(route.size()),
+      stray_m_(std::max(5.0, context.permissions.mobility().turning_radius_m / 2) - kUnmeasuredM),
+      turning_limits_(limits_in_a_turn(context.slope_limits)) {
+  for (std::size_t i = 1; i < route.size(); ++i) {
+    along_m_[i] = along_m_[i - 1] + distance(route[i - 1].at, route[i].at);
+  }
+}
+
+std::size_t ReferenceLine::segment_at(double along_m) const {
+  return std::upper_bound(along_m_.begin() + 1, along_m_.end() - 1, along_m) - along_m_.begin() - 1;
+}
+
+Waypoint ReferenceLine::corner_at(std::size_t corner) const {
+  Waypoint point = route_[corner];
+  point.along_m = along_m_[corner];
+  return point;
+}
+
+double ReferenceLine::turn_at(std::size_t corner) const {
+  const bool is_end = corner == 0 || corner + 1 == route_.size();
+  return is_end ? 0 : turn_between(heading(corner - 1), heading(corner));
+}
+
+Waypoint ReferenceLine::point_at(double along_m) const {
+  const std::size_t segment = segment_at(along_m);
+  const Waypoint& from = route_[segment];
+  const Waypoint& to = route_[segment + 1];
+  const double fraction = (along_m - along_m_[segment]) / (along_m_[segment + 1] - along_m_[segment]);
+  return {.at = lerp(from.at, to.at, fraction),
+          .height_m = std::lerp(from.height_m, to.height_m, static_cast<float>(fraction)),
+          .control_point = false,
+          .along_m = along_m,
+          .grade = from.grade,
+          .road = from.road};
+}
+
+ReferenceLine::Foot ReferenceLine::nearest(PlanePoint point, bool roads_only) const {
+  Foot best;
+  for (std::size_t segment = first_segment_; segment <= last_segment_; ++segment) {
+    const PlaneSegment straight{route_[segment].at, route_[segment + 1].at};
+    const double fraction = nearest_fraction(straight, point);
+    const PlanePoint gap = point - lerp(straight.from, straight.to, fraction);
+    if (dot(gap, gap) < best.squared_gap && (!roads_only || route_[segment].road != nullptr)) {
+      // Kept off the leg's far end, so that the distance names this leg and not the next.
+      best = {segment, std::lerp(along_m_[segment], along_m_[segment + 1], std::min(fraction, 1 - 1e-6)),
+              dot(gap, gap)};
+    }
+  }
+  return best;
+}
+
+bool ReferenceLine::follows_road(const PlaneSegment& piece, const Foot& foot, Hazards avoided) {
+  const Waypoint& segment = route_[foot.segment];
+  if (segment.road == nullptr ||
+      (segment.road->oneway != Oneway::kNo && dot(piece.to - piece.from, heading(foot.segment)) < 0)) {
+    return false;
+  }
+  const auto is_near = [&](const Foot& near) {
+    const double stray_m =
+        stray_m_ - std::max(route_[near.segment].off_centre_m, route_[near.segment + 1].off_centre_m);
+    return near.squared_gap <= stray_m * stray_m;
+  };
+  if (!is_near(foot) || !is_near(nearest(piece.from, true)) || !is_near(nearest(piece.to, true)) ||
+      context_.is_closed(piece)) {
+    return false;
+  }
+  // What the line itself runs through, as a passage through a building, is no obstacle to it.
+  const auto is_new_obstacle = [&](const ObstacleEdge& obstacle_edge) {
+    const auto meets_road = [&](std::size_t i) {
+      const PlaneSegment road{route_[i].at, route_[i + 1].at};
+      return route_[i].road != nullptr &&
+             context_.costmap.any_obstacle_edge(road, [&](const ObstacleEdge& other) {
+               return other.feature == obstacle_edge.feature && other.stops(road, kSolid, 0);
+             });
+    };
+    if (!obstacle_edge.stops(piece, avoided, 0)) {
+      return false;
+    }
+    for (std::size_t i = first_segment_; i <= last_segment_; ++i) {
+      if (meets_road(i)) {
+        return false;
+      }
+    }
+    return true;
+  };
+  return is_span(segment.road) || !context_.costmap.any_obstacle_edge(piece, is_new_obstacle);
+}
+
+// The point that begins the piece, with the way that the piece is driven.
+std::optional<Waypoint> ReferenceLine::lay_piece(const PlaneSegment& piece) {
+  const PlanePoint middle = lerp(piece.from, piece.to, 0.5);
+  const auto along_road = [&](const Foot& foot) {
+    Waypoint point = point_at(foot.along_m);
+    point.height_m -= point.grade * static_cast<float>(distance(piece.from, middle));
+    return point;
+  };
+  const Foot foot = nearest(middle, false);
+  if (!context_.area.contains(piece.to)) {
+    return std::nullopt;
+  }
+  if (follows_road(piece, foot, kSolid)) {
+    return along_road(foot);
+  }
+  if (is_span(route_[foot.segment].road)) {
+    return std::nullopt;
+  }
+  if (context_.permissions.may_leave_roads() && context_.costmap.obstacle(piece) == nullptr &&
+      context_.costmap.area_at(piece.from) == nullptr) {
+    return Waypoint{.along_m = foot.along_m};
+  }
+  // Turning off a road between obstacles, the verge serves as road, but gives no right to cross them.
+  const Foot verge = nearest(middle, true);
+  if (verge.segment != foot.segment && !is_span(route_[verge.segment].road) &&
+      follows_road(piece, verge, kImpassable)) {
+    return along_road(verge);
+  }
+  return std::nullopt;
+}
+
+// A curve may cut across a bend of the route, but must not jump on or off a bridge or tunnel by doing so.
+bool ReferenceLine::is_continuous(const Waypoint& before, const Waypoint& after) const {
+  return (!is_span(before.road) && !is_span(after.road)) ||
+         std::abs(after.along_m - before.along_m) <= kPieceM + 2 * stray_m_;
+}
+
+bool ReferenceLine::may_join(const Waypoint& last, double along_m) const {
+  return is_continuous(last, point_at(along_m));
+}
+
+std::optional<Route> ReferenceLine::lay(std::span<const Waypoint> curve, double from_m, double to_m) {
+  first_segment_ = segment_at(from_m);
+  last_segment_ = segment_at(to_m);
+  const bool near_roads = std::any_of(&route_[first_segment_], &route_[last_segment_ + 1],
+                                      [](const Waypoint& segment) { return segment.road != nullptr; });
+  Route laid;
+  Waypoint before = curve.front();
+  for (std::size_t i = 0; i + 1 < curve.size(); ++i) {
+    const int pieces =
+        near_roads ? 1 + static_cast<int>(distance(curve[i].at, curve[i + 1].at) / kPieceM) : 1;
+    for (int piece = 0; piece < pieces; ++piece) {
+      const PlanePoint from = lerp(curve[i].at, curve[i + 1].at, static_cast<double>(piece) / pieces);
+      std::optional<Waypoint> point =
+          lay_piece({from, lerp(curve[i].at, curve[i + 1].at, (piece + 1.0) / pieces)});
+      if (!point || !is_continuous(before, *point)) {
+        return std::nullopt;
+      }
+      point->at = from;
+      point->curvature = piece == 0 ? curve[i].curvature : 0;
+      point->control_point = piece == 0 && curve[i].control_point;
+      if (piece == 0 || point->road != before.road) {
+        laid.push_back(*point);
+      }
+      before = *point;
+    }
+  }
+  laid.push_back(before);
+  laid.back().at = curve.back().at;
+  laid.back().curvature = curve.back().curvature;
+  laid.back().control_point = curve.back().control_point;
+
+  std::vector<RouteSegment> off_road;
+  for (std::size_t i = 0; i + 1 < laid.size(); ++i) {
+    if (laid[i].road == nullptr) {
+      off_road.push_back({laid[i].at, laid[i + 1].at});
+    }
+  }
+  const auto is_refused = [](const SegmentPrice& price) { return std::isinf(price.cost); };
+  if (!off_road.empty() &&
+      std::ranges::any_of(context_.segments.price(off_road, turning_limits_), is_refused)) {
+    return std::nullopt;
+  }
+  return laid;
+}
+
+}  // namespace overland

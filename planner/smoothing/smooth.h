@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+
+#include "base/control.h"
+#include "planner/costmap/query_context.h"
+#include "planner/costmap/route.h"
+
+namespace overland {
+
+enum class Smoothing : std::uint8_t {
+  kThorough,
+  kQuick,  // In half the time, and on slopes a little dearer.
+};
+
+// Removes needless corners and grid zigzag, and merges tacks up a slope into long traverses. Every new leg
+// passes the search's obstacle test and limits, and the result costs no more than the route given.
+Route take_shortcuts(Route route, QueryContext& context, const Control& control,
+                     Smoothing smoothing = Smoothing::kThorough);
+
+}  // namespace overland

@@ -1,0 +1,263 @@
+#include "planner/smoothing/turns.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+
+#include "planner/costmap/audit.h"
+#include "planner/smoothing/hybrid_astar.h"
+#include "planner/smoothing/polyline.h"
+
+namespace overland {
+namespace {
+
+// Below this, the chords of an arc would be too short to deliver.
+constexpr double kLeastRadiusM = 0.4;
+
+// A bend is widened for speed until it passes this far inside its corner.
+constexpr double kCornerCutM = 1;
+
+// Tighter than the audit of the whole route, which samples at other points.
+constexpr double kSlopeTolerance = 1.12;
+
+// How far before and after a corner a repair may reach, in turning radii.
+struct Reach {
+  double back;
+  double ahead;
+};
+constexpr std::array<Reach, 11> kSimpleReaches{{{0.5, 0.5},
+                                                {1, 1},
+                                                {0.5, 1.5},
+                                                {1.5, 0.5},
+                                                {1.5, 1.5},
+                                                {2.2, 2.2},
+                                                {1, 3},
+                                                {3, 1},
+                                                {3.2, 3.2},
+                                                {4.5, 4.5},
+                                                {7, 7}}};
+constexpr std::array<Reach, 2> kSearchReaches{{{3.5, 3.5}, {8, 8}}};
+
+// Builds the curve from start to goal, a corner at a time. `curve_` always ends at a point of the route.
+class TurnFitter {
+ public:
+  TurnFitter(const Route& route, const Headings& headings, QueryContext& context, const Control& control)
+      : reference_(route, context),
+        headings_(headings),
+        context_(context),
+        control_(control),
+        radius_m_(std::max(kLeastRadiusM, context.permissions.mobility().turning_radius_m)),
+        curve_{route.front()} {
+    curve_.front().along_m = 0;
+  }
+
+  Route fit() && {
+    const std::size_t last = reference_.route().size() - 1;
+    if (headings_.start && !is_aligned(*headings_.start, reference_.heading(0)) && !repair(0)) {
+      curve_.front().tight_turn = true;
+      headings_.start.reset();
+    }
+    for (std::size_t corner = 1; corner < last; ++corner) {
+      throw_if_stopped(control_);
+      if (reference_.along_m(corner) > curve_.back().along_m && !round(corner) && !repair(corner)) {
+        add_tight_turn(corner);
+      }
+    }
+    if (curve_.back().along_m < reference_.length_m()) {
+      const bool is_met = !headings_.goal || is_aligned(reference_.heading(last - 1), *headings_.goal);
+      if (is_met || !repair(last)) {
+        curve_.push_back(reference_.corner_at(last));
+        curve_.back().tight_turn = !is_met;
+      }
+    }
+    return std::move(curve_);
+  }
+
+ private:
+  static bool is_aligned(PlanePoint a, PlanePoint b) { return std::abs(turn_between(a, b)) < kArcStep / 5; }
+
+  // A taut route rounds an obstacle in several corners close together. Off road, one manoeuvre serves for
+  // them all, where the legs before and after would meet.
+  void add_tight_turn(std::size_t corner) {
+    Waypoint point = reference_.corner_at(corner);
+    point.tight_turn = true;
+    const Waypoint& before = curve_.back();
+    if (curve_.size() > 1 && before.tight_turn && distance(before.at, point.at) < radius_m_ &&
+        curve_[curve_.size() - 2].road == nullptr && before.road == nullptr && point.road == nullptr) {
+      const PlanePoint in = unit(before.at - curve_[curve_.size() - 2].at);
+      const PlanePoint out = reference_.heading(corner);
+      const double on_m = cross(point.at - before.at, out) / cross(in, out);
+      const PlanePoint meeting = before.at + on_m * in;
+      if (std::abs(on_m) < radius_m_ && on_m >= 0 && dot(point.at - meeting, out) >= 0 &&
+          is_clear(before.at, meeting, context_) && is_clear(meeting, point.at, context_)) {
+        point.at = meeting;
+        curve_.pop_back();
+      }
+    }
+    curve_.push_back(point);
+  }
+
+  // An arc inside the corner, as wide as there is room for.
+  bool round(std::size_t corner) {
+    const double turn = reference_.turn_at(corner);
+    const double tangent = std::tan(std::abs(turn) / 2);
+    const double next_tangent = std::tan(std::abs(reference_.turn_at(corner + 1)) / 2);
+    const double behind_m = reference_.along_m(corner) - curve_.back().along_m - kCornerMarginM;
+    const double segment_m = reference_.along_m(corner + 1) - reference_.along_m(corner) - 2 * kCornerMarginM;
+    const double widest_m = std::min({behind_m / tangent, segment_m / (tangent + next_tangent),
+                                      kCornerCutM / (1 / std::cos(turn / 2) - 1)});
+    if (std::abs(turn) <= kArcStep) {
+      Waypoint point = reference_.corner_at(corner);
+      // A gentle corner stays one point, and stands for a bend as long as its legs.
+      const double bend_m = (reference_.along_m(corner + 1) - reference_.along_m(corner - 1)) / 2;
+      point.curvature = static_cast<float>(std::copysign(
+          std::min({1 / radius_m_, std::max(std::abs(turn) / bend_m, turn * turn / (8 * kCornerCutM))}),
+          turn));
+      return splice(curve_.size(), {point}, false);
+    }
+    return (widest_m > radius_m_ && try_arc(corner, widest_m)) ||
+           (radius_m_ * tangent <= std::min(behind_m, segment_m) && try_arc(corner, radius_m_));
+  }
+
+  bool try_arc(std::size_t corner, double radius_m) {
+    const double turn = reference_.turn_at(corner);
+    const double tangent_m = radius_m * std::tan(std::abs(turn) / 2);
+    const Gap gap{.from = reference_.point_at(reference_.along_m(corner) - tangent_m),
+                  .to = reference_.point_at(reference_.along_m(corner) + tangent_m)};
+    Route arc{gap.from};
+    draw(arc, reference_.heading(corner - 1),
+         std::array{Bend{std::copysign(1 / radius_m, turn), radius_m * std::abs(turn)}});
+    return try_curve(curve_.size(), gap, arc);
+  }
+
+  bool repair(std::size_t corner) {
+    const Pose apex = apex_of(corner);
+    const auto across = [&](Reach reach, const auto& find) {
+      throw_if_stopped(control_);
+      Gap gap;
+      const std::size_t kept =
+          open_behind(gap, reference_, corner, reach.back * radius_m_, curve_, headings_.start);
+      open_ahead(gap, reference_, corner, reach.ahead * radius_m_, headings_.goal);
+      return find(gap, [&](const Route& curve) { return try_curve(kept, gap, curve); });
+    };
+    const auto simply = [&](const Gap& gap, const TryCurve& attempt) {
+      return try_simple_curves(gap, apex, radius_m_, turning_across(gap, reference_) + 0.6 * std::numbers::pi,
+                               attempt);
+    };
+    const auto by_search = [&](const Gap& gap, const TryCurve& attempt) {
+      return search_for_curve(gap, radius_m_, reference_, control_, attempt);
+    };
+    return std::ranges::any_of(kSimpleReaches, [&](Reach reach) { return across(reach, simply); }) ||
+           std::ranges::any_of(kSearchReaches, [&](Reach reach) { return across(reach, by_search); });
+  }
+
+  Pose apex_of(std::size_t corner) const {
+    return {reference_.route()[corner].at, rotated(reference_.heading(std::max<std::size_t>(corner, 1) - 1),
+                                                   reference_.turn_at(corner) / 2)};
+  }
+
+  bool try_curve(std::size_t kept, const Gap& gap, const Route& curve) {
+    std::optional<Route> laid =
+        reference_.lay(curve, gap.from.along_m - radius_m_ / 2, gap.to.along_m + radius_m_ / 2);
+    if (!laid || laid->size() < 2 || !reference_.may_join(laid->back(), gap.to.along_m)) {
+      return false;
+    }
+    const bool is_off_road = std::any_of(laid->begin(), laid->end() - 1,
+                                         [](const Waypoint& point) { return point.road == nullptr; });
+    // The route's own ends stay at their level.
+    if ((kept == 0 && is_span(laid->front().road) != is_span(curve_.front().road)) ||
+        (gap.to.along_m == reference_.length_m() &&
+         is_span(laid->back().road) != is_span(reference_.point_at(gap.to.along_m).road))) {
+      return false;
+    }
+    if (kept == 0) {
+      laid->front().height_m = gap.from.height_m;
+      laid->front().on_ground = gap.from.on_ground;
+      laid->front().tight_turn = gap.from.tight_turn;
+      laid->front().along_m = 0;
+    }
+    const float curvature = laid->back().curvature;
+    laid->back() = gap.to;
+    laid->back().curvature = curvature;
+    return splice(kept, *laid, is_off_road);
+  }
+
+  // Replaces the curve after its first `kept` points, if the whole then still keeps the radius and the slope
+  // limits.
+  bool splice(std::size_t kept, const Route& points, bool check_slopes) {
+    const double window_m =
+        check_slopes ? slope_window_m(context_.costmap.tile_at(points.front().at).cell) : 0;
+    std::size_t first = kept;
+    for (double behind_m = 0; first > 0 && (behind_m < std::max(window_m, 2 * radius_m_) || kept - first < 2);
+         --first) {
+      behind_m += distance(curve_[first - 1].at, first == kept ? points.front().at : curve_[first].at);
+    }
+    surroundings_.assign(curve_.begin() + static_cast<std::ptrdiff_t>(first),
+                         curve_.begin() + static_cast<std::ptrdiff_t>(kept));
+    surroundings_.insert(surroundings_.end(), points.begin(), points.end());
+    const double end_m = points.back().along_m;
+    const std::size_t next = reference_.segment_at(end_m) + 1;
+    if (end_m < reference_.length_m()) {
+      surroundings_.push_back(reference_.route()[next]);
+    }
+    if (!TurnMeter(radius_m_).add(surroundings_) || (check_slopes && !keeps_slopes_about(points, window_m))) {
+      return false;
+    }
+    curve_.resize(kept);
+    curve_.insert(curve_.end(), points.begin(), points.end());
+    return true;
+  }
+
+  // `surroundings_` holds the points with what lies before them, and the next corner.
+  bool keeps_slopes_about(const Route& points, double window_m) {
+    const double end_m = points.back().along_m;
+    if (end_m < reference_.length_m()) {
+      surroundings_.pop_back();
+      const double far_m = std::min(end_m + window_m, reference_.length_m());
+      for (std::size_t point = reference_.segment_at(end_m) + 1; reference_.along_m(point) < far_m - kTouchM;
+           ++point) {
+        surroundings_.push_back(reference_.route()[point]);
+      }
+      surroundings_.push_back(reference_.point_at(far_m));
+    }
+    if (const double first_m = distance(surroundings_[0].at, surroundings_[1].at);
+        first_m > window_m && surroundings_[0].at != points.front().at) {
+      surroundings_[0].at = lerp(surroundings_[1].at, surroundings_[0].at, window_m / first_m);
+    }
+    return keeps_slope_limits(surroundings_, kSlopeTolerance, context_);
+  }
+
+  ReferenceLine reference_;
+  Headings headings_;
+  QueryContext& context_;
+  const Control& control_;
+  double radius_m_;
+  Route curve_;
+  Route surroundings_;
+};
+
+// The fitter looks only a little way back, so one pass over the whole has the last word.
+void mark_tight_turns(Route& curve, double radius_m) {
+  TurnMeter meter(radius_m);
+  for (std::size_t i = 1; i + 1 < curve.size(); ++i) {
+    if (!meter.add(std::span(curve).subspan(i - 1, 3))) {
+      curve[i].tight_turn = true;
+      meter.reset();
+    }
+  }
+}
+
+}  // namespace
+
+Route fit_turns(const Route& route, const Headings& headings, QueryContext& context, const Control& control) {
+  const double radius_m = context.permissions.mobility().turning_radius_m;
+  if (radius_m == 0 || route.size() < 2) {
+    return route;
+  }
+  Route curve = TurnFitter(route, headings, context, control).fit();
+  mark_tight_turns(curve, radius_m);
+  return curve;
+}
+
+}  // namespace overland

@@ -1,0 +1,209 @@
+#include "terrain/import/world_file.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.h"
+#include "base/toml_table.h"
+#include "terrain/gis/projected.h"
+#include "terrain/import/meaning.h"
+
+namespace overland {
+namespace {
+
+constexpr int kFormatVersion = 1;
+constexpr auto kTags =
+    std::to_array<std::string_view>({"id", "name", "class", "width", "depth", "bridge", "tunnel", "layer",
+                                     "oneway", "ford", "surface", "maxspeed", "maxweight"});
+constexpr auto kKinds =
+    std::to_array<std::string_view>({"road", "river", "water", "building", "barrier", "landcover"});
+
+std::optional<std::string> choice(const TomlTable& table, std::string_view key,
+                                  std::span<const std::string_view> choices) {
+  const auto text = table.text(key);
+  if (!text) {
+    return std::nullopt;
+  }
+  const std::string word = folded(*text);
+  for (const std::string_view known : choices) {
+    if (word == known || word == std::string(known) + "s") {
+      return std::string(known);
+    }
+  }
+  table.fail(key, fmt::format("got \"{}\"; give one of {}", *text, fmt::join(choices, ", ")));
+}
+
+std::vector<std::filesystem::path> paths_of(const TomlTable& table) {
+  auto paths = table.paths("path");
+  if (paths.empty()) {
+    table.fail("path", "is missing; name a file or folder");
+  }
+  return paths;
+}
+
+// A key that holds paths stands for tables that have only a path.
+template <class Source, class Read>
+std::vector<Source> read_sources(const TomlTable& root, std::string_view key, const Read& read) {
+  std::vector<Source> sources;
+  if (!root.has_table(key)) {
+    for (const auto& path : root.paths(key)) {
+      sources.push_back({.path = path});
+    }
+    return sources;
+  }
+  for (const TomlTable& table : root.tables(key)) {
+    Source source = read(table);
+    for (const auto& path : paths_of(table)) {
+      source.path = path;
+      sources.push_back(source);
+    }
+  }
+  return sources;
+}
+
+ElevationSource read_elevation(const TomlTable& table) {
+  table.allow_only({"path", "crs", "vertical_datum", "geoid", "height_unit", "nodata", "fill_voids_cells"});
+  ElevationSource source{
+      .crs = table.text("crs").value_or(""),
+      .geoid = table.path("geoid").value_or(""),
+      .nodata = table.number("nodata", -1e39, 1e39),
+      .fill_voids_cells = table.integer("fill_voids_cells", 0, kMaxFillVoidsCells).value_or(0)};
+  if (const auto datum =
+          choice(table, "vertical_datum", std::to_array<std::string_view>({"egm96", "ellipsoid"}))) {
+    if (table.has("geoid")) {
+      table.fail("geoid", "give this or vertical_datum, not both");
+    }
+    source.vertical_datum = datum == "egm96" ? VerticalDatum::kEgm96 : VerticalDatum::kEllipsoid;
+  }
+  constexpr auto kUnits = std::to_array<std::string_view>({"m", "ft", "us_ft", "dm", "cm"});
+  constexpr std::array kMetres{1.0, 0.3048, 1200.0 / 3937, 0.1, 0.01};
+  if (const auto unit = choice(table, "height_unit", kUnits)) {
+    source.metres_per_unit = kMetres[std::ranges::find(kUnits, *unit) - kUnits.begin()];
+  }
+  return source;
+}
+
+std::string read_type(const TomlTable& rule) {
+  const bool left_out = rule.flag("leave_out").value_or(false);
+  if (left_out == rule.has("type")) {
+    rule.fail("type", R"(give either a type, such as "road.track", or leave_out = true)");
+  }
+  if (left_out) {
+    return {};
+  }
+  const std::string type = folded(rule.text("type").value_or(""));
+  const std::string_view kind = kind_name_of(type);
+  if (kind.empty() || type.ends_with('.') || kind == "ground") {
+    rule.fail("type", R"(give a kind, or a kind and class such as "road.track")");
+  }
+  // Any other word is a kind of the user's own, but a plural of ours is surely a slip.
+  if (kind.ends_with('s') && kind_of(kind.substr(0, kind.size() - 1)) != Kind::kOther) {
+    rule.fail("type", fmt::format("got \"{}\"; write \"{}\"", kind, kind.substr(0, kind.size() - 1)));
+  }
+  return type;
+}
+
+FeatureRule read_rule(const TomlTable& table) {
+  table.allow_only({"layer", "where", "type", "leave_out", "width_m", "depth_m", "max_speed_kmh",
+                    "max_weight_t", "bridge", "tunnel", "oneway", "ford", "surface"});
+  FeatureRule rule{.layer = table.text("layer").value_or(""), .type = read_type(table)};
+  if (const auto where = table.table("where")) {
+    for (const std::string& key : where->keys()) {
+      rule.tests.push_back({key, where->values(key)});
+    }
+  }
+  for (const auto& [key, tag] :
+       {std::pair("width_m", "width"), std::pair("depth_m", "depth"), std::pair("max_speed_kmh", "maxspeed"),
+        std::pair("max_weight_t", "maxweight")}) {
+    if (const auto value = table.number(key, 0.001, 10'000)) {
+      rule.tags.emplace_back(tag, fmt::to_string(*value));
+    }
+  }
+  for (const char* key : {"bridge", "tunnel", "oneway", "ford"}) {
+    if (const auto value = table.flag(key)) {
+      rule.tags.emplace_back(key, *value ? "yes" : "no");
+    }
+  }
+  if (const auto surface = table.text("surface")) {
+    rule.tags.emplace_back("surface", *surface);
+  }
+  return rule;
+}
+
+FeatureSource read_features(const TomlTable& table) {
+  table.allow_only({"path", "kind", "crs", "attributes", "rules"});
+  FeatureSource source{.crs = table.text("crs").value_or("")};
+  if (const auto kind = choice(table, "kind", kKinds)) {
+    source.kind = kind_of(*kind);
+  }
+  if (const auto attributes = table.table("attributes")) {
+    attributes->allow_only(kTags);
+    for (const std::string& key : attributes->keys()) {
+      source.attributes.emplace_back(key, attributes->text(key).value_or(""));
+    }
+  }
+  for (const TomlTable& rule : table.tables("rules")) {
+    source.rules.push_back(read_rule(rule));
+  }
+  return source;
+}
+
+std::vector<RasterSource> read_rasters(const TomlTable& root) {
+  std::vector<RasterSource> rasters;
+  for (const TomlTable& table : root.tables("rasters")) {
+    table.allow_only({"name", "path", "crs"});
+    const std::string name(trimmed(table.text("name").value_or("")));
+    if (name.empty() || std::ranges::find(rasters, name, &RasterSource::name) != rasters.end()) {
+      table.fail("name", "give each raster a name of its own");
+    }
+    const auto paths = paths_of(table);
+    if (paths.size() > 1) {
+      table.fail("path", "name one file, or a folder of them");
+    }
+    rasters.push_back({name, paths.front(), table.text("crs").value_or("")});
+  }
+  return rasters;
+}
+
+WorldFile read_world(const TomlTable& root, const std::filesystem::path& file) {
+  root.allow_format_version(kFormatVersion);
+  root.allow_only({"format_version", "name", "crs", "elevation", "features", "rasters", "profiles",
+                   "metric_plugins", "elevation_cache_mb", "join_distance_m"});
+  WorldFile world{.name = std::string(trimmed(root.text("name").value_or(file.stem().string()))),
+                  .sources = {.elevation = read_sources<ElevationSource>(root, "elevation", read_elevation),
+                              .features = read_sources<FeatureSource>(root, "features", read_features),
+                              .rasters = read_rasters(root)},
+                  .crs = root.text("crs").value_or(""),
+                  .profiles = root.paths("profiles"),
+                  .metric_plugins = root.paths("metric_plugins"),
+                  .elevation_cache_mb = root.integer("elevation_cache_mb", 1, 1 << 20)};
+  if (const auto metres = root.number("join_distance_m", 0, 10)) {
+    world.sources.join_distance_m = *metres;
+  }
+  if (world.name.empty()) {
+    root.fail("name", "is empty; give a name, or leave the key out");
+  }
+  if (world.sources.elevation.empty()) {
+    root.fail("elevation", R"(is missing; add elevation = "dem.tif")");
+  }
+  if (root.has("crs")) {
+    if (const auto checked = check_crs(world.crs); !checked) {
+      root.fail("crs", checked.error().message);
+    }
+  }
+  return world;
+}
+
+}  // namespace
+
+Expected<WorldFile> read_world_file(const std::filesystem::path& file) {
+  try {
+    return read_world(TomlTable::read(file), file);
+  } catch (const Failure& failure) {
+    return tl::unexpected(failure.error());
+  }
+}
+
+}  // namespace overland
