@@ -6,8 +6,8 @@
 
 #include "base/text.h"
 #include "cli/output.h"
-#include "server/machine.h"
-#include "server/service.h"
+#include "engine/dispatch/dispatcher.h"
+#include "engine/memory/machine.h"
 
 namespace overland {
 namespace {
@@ -94,20 +94,21 @@ Client& Backend::client(bool quiet) {
     fail_usage("--timeout and the TLS flags are for a server; give --server too");
   }
   const std::size_t memory_mb = available_memory_mb();
-  worlds_ = world_flags_.load(std::min(kDefaultElevationCacheMb, memory_mb / 4));
+  std::unique_ptr<Worlds> worlds = world_flags_.load(std::min(kDefaultElevationCacheMb, memory_mb / 4));
   if (!quiet) {
-    print_warnings(worlds_->find(world_name_)->world->report());
+    print_warnings(worlds->find(world_name_)->world->report());
   }
   const auto memory = share_memory(
-      memory_mb, resident_memory_bytes() / kBytesPerMb + worlds_->elevation_cache_mb(), threads());
+      memory_mb, resident_memory_bytes() / kBytesPerMb + worlds->elevation_cache_mb(), threads());
   if (!memory) {
     fail_usage(
         fmt::format("this machine's {} MB of memory are too few for these worlds and {} threads; give fewer "
                     "--threads or a smaller --elevation-cache-mb",
                     memory_mb, threads()));
   }
-  service_ = std::make_unique<Service>(*worlds_, ServiceOptions{.workers = threads(), .memory = *memory});
-  client_ = make_local_client(*service_);
+  engine_ = std::make_unique<Engine>(std::move(worlds), *memory);
+  dispatcher_ = std::make_unique<Dispatcher>(*engine_, DispatcherOptions{.workers = threads()});
+  client_ = make_local_client(*dispatcher_);
   return *client_;
 }
 

@@ -6,10 +6,12 @@
 
 #include "cli/flags.h"
 #include "cli/world_flags.h"
-#include "server/client.h"
+#include "engine/calls/client.h"
 #include "server/grpc/grpc_client.h"
 
 namespace overland {
+
+class Engine;
 
 constexpr const char* kDefaultListenAddress = "127.0.0.1:50051";
 
@@ -30,7 +32,7 @@ class ServerFlags {
   std::optional<double> timeout_s_;
 };
 
-// What a command's calls go to: a server, or a service in this process with the world that the flags name.
+// What a command's calls go to: a server, or an engine in this process with the world that the flags name.
 class Backend {
  public:
   Backend();
@@ -53,8 +55,8 @@ class Backend {
   std::string world_name_;
   std::optional<int> threads_;
 
-  std::unique_ptr<Worlds> worlds_;
-  std::unique_ptr<Service> service_;
+  std::unique_ptr<Engine> engine_;
+  std::unique_ptr<Dispatcher> dispatcher_;
   std::unique_ptr<Client> client_;
 };
 

@@ -3,9 +3,9 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/world_flags.h"
+#include "engine/validation/status.h"
 #include "planner/metrics/conformance.h"
 #include "planner/metrics/plugin.h"
-#include "server/status.h"
 
 namespace overland {
 namespace {

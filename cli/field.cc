@@ -7,8 +7,8 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/typed_position.h"
+#include "engine/formats/reach_geojson.h"
 #include "overland/v1/field.pb.h"
-#include "server/formats/reach_geojson.h"
 #include "terrain/gis/writing.h"
 
 namespace overland {

@@ -10,8 +10,8 @@
 #include "base/embedded_file.h"
 #include "base/text.h"
 #include "cli/typed_position.h"
-#include "server/status.h"
-#include "server/wire/codec.h"
+#include "engine/validation/status.h"
+#include "engine/wire/codec.h"
 
 namespace overland {
 namespace {

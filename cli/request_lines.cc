@@ -13,8 +13,8 @@
 #include <vector>
 
 #include "base/text.h"
+#include "engine/validation/limits.h"
 #include "overland/v1/plan.pb.h"
-#include "server/limits.h"
 
 namespace overland {
 namespace {

@@ -5,7 +5,7 @@
 #include "cli/request_lines.h"
 #include "cli/route_summary.h"
 #include "cli/watch.h"
-#include "server/formats/route_formats.h"
+#include "engine/formats/route_formats.h"
 
 namespace overland {
 namespace {

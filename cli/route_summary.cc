@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "cli/output.h"
-#include "server/formats/route_formats.h"
+#include "engine/formats/route_formats.h"
 
 namespace overland {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 #include "cli/output.h"
-#include "server/status.h"
+#include "engine/validation/status.h"
 
 namespace overland {
 namespace {

@@ -8,13 +8,13 @@
 #include "cli/command.h"
 #include "cli/signals.h"
 #include "cli/world_flags.h"
+#include "engine/dispatch/dispatcher.h"
+#include "engine/memory/machine.h"
 #include "server/grpc/grpc_server.h"
 #include "server/http/http_server.h"
-#include "server/log.h"
-#include "server/machine.h"
 #include "server/map/map_pages.h"
-#include "server/monitor.h"
-#include "server/service.h"
+#include "server/monitoring/log.h"
+#include "server/monitoring/monitor.h"
 
 namespace overland {
 namespace {
@@ -57,13 +57,12 @@ void log_worlds(const Worlds& worlds) {
   }
 }
 
-void reload_on_hangups(Worlds& worlds, Service& service, Monitor& monitor) {
+void reload_on_hangups(Engine& engine, Monitor& monitor) {
   while (wait_for_reload()) {
-    const std::vector<Error> errors = worlds.reload();
-    service.forget_old_worlds();
+    const std::vector<Error> errors = engine.reload();
     malloc_trim(0);
     monitor.count_reload(errors.empty());
-    log_worlds(worlds);
+    log_worlds(engine.worlds());
     for (const Error& error : errors) {
       LogLine(LogLevel::kError, "reload_failed").with("message", error.message).write();
     }
@@ -114,25 +113,23 @@ class ServeCommand : public Command {
       fail_usage("--tls-client-ca needs TLS; give --tls-cert and --tls-key too");
     }
     const Tls tls = or_throw(Tls::read(tls_files_));
-    Tokens tokens = tokens_.empty() ? Tokens() : or_throw(Tokens::read(tokens_));
+    const Tokens tokens = tokens_.empty() ? Tokens() : or_throw(Tokens::read(tokens_));
     const std::size_t budget_mb = memory_mb_ ? *memory_mb_ : available_memory_mb() / 4 * 3;
-    const std::unique_ptr<Worlds> worlds =
-        world_flags_.load(std::min(kDefaultElevationCacheMb, budget_mb / 8 + 1));
+    std::unique_ptr<Worlds> worlds = world_flags_.load(std::min(kDefaultElevationCacheMb, budget_mb / 8 + 1));
     log_worlds(*worlds);
 
     malloc_trim(0);
     const std::size_t taken_mb = resident_memory_bytes() / kBytesPerMb + worlds->elevation_cache_mb();
     const int workers = threads_.value_or(available_cores());
+    Engine engine(std::move(worlds), or_throw(share_memory(budget_mb, taken_mb, workers)));
     Monitor monitor;
-    Service service(*worlds, {.workers = workers,
-                              .queue = queue_ ? *queue_ : kDefaultQueue,
-                              .memory = or_throw(share_memory(budget_mb, taken_mb, workers)),
-                              .tokens = std::move(tokens),
-                              .on_call_ended = [&monitor](const CallRecord& call) {
-                                monitor.count_call(call);
-                                log_call(call);
-                              }});
-    serve(service, *worlds, monitor, tls);
+    Dispatcher dispatcher(engine, {.workers = workers,
+                                   .queue = queue_ ? *queue_ : kDefaultQueue,
+                                   .on_call_ended = [&monitor](const CallRecord& call) {
+                                     monitor.count_call(call);
+                                     log_call(call);
+                                   }});
+    serve(dispatcher, monitor, tls, tokens);
     LogLine(LogLevel::kInfo, "stopped").write();
     return kExitDone;
   }
@@ -146,34 +143,34 @@ class ServeCommand : public Command {
     adopt_grpc_log();
   }
 
-  void serve(Service& service, Worlds& worlds, Monitor& monitor, const Tls& tls) const {
+  void serve(Dispatcher& dispatcher, Monitor& monitor, const Tls& tls, const Tokens& tokens) const {
     stop_gracefully_from_now();
-    const auto http =
-        http_ ? or_throw(HttpServer::start(service, monitor, {*http_, tls, map_pages(), http_hosts_}))
-              : nullptr;
-    const auto grpc = or_throw(GrpcServer::start(service, listen_, tls));
+    const auto http = http_ ? or_throw(HttpServer::start(dispatcher, monitor,
+                                                         {*http_, tls, tokens, map_pages(), http_hosts_}))
+                            : nullptr;
+    const auto grpc = or_throw(GrpcServer::start(dispatcher, listen_, tls, tokens));
     const bool exposed = !grpc->address().is_loopback() || (http && !http->address().is_loopback());
-    if (exposed && service.options().tokens.empty() && tls.authority.empty()) {
+    if (exposed && tokens.empty() && tls.authority.empty()) {
       LogLine(LogLevel::kWarning, "open")
           .with("message", "anyone who can reach this server may call it; see --tokens")
           .write();
     }
     const std::string scheme = tls.certificate.empty() ? "http://" : "https://";
-    const MemoryShares& memory = service.options().memory;
+    const MemoryShares& memory = dispatcher.engine().memory();
     const std::size_t plan_mb = memory.plan_bytes / kBytesPerMb;
     LogLine(LogLevel::kInfo, "serving")
         .with("grpc", grpc->address().text())
         .with("http", http ? scheme + http->address().text() : "")
-        .with("threads", service.options().workers)
+        .with("threads", dispatcher.options().workers)
         .with("long_plans", memory.long_plans)
         .with("plan_mb", static_cast<double>(plan_mb))
         .write();
 
-    const std::jthread reloader([&] { reload_on_hangups(worlds, service, monitor); });
+    const std::jthread reloader([&] { reload_on_hangups(dispatcher.engine(), monitor); });
     wait_for_stop();
     grpc->report_draining();
-    LogLine(LogLevel::kInfo, "draining").with("calls", static_cast<double>(service.live_calls())).write();
-    service.drain(std::chrono::round<std::chrono::milliseconds>(
+    LogLine(LogLevel::kInfo, "draining").with("calls", static_cast<double>(dispatcher.live_calls())).write();
+    dispatcher.drain(std::chrono::round<std::chrono::milliseconds>(
         std::chrono::duration<double>(drain_s_.value_or(kDefaultDrainS))));
   }
 

@@ -1,8 +1,8 @@
 #include "cli/typed_position.h"
 
 #include "base/text.h"
-#include "server/status.h"
-#include "server/wire/codec.h"
+#include "engine/validation/status.h"
+#include "engine/wire/codec.h"
 #include "terrain/geo/positions.h"
 #include "terrain/sample/sample.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/calls/client.h"
 #include "overland/v1/plan.pb.h"
-#include "server/client.h"
 
 namespace overland {
 

@@ -1,7 +1,7 @@
 #include "cli/world_flags.h"
 
 #include "cli/progress_line.h"
-#include "server/status.h"
+#include "engine/validation/status.h"
 
 namespace overland {
 

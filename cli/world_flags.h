@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cli/flags.h"
-#include "server/worlds.h"
+#include "engine/worlds/worlds.h"
 
 namespace overland {
 

@@ -2,7 +2,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_library(overland_library SHARED ${sources})
 add_library(Overland::overland ALIAS overland_library)
-target_link_libraries(overland_library PRIVATE overland_planner)
+target_link_libraries(overland_library PRIVATE overland_engine)
 target_compile_definitions(overland_library PRIVATE OVERLAND_VERSION="${PROJECT_VERSION}")
 target_compile_features(overland_library INTERFACE cxx_std_20)
 

@@ -4,10 +4,9 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
-#include "base/error.h"
+#include "engine/worlds/worlds.h"
 #include "overland/planner.h"
 #include "planner/model/request.h"
 #include "planner/model/result.h"
@@ -16,8 +15,8 @@
 namespace overland::api {
 
 struct Request::Parts {
-  // Checks every value. Throws Error.
-  PlanRequest resolve(const World& world, const ProfileSet& profiles) const;
+  // The request in the planner's types. Throws Failure.
+  PlanRequest resolve(const ServedWorld& served) const;
 
   Position start;
   Position goal;
@@ -33,14 +32,5 @@ struct Route::Parts {
   PlanResult result;  // Without its points.
   std::vector<Point> points;
 };
-
-// The value, or else throws its error as an Error.
-template <class T>
-T value_or_throw(Expected<T> result) {
-  if (!result) {
-    throw Error(result.error().message);
-  }
-  return *std::move(result);
-}
 
 }  // namespace overland::api

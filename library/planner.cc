@@ -1,16 +1,29 @@
+#include "engine/engine.h"
+#include "engine/validation/status.h"
 #include "library/parts.h"
-#include "planner/metrics/plugin.h"
-#include "planner/plan.h"
-#include "terrain/import/load.h"
-#include "terrain/import/world_file.h"
-#include "terrain/sample/sample.h"
 
 namespace overland::api {
+namespace {
+
+// Runs a function, and throws its Failure again as the library's Error.
+template <class Function>
+auto translating_failures(const Function& function) {
+  try {
+    return function();
+  } catch (const Failure& failure) {
+    throw Error(failure.what());
+  }
+}
+
+}  // namespace
 
 struct Planner::Parts {
-  std::shared_ptr<const World> world;
-  MetricRegistry metrics;
-  ProfileSet profiles;
+  explicit Parts(const WorldsOptions& options)
+      : engine(translating_failures([&] { return or_throw(Worlds::load(options)); })),
+        served(engine.worlds().find({})) {}
+
+  mutable Engine engine;  // It is thread-safe.
+  Worlds::Pinned served;
 };
 
 std::string_view version() { return OVERLAND_VERSION; }
@@ -20,30 +33,18 @@ Error::~Error() = default;
 Planner::Planner(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
 
 Planner Planner::open(const std::filesystem::path& world_file) {
-  const WorldFile file = value_or_throw(read_world_file(world_file));
-  auto parts = std::make_shared<Parts>();
-  for (const auto& library : file.metric_plugins) {
-    value_or_throw(load_metric_plugin(library, parts->metrics));
-  }
-  const auto cache = make_page_cache(file.elevation_cache_mb.value_or(kDefaultElevationCacheMb));
-  parts->world = value_or_throw(load_world(file.sources, {.cache = cache}));
-  parts->profiles = value_or_throw(ProfileSet::load(file.profiles, *parts->world, parts->metrics));
-  return Planner(std::move(parts));
+  return Planner(std::make_shared<const Parts>(WorldsOptions{.files = {world_file}}));
 }
 
-Planner Planner::sample() {
-  auto parts = std::make_shared<Parts>();
-  parts->world = value_or_throw(load_sample());
-  return Planner(std::move(parts));
-}
+Planner Planner::sample() { return Planner(std::make_shared<const Parts>(WorldsOptions())); }
 
 Route Planner::plan(const Request& request, std::stop_token stop) const {
-  const World& world = *parts_->world;
-  const PlanRequest plan = request.parts_->resolve(world, parts_->profiles);
-  PlanResult result = value_or_throw(plan_route(world, parts_->metrics, plan, {.stop = std::move(stop)}));
-  return Route(std::make_shared<const Route::Parts>(std::move(result)));
+  return Route(std::make_shared<const Route::Parts>(translating_failures([&] {
+    return parts_->engine.plan(parts_->served, request.parts_->resolve(*parts_->served), std::nullopt,
+                               {.stop = stop});
+  })));
 }
 
-const std::string& Planner::world_version() const { return parts_->world->version(); }
+const std::string& Planner::world_version() const { return parts_->served->world->version(); }
 
 }  // namespace overland::api

@@ -1,32 +1,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/text.h"
+#include "engine/validation/checks.h"
 #include "library/parts.h"
 
 namespace overland::api {
 namespace {
 
-double within(double value, double min, double max, std::string_view place, std::string_view field) {
-  if (std::isnan(value) || value < min || value > max) {
-    throw Error(fmt::format("{}{}: got {}; give {} to {}", place, field, value, min, max));
-  }
-  return value;
+Place place_of(const Position& position, const RequestPath& at) {
+  return checked_place({position.latitude_deg, position.longitude_deg, position.height_m}, at);
 }
 
-Place checked_place(const Position& position, std::string_view name) {
-  const double latitude = within(position.latitude_deg, -90, 90, name, ".latitude_deg");
-  const double longitude = within(position.longitude_deg, -180, 360, name, ".longitude_deg");
-  if (position.height_m) {
-    within(*position.height_m, -kMaxHeightM, kMaxHeightM, name, ".height_m");
-  }
-  return {latitude, longitude > 180 ? longitude - 360 : longitude, position.height_m};
-}
-
-// Ranges are checked as the profile is overridden.
-MobilityOverrides overrides_from(const std::map<std::string, double>& numbers) {
+// Only the names are checked here. checked_mover() checks the values.
+MobilityOverrides overrides_from(const std::map<std::string, double>& numbers, const RequestPath& at) {
   const std::span<const NumberField> fields = number_fields();
   MobilityOverrides overrides;
   for (const auto& [name, value] : numbers) {
@@ -34,7 +22,7 @@ MobilityOverrides overrides_from(const std::map<std::string, double>& numbers) {
     if (field == fields.end()) {
       std::vector<std::string_view> names(fields.size());
       std::ranges::transform(fields, names.begin(), &NumberField::name);
-      throw Error(fmt::format("mobility.{}: no such number; is it {}?", name, nearest_word(name, names)));
+      (at / name).fail(fmt::format("no such number; is it {}?", nearest_word(name, names)));
     }
     overrides.*field->given = value;
   }
@@ -48,26 +36,17 @@ Position Position::from_geocentric(double x_m, double y_m, double z_m) {
   return {place.latitude_deg, place.longitude_deg, place.height_m};
 }
 
-PlanRequest Request::Parts::resolve(const World& world, const ProfileSet& profiles) const {
-  PlanRequest plan{.start = checked_place(start, "start"), .goal = checked_place(goal, "goal")};
-  if (via.size() > kMaxViaPoints) {
-    throw Error(fmt::format("via: got {} points; give at most {}", via.size(), kMaxViaPoints));
-  }
+PlanRequest Request::Parts::resolve(const ServedWorld& served) const {
+  const RequestPath at;
+  PlanRequest plan{.start = place_of(start, at / "start"),
+                   .goal = place_of(goal, at / "goal"),
+                   .search = {.node_spacing_m = node_spacing_m}};
   for (const Position& place : via) {
-    plan.via.push_back(checked_place(place, fmt::format("via[{}]", plan.via.size())));
-  }
-  if (node_spacing_m) {
-    plan.search.node_spacing_m =
-        within(*node_spacing_m, kMinNodeSpacingM, kMaxNodeSpacingM, "", "node_spacing_m");
-  }
-  for (const auto& [name, value] : mover.metric_parameters) {
-    if (!std::isfinite(value)) {
-      throw Error(fmt::format("metric_parameters.{}: got {}; give a finite number", name, value));
-    }
+    plan.via.push_back(place_of(place, (at / "via")[plan.via.size()]));
   }
   MoverChoice choice = mover;
-  choice.mobility = overrides_from(mobility);
-  plan.mover = value_or_throw(profiles.make_mover(choice, world));
+  choice.mobility = overrides_from(mobility, at / "mobility");
+  plan.mover = checked_mover(choice, served.profiles, *served.world, at);
   return plan;
 }
 

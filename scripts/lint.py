@@ -10,10 +10,12 @@ import functools
 import hashlib
 import json
 import os
+import posixpath
 import re
 import shlex
 import subprocess
 import sys
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -21,26 +23,56 @@ ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "overland" / "lint"
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
 
+# The product's folders, lowest first. A file may include its own folder and those on the lines above it.
+# A name stands for the files directly in that folder. Folders that share a line may include each other.
+LAYERS = """
+    include/overland
+    base
+
+    terrain/geo terrain/gis terrain/elevation terrain/features terrain terrain/import
+    terrain/sample
+
+    planner/model planner/metrics
+    planner/profiles
+    planner/costmap
+    planner/smoothing
+    planner/trajectory
+    planner/graph planner/heuristics planner/search planner/endpoints
+    planner
+    planner/fields
+
+    engine/validation
+    engine/memory
+    engine/worlds
+    engine
+    library
+    engine/wire
+    engine/formats
+    engine/dispatch
+    engine/calls
+
+    server/access
+    server/monitoring
+    server/grpc
+    server/http
+    server/map
+    cli
+"""
+LAYER_OF = {folder: rank for rank, line in enumerate(LAYERS.splitlines()) for folder in line.split()}
+PRODUCT = r"(base|terrain|planner|engine|server|cli|library|include)/"
+
 # Each rule: the files it governs, the includes they may not have, and why.
 INCLUDE_RULES = [
-    (r"terrain/", r"(planner|server|cli)/", "includes point one way: cli, server, planner, terrain"),
-    (r"planner/", r"(server|cli)/", "includes point one way: cli, server, planner, terrain"),
-    (r"server/", r"cli/", "includes point one way: cli, server, planner, terrain"),
-    (r"library/", r"(server|cli)/", "the library needs no server"),
-    (r"(terrain|planner|server|cli)/", r"library/", "the library is a facade, which nothing else stands on"),
-    (r"include/", r"(terrain|planner|server|cli|library)/", "an installed header stands alone"),
-    (r"(terrain|planner|server|cli|library)/", r"(tests|bench)/", "the product does not depend on its tests"),
+    (PRODUCT, r"(tests|bench)/", "the product does not depend on its tests"),
+    (rf"(?!library/){PRODUCT}", r"library/", "the library is a front, which nothing else stands on"),
+    (rf"(?!terrain/gis/){PRODUCT}", r"(gdal|ogr|cpl_|geos|proj[._])", "only terrain/gis includes GDAL, GEOS or PROJ"),
     (
-        r"(terrain/(?!gis/)|planner/|server/|cli/|library/|include/)",
-        r"(gdal|ogr|cpl_|geos|proj[._])",
-        "only terrain/gis includes GDAL, GEOS or PROJ",
+        rf"(?!engine/(wire|formats|dispatch|calls)/|server/|cli/){PRODUCT}",
+        r"(google/protobuf|.*\.pb\.h)",
+        "Protobuf starts at engine/wire, so that the library links none",
     ),
-    (
-        r"(terrain|planner|library|include)/",
-        r"(grpc|google/protobuf|.*\.pb\.h)",
-        "gRPC and Protobuf stop at the server",
-    ),
-    (r"server/(?!grpc/)", r"(grpc|.*\.grpc\.pb\.h)", "in the server, only server/grpc includes gRPC"),
+    (rf"(?!server/grpc/){PRODUCT}", r"(grpc|.*\.grpc\.pb\.h)", "only server/grpc includes gRPC"),
+    (r"engine/", r"(boost/beast|boost/asio/ip|sys/socket)", "the engine has no sockets"),
     (r"planner/", r"(chrono|ctime|time\.h|sys/time\.h)$", "the planner has no clock"),
 ]
 
@@ -62,15 +94,28 @@ def includes_of(file: Path) -> list[str]:
     return INCLUDE.findall(file.read_text(encoding="utf-8"))
 
 
+def include_faults(name: str, includes: list[str]) -> Iterator[str]:
+    """What is wrong with the includes of the file that has this path in the checkout."""
+    for governed, forbidden, reason in INCLUDE_RULES:
+        if re.match(governed, name):
+            yield from (f"includes {include}, but {reason}" for include in includes if re.match(forbidden, include))
+    if not re.match(PRODUCT, name):
+        return
+    folder = posixpath.dirname(name)
+    if folder not in LAYER_OF:
+        yield f"its folder has no place among the layers; add {folder} to LAYERS in scripts/lint.py"
+        return
+    for include in includes:
+        other = posixpath.dirname(include)
+        if include.startswith("."):
+            yield f"includes {include}; give its path from the top of the checkout"
+        elif LAYER_OF.get(other, 0) > LAYER_OF[folder]:
+            yield f"includes {include}, but {other} comes after {folder} in LAYERS"
+
+
 def check_includes(files: list[Path]) -> bool:
-    faults = [
-        f"{file.relative_to(ROOT)}: includes {include}, but {reason}"
-        for file in files
-        for governed, forbidden, reason in INCLUDE_RULES
-        if re.match(governed, file.relative_to(ROOT).as_posix())
-        for include in includes_of(file)
-        if re.match(forbidden, include)
-    ]
+    names = {file: file.relative_to(ROOT).as_posix() for file in files}
+    faults = [f"{name}: {fault}" for file, name in names.items() for fault in include_faults(name, includes_of(file))]
     print(*faults, sep="\n", end="\n" if faults else "")
     return not faults
 

@@ -4,22 +4,19 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
 pkg_check_modules(Prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
-file(GLOB_RECURSE grpc_sources CONFIGURE_DEPENDS grpc/*.cc)
-file(GLOB_RECURSE http_sources CONFIGURE_DEPENDS http/*.cc map/*.cc)
-list(REMOVE_ITEM sources ${grpc_sources} ${http_sources})
+# What both transports share.
+file(GLOB sources CONFIGURE_DEPENDS access/*.cc monitoring/*.cc)
+add_library(overland_server STATIC ${sources})
+target_link_libraries(overland_server PUBLIC overland_calls PRIVATE OpenSSL::Crypto PkgConfig::Prometheus spdlog::spdlog)
 
-# The calls themselves, with no transport: this much can be fuzzed, and run under the thread sanitizer.
-add_library(overland_service STATIC ${sources})
-target_link_libraries(overland_service PUBLIC overland_planner overland_messages
-                      PRIVATE nlohmann_json::nlohmann_json OpenSSL::Crypto PkgConfig::Prometheus spdlog::spdlog)
-
-add_library(overland_grpc STATIC ${grpc_sources})
-target_link_libraries(overland_grpc PUBLIC overland_service PRIVATE overland_health gRPC::grpc++ gRPC::grpc++_reflection)
+file(GLOB sources CONFIGURE_DEPENDS grpc/*.cc)
+add_library(overland_grpc STATIC ${sources})
+target_link_libraries(overland_grpc PUBLIC overland_server PRIVATE overland_health gRPC::grpc++ gRPC::grpc++_reflection)
 
 find_package(Boost CONFIG REQUIRED)
-add_library(overland_http STATIC ${http_sources})
-target_link_libraries(overland_http PUBLIC overland_service PRIVATE Boost::headers OpenSSL::SSL)
+file(GLOB sources CONFIGURE_DEPENDS http/*.cc map/*.cc)
+add_library(overland_http STATIC ${sources})
+target_link_libraries(overland_http PUBLIC overland_server PRIVATE Boost::headers OpenSSL::SSL)
 
 # The map page, with its files and Leaflet's compiled in.
 find_package(PNG REQUIRED)

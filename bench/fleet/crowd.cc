@@ -10,10 +10,10 @@
 #include <ctime>
 
 #include "bench/fleet/setting.h"
+#include "engine/dispatch/dispatcher.h"
 #include "overland/v1/field.pb.h"
 #include "server/grpc/grpc_client.h"
 #include "server/grpc/grpc_server.h"
-#include "server/service.h"
 
 namespace overland::bench {
 namespace {
@@ -61,10 +61,12 @@ Tally follow(Client& client, const v1::FollowFieldRequest& crowd) {
   return tally;
 }
 
-void measure(const Worlds& worlds, Tally (*way)(Client&, const v1::FollowFieldRequest&),
+// Each way starts with no field kept.
+void measure(Engine& engine, Tally (*way)(Client&, const v1::FollowFieldRequest&),
              const v1::FollowFieldRequest& crowd) {
-  Service service(worlds, {});
-  const auto server = or_throw(GrpcServer::start(service, {.host = "127.0.0.1"}));
+  engine.fields().keep_worlds([](const World&) { return false; });
+  Dispatcher dispatcher(engine, {});
+  const auto server = or_throw(GrpcServer::start(dispatcher, {.host = "127.0.0.1"}));
   const auto client = make_grpc_client({.server = server->address()});
   const std::clock_t began = std::clock();
   const Tally tally = way(*client, crowd);
@@ -73,8 +75,8 @@ void measure(const Worlds& worlds, Tally (*way)(Client&, const v1::FollowFieldRe
 }
 
 void run(const std::filesystem::path& folder, const std::string& profile, int entities) {
-  const auto worlds = or_throw(Worlds::load({.sources = sources_in(folder)}));
-  Scatter scatter(*worlds->find({})->world, 1);
+  Engine engine(or_throw(Worlds::load({.sources = sources_in(folder)})));
+  Scatter scatter(*engine.worlds().find({})->world, 1);
   v1::FollowFieldRequest crowd;
   crowd.mutable_field()->set_profile(profile);
   *crowd.mutable_field()->add_goals()->mutable_position() = position_of(scatter.at(0.5, 0.5));
@@ -82,10 +84,10 @@ void run(const std::filesystem::path& folder, const std::string& profile, int en
     *crowd.add_starts() = position_of(scatter.next());
   }
   fmt::print("# prepare_ms 0\nfound,cpu_ms,cost\n");
-  measure(*worlds, plan_each, crowd);
-  measure(*worlds, follow, crowd);
+  measure(engine, plan_each, crowd);
+  measure(engine, follow, crowd);
   crowd.set_steering_only(true);
-  measure(*worlds, follow, crowd);
+  measure(engine, follow, crowd);
 }
 
 }  // namespace

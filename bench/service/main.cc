@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "bench/service/rig.h"
-#include "server/wire/codec.h"
+#include "engine/wire/codec.h"
 #include "terrain/sample/sample.h"
 
 namespace overland::bench {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "engine/validation/status.h"
 #include "overland/v1/plan.pb.h"
-#include "server/status.h"
 #include "tests/cli/program.h"
 
 namespace overland::bench {

@@ -5,10 +5,10 @@
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/security/credentials.h>
 
+#include "engine/calls/methods.h"
+#include "engine/validation/limits.h"
 #include "grpc/health/v1/health.pb.h"
 #include "server/grpc/buffers.h"
-#include "server/limits.h"
-#include "server/method.h"
 
 namespace overland {
 namespace {
@@ -78,7 +78,7 @@ class Exchange {
 class GrpcClient : public Client {
  public:
   GrpcClient(const GrpcClientOptions& options, std::string_view service)
-      : options_(options), service_(service), stub_(open_channel(options)) {}
+      : options_(options), dispatcher_(service), stub_(open_channel(options)) {}
 
  private:
   Status exchange(std::string_view method, const std::string& request, std::stop_token stop,
@@ -91,7 +91,7 @@ class GrpcClient : public Client {
       context.set_deadline(std::chrono::system_clock::now() + *options_.timeout);
     }
     const std::stop_callback on_stop(stop, [&context] { context.TryCancel(); });
-    Exchange call(stub_, context, fmt::format("/{}/{}", service_, method), request);
+    Exchange call(stub_, context, fmt::format("/{}/{}", dispatcher_, method), request);
     Status received;
     for (grpc::ByteBuffer message; call.read(message);) {
       try {
@@ -116,7 +116,7 @@ class GrpcClient : public Client {
   }
 
   GrpcClientOptions options_;
-  std::string_view service_;
+  std::string_view dispatcher_;
   grpc::GenericStub stub_;
 };
 

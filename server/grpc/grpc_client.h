@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
-#include "server/address.h"
-#include "server/client.h"
-#include "server/tls.h"
+#include "engine/calls/client.h"
+#include "server/access/address.h"
+#include "server/access/tls.h"
 
 namespace overland {
 

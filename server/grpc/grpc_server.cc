@@ -13,10 +13,10 @@
 
 #include <list>
 
+#include "engine/calls/methods.h"
+#include "engine/dispatch/dispatcher.h"
 #include "server/grpc/buffers.h"
-#include "server/log.h"
-#include "server/method.h"
-#include "server/service.h"
+#include "server/monitoring/log.h"
 
 namespace overland {
 namespace {
@@ -28,18 +28,30 @@ constexpr auto kFlushTime = std::chrono::seconds(1);
 constexpr int kKeepaliveMs = 60'000;
 constexpr int kLeastPingIntervalMs = 10'000;
 
-Envelope envelope_of(const Context& context, bool verifies_clients) {
-  Envelope envelope{.peer = context.peer()};
+// How the server learns who is calling.
+struct Gate {
+  Tokens tokens;
+  bool verifies_certificates = false;
+};
+
+Reply<std::string> caller_of(const Context& context, const Gate& gate) {
+  std::string_view authorization;
   if (const auto header = context.client_metadata().find("authorization");
       header != context.client_metadata().end()) {
-    envelope.authorization.assign(header->second.data(), header->second.size());
+    authorization = {header->second.data(), header->second.size()};
   }
-  if (verifies_clients) {
+  std::string certificate_name;
+  if (gate.verifies_certificates) {
     for (const grpc::string_ref& pem :
          context.auth_context()->FindPropertyValues(GRPC_X509_PEM_CERT_PROPERTY_NAME)) {
-      envelope.certificate_name = subject_of({pem.data(), pem.size()});
+      certificate_name = subject_of({pem.data(), pem.size()});
     }
   }
+  return gate.tokens.identify(authorization, certificate_name);
+}
+
+Envelope envelope_of(const Context& context, const Gate& gate) {
+  Envelope envelope{.peer = context.peer(), .caller = caller_of(context, gate)};
   if (context.deadline() != std::chrono::system_clock::time_point::max()) {
     envelope.deadline = context.deadline();
   }
@@ -54,9 +66,9 @@ grpc::Status to_grpc(const Status& status) {
 template <class Base>
 class Reactor : public Base, public Replier {
  public:
-  Base* begin(Service& service, const Method& method, Envelope envelope, const ByteBuffer& request) {
+  Base* begin(Dispatcher& dispatcher, const Method& method, Envelope envelope, const ByteBuffer& request) {
     if (const FlatBuffer flat(request); flat.ok()) {
-      call_ = service.start(method, flat.bytes(), std::move(envelope), *this);
+      call_ = dispatcher.start(method, flat.bytes(), std::move(envelope), *this);
     } else {
       this->Finish({grpc::StatusCode::INVALID_ARGUMENT, "the request could not be read"});
     }
@@ -106,14 +118,14 @@ class StreamReactor final : public Reactor<grpc::ServerWriteReactor<ByteBuffer>>
 // would be simpler, but reflection would not list it, and each unary call would cost two more steps.
 class TableService : public grpc::Service {
  public:
-  TableService(overland::Service& service, bool verifies_clients) {
+  TableService(Dispatcher& dispatcher, Gate gate) : gate_(std::move(gate)) {
     using grpc::internal::RpcMethod;
     int index = 0;
     for (const Method& method : methods()) {
       const char* path = paths_.emplace_back(fmt::format("/{}/{}", kServiceName, method.name)).c_str();
-      const auto begin = [&service, &method, verifies_clients](auto* reactor, Context* context,
-                                                               const ByteBuffer* request) {
-        return reactor->begin(service, method, envelope_of(*context, verifies_clients), *request);
+      const auto begin = [this, &dispatcher, &method](auto* reactor, Context* context,
+                                                      const ByteBuffer* request) {
+        return reactor->begin(dispatcher, method, envelope_of(*context, gate_), *request);
       };
       AddMethod(new grpc::internal::RpcServiceMethod(
           path, method.streams ? RpcMethod::SERVER_STREAMING : RpcMethod::NORMAL_RPC, nullptr));
@@ -134,6 +146,7 @@ class TableService : public grpc::Service {
   }
 
  private:
+  Gate gate_;
   std::list<std::string> paths_;
 };
 
@@ -152,21 +165,21 @@ std::shared_ptr<grpc::ServerCredentials> credentials_of(const Tls& tls) {
 }  // namespace
 
 struct GrpcServer::Parts {
-  Parts(Service& service, bool verifies_clients) : table(service, verifies_clients) {}
+  Parts(Dispatcher& dispatcher, Gate gate) : table(dispatcher, std::move(gate)) {}
 
   TableService table;
   std::unique_ptr<grpc::Server> server;
 };
 
-Expected<std::unique_ptr<GrpcServer>> GrpcServer::start(Service& service, const Address& address,
-                                                        const Tls& tls) {
+Expected<std::unique_ptr<GrpcServer>> GrpcServer::start(Dispatcher& dispatcher, const Address& address,
+                                                        const Tls& tls, const Tokens& tokens) {
   const Expected<Address> wanted = resolve(address);
   if (!wanted) {
     return tl::unexpected(wanted.error());
   }
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
-  auto parts = std::make_unique<Parts>(service, !tls.authority.empty());
+  auto parts = std::make_unique<Parts>(dispatcher, Gate{tokens, !tls.authority.empty()});
   Address bound = *wanted;
 
   grpc::ServerBuilder builder;

@@ -3,19 +3,20 @@
 #include <memory>
 
 #include "base/error.h"
-#include "server/address.h"
-#include "server/tls.h"
+#include "server/access/address.h"
+#include "server/access/tls.h"
+#include "server/access/tokens.h"
 
 namespace overland {
 
-class Service;
+class Dispatcher;
 
 // Serves every method over gRPC, with the standard health and reflection services.
 class GrpcServer {
  public:
-  // The service must outlive the server. It is an error if the port is taken.
-  static Expected<std::unique_ptr<GrpcServer>> start(Service& service, const Address& address,
-                                                     const Tls& tls = {});
+  // The dispatcher must outlive the server. It is an error if the port is taken.
+  static Expected<std::unique_ptr<GrpcServer>> start(Dispatcher& dispatcher, const Address& address,
+                                                     const Tls& tls = {}, const Tokens& tokens = {});
 
   // Lets replies already made reach their clients, and cancels what is still live a moment later.
   ~GrpcServer();

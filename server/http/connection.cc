@@ -7,8 +7,8 @@
 #include <boost/asio/ssl/stream.hpp>
 #include <boost/asio/steady_timer.hpp>
 
+#include "server/access/tls.h"
 #include "server/http/framing.h"
-#include "server/tls.h"
 
 namespace overland {
 namespace {

@@ -1,6 +1,6 @@
 #include "server/http/exchange.h"
 
-#include "server/wire/codec.h"
+#include "engine/wire/codec.h"
 
 namespace overland {
 namespace {

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "server/status.h"
+#include "engine/validation/status.h"
 
 namespace overland {
 

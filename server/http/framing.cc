@@ -10,7 +10,7 @@
 #include <boost/beast/http/status.hpp>
 #include <boost/beast/http/string_body.hpp>
 
-#include "server/limits.h"
+#include "engine/validation/limits.h"
 
 namespace overland {
 namespace {

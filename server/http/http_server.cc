@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <thread>
 
+#include "engine/dispatch/dispatcher.h"
 #include "server/http/connection.h"
-#include "server/service.h"
 
 // These come after <utility>, which Boost 1.74 needs and forgets.
 #include <boost/asio/io_context.hpp>
@@ -46,12 +46,12 @@ std::unique_ptr<asio::ssl::context> make_tls_context(const Tls& tls) {
 
 class HttpServer::Listener {
  public:
-  Listener(Service& service, const Monitor& monitor, const HttpOptions& options, const Address& address)
+  Listener(Dispatcher& dispatcher, const Monitor& monitor, const HttpOptions& options, const Address& address)
       : tls_(make_tls_context(options.tls)),
         commons_{
-            .router = Router(service, monitor, options.pages, options.hosts, tls_ != nullptr),
+            .router = Router(dispatcher, monitor, options),
             .tls = tls_.get(),
-            .body_budget_bytes = std::max(service.options().memory.requests_bytes / 4, kMaxRequestBytes)},
+            .body_budget_bytes = std::max(dispatcher.engine().memory().requests_bytes / 4, kMaxRequestBytes)},
         acceptor_(io_, {asio::ip::make_address(address.host), static_cast<std::uint16_t>(address.port)}),
         port_(acceptor_.local_endpoint().port()) {
     accept();
@@ -105,13 +105,13 @@ class HttpServer::Listener {
   std::jthread thread_;
 };
 
-Expected<std::unique_ptr<HttpServer>> HttpServer::start(Service& service, const Monitor& monitor,
+Expected<std::unique_ptr<HttpServer>> HttpServer::start(Dispatcher& dispatcher, const Monitor& monitor,
                                                         const HttpOptions& options) try {
   Expected<Address> address = resolve(options.address);
   if (!address) {
     return tl::unexpected(address.error());
   }
-  auto listener = std::make_unique<Listener>(service, monitor, options, *address);
+  auto listener = std::make_unique<Listener>(dispatcher, monitor, options, *address);
   address->port = listener->port();
   return std::unique_ptr<HttpServer>(new HttpServer(std::move(listener), *address));
 } catch (const boost::system::system_error& fault) {

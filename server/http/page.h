@@ -8,11 +8,11 @@
 namespace overland {
 
 class Monitor;
-class Service;
+class Dispatcher;
 
 struct PageContext {
   const HttpRequest& request;
-  Service& service;
+  Dispatcher& dispatcher;
   const Monitor& monitor;
   Control control;  // Stopped if the client leaves. On a worker, as Work's.
 };

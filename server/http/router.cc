@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "engine/calls/methods.h"
+#include "engine/dispatch/dispatcher.h"
+#include "engine/wire/codec.h"
 #include "server/http/status_pages.h"
-#include "server/method.h"
-#include "server/service.h"
-#include "server/wire/codec.h"
 
 namespace overland {
 namespace {
@@ -17,13 +17,6 @@ constexpr std::string_view kCallPrefix = "/v1/";
 
 const Method* method_at(std::string_view path) {
   return path.starts_with(kCallPrefix) ? find_method(path.substr(kCallPrefix.size())) : nullptr;
-}
-
-Envelope envelope_of(const HttpRequest& request) {
-  return {.encoding = Encoding::kJson,
-          .peer = request.peer,
-          .authorization = request.header("authorization"),
-          .certificate_name = request.certificate_name};
 }
 
 // Whether no stranger could have pointed this name at us through the public DNS.
@@ -87,13 +80,13 @@ HttpResponse render(const Page& page, const PageContext& context) {
 
 }  // namespace
 
-Router::Router(Service& service, const Monitor& monitor, std::vector<Page> pages,
-               std::vector<std::string> hosts, bool has_tls)
-    : service_(service),
+Router::Router(Dispatcher& dispatcher, const Monitor& monitor, const HttpOptions& options)
+    : dispatcher_(dispatcher),
       monitor_(monitor),
-      pages_(std::move(pages)),
-      hosts_(std::move(hosts)),
-      checks_host_(!has_tls && service.options().tokens.empty()) {
+      tokens_(options.tokens),
+      pages_(options.pages),
+      hosts_(options.hosts),
+      checks_host_(options.tls.certificate.empty() && options.tokens.empty()) {
   std::ranges::copy(status_pages(), std::back_inserter(pages_));
 }
 
@@ -103,6 +96,12 @@ const Page* Router::page_at(std::string_view path) const {
                                     : path == page.path;
   });
   return found == pages_.end() ? nullptr : &*found;
+}
+
+Envelope Router::envelope_of(const HttpRequest& request) const {
+  return {.encoding = Encoding::kJson,
+          .peer = request.peer,
+          .caller = tokens_.identify(request.header("authorization"), request.certificate_name)};
 }
 
 // A browser lets any site's page send requests to loopback. It tells us so in Origin or Sec-Fetch-Site,
@@ -139,11 +138,13 @@ std::optional<HttpResponse> Router::screen(const HttpRequest& request) const {
   try {
     if (method != nullptr || page->guarded) {
       check_site(request);
-      service_.options().tokens.identify(envelope_of(request));
+      if (const Reply<std::string> caller = envelope_of(request).caller; !caller) {
+        throw Refused(caller.error().code(), caller.error().message());
+      }
     }
     return {};
   } catch (const Refused& refused) {
-    if (const auto& record = service_.options().on_call_ended; record && method != nullptr) {
+    if (const auto& record = dispatcher_.options().on_call_ended; record && method != nullptr) {
       record({.method = method->name, .peer = request.peer, .status = refused.status()});
     }
     return error_response(refused.status());
@@ -154,7 +155,7 @@ void Router::route(HttpRequest request, const std::shared_ptr<HttpResponder>& re
   if (const Method* method = method_at(request.path)) {
     const std::string_view body = trimmed(request.body).empty() ? std::string_view("{}") : request.body;
     const std::weak_ptr<Call> call =
-        service_.start(*method, body, envelope_of(request), *new JsonReplier(responder, method->streams));
+        dispatcher_.start(*method, body, envelope_of(request), *new JsonReplier(responder, method->streams));
     responder->on_close([call] {
       if (const auto live = call.lock()) {
         live->cancel();
@@ -169,18 +170,18 @@ void Router::route(HttpRequest request, const std::shared_ptr<HttpResponder>& re
 void Router::serve_page(const Page& page, HttpRequest request,
                         const std::shared_ptr<HttpResponder>& responder) const {
   if (!page.needs_worker) {
-    responder->respond(render(page, {request, service_, monitor_, {}}));
+    responder->respond(render(page, {request, dispatcher_, monitor_, {}}));
     return;
   }
   std::stop_source stop;
   responder->on_close([stop]() mutable { stop.request_stop(); });
-  service_.scheduler().submit(
-      [&page, &service = service_, &monitor = monitor_, request = std::move(request), responder,
+  dispatcher_.scheduler().submit(
+      [&page, &dispatcher = dispatcher_, &monitor = monitor_, request = std::move(request), responder,
        stop](const Scheduler::Checkpoint& checkpoint) {
         const Control control{.stop = stop.get_token(),
                               .on_progress = [&checkpoint](const Progress&) { checkpoint(); },
-                              .memory_limit_bytes = service.options().memory.plan_bytes};
-        responder->respond(render(page, {request, service, monitor, control}));
+                              .memory_limit_bytes = dispatcher.engine().memory().plan_bytes};
+        responder->respond(render(page, {request, dispatcher, monitor, control}));
       },
       stop.get_token());
 }

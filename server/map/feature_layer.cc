@@ -24,7 +24,7 @@ int least_zoom(const Feature& feature, std::string_view type) {
   if (feature.kind == Kind::kLandcover || is_any({"road.secondary", "road.tertiary"})) {
     return 9;
   }
-  if (is_any({"road.footway", "road.steps", "road.cycleway", "road.service"})) {
+  if (is_any({"road.footway", "road.steps", "road.cycleway", "road.dispatcher"})) {
     return 13;
   }
   return feature.kind == Kind::kBuilding || feature.kind == Kind::kBarrier ? 12 : 10;

@@ -3,10 +3,10 @@
 #include <string>
 
 #include "base/control.h"
+#include "engine/worlds/worlds.h"
 #include "planner/model/request.h"
 #include "server/map/picture.h"
 #include "server/map/tile.h"
-#include "server/worlds.h"
 
 namespace overland {
 

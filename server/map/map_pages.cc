@@ -7,12 +7,12 @@
 #include <map>
 
 #include "base/embedded_file.h"
-#include "server/formats/route_formats.h"
+#include "engine/dispatch/dispatcher.h"
+#include "engine/formats/route_formats.h"
+#include "engine/wire/codec.h"
+#include "engine/wire/read_request.h"
 #include "server/map/first_journey.h"
 #include "server/map/layers.h"
-#include "server/service.h"
-#include "server/wire/codec.h"
-#include "server/wire/read_request.h"
 
 namespace overland {
 namespace {
@@ -51,7 +51,7 @@ std::string_view subject_of(const PageContext& context) {
 }
 
 Worlds::Pinned world_of(const PageContext& context) {
-  return context.service.worlds().find(parameter(context, "world"));
+  return context.dispatcher.engine().worlds().find(parameter(context, "world"));
 }
 
 // The page puts the world's version in a tile's address, so that a browser's copy is never of another.
@@ -93,14 +93,14 @@ HttpResponse barred(const PageContext& context) {
   v1::MakePathRequest request;
   or_throw(decode(parameter(context, "request"), Encoding::kJson, request));
   const Worlds::Pinned served = world_of(context);
-  const Mover mover = read_mover(request, *served, Field());
+  const Mover mover = read_mover(request, *served, RequestPath());
   return {.content_type = "image/png",
           .body = draw_barred_ground(*served, mover, tile, context.control).to_png()};
 }
 
 HttpResponse journey(const PageContext& context) {
   const Worlds::Pinned served = world_of(context);
-  const Mover mover = make_mover({}, MoveType::kRoadsAndCrossCountry, *served, Field());
+  const Mover mover = checked_mover({}, served->profiles, *served->world, RequestPath());
   const auto [start, goal] = first_journey(*served->world, mover.mobility);
   return {.body = fmt::format("[[{:.6f},{:.6f}],[{:.6f},{:.6f}]]", start.latitude_deg, start.longitude_deg,
                               goal.latitude_deg, goal.longitude_deg)};
@@ -111,7 +111,7 @@ HttpResponse route_file(const PageContext& context) {
   const RouteFormat& format = route_format_for(subject_of(context));
   v1::MakePathResponse response;
   or_throw(decode(context.request.body, Encoding::kJson, response));
-  (Field() / "path").require(response.path().points_size() > 0, "a response that has a route");
+  (RequestPath() / "path").require(response.path().points_size() > 0, "a response that has a route");
   return {.content_type = std::string(format.media_type), .body = format.write(response)};
 }
 

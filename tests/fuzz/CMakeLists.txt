@@ -4,7 +4,7 @@ if(NOT OVERLAND_SANITIZE STREQUAL address)
 endif()
 
 add_library(overland_fuzzing STATIC fuzzing.cc)
-target_link_libraries(overland_fuzzing PUBLIC overland_service overland_test_support)
+target_link_libraries(overland_fuzzing PUBLIC overland_calls overland_test_support)
 
 add_custom_target(fuzzers)
 file(GLOB sources CONFIGURE_DEPENDS *_fuzzer.cc)

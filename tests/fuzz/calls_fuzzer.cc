@@ -2,8 +2,8 @@
 #include <chrono>
 #include <future>
 
-#include "server/method.h"
-#include "server/service.h"
+#include "engine/calls/methods.h"
+#include "engine/dispatch/dispatcher.h"
 #include "tests/fuzz/fuzzing.h"
 
 using namespace overland;
@@ -37,7 +37,8 @@ class Listener : public Replier {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  static Service service(sample_worlds(), {});
+  static Engine engine(Worlds::load({}).value());
+  static Dispatcher dispatcher(engine, {});
   const std::string_view input = text_of(data, size);
   const std::string_view name = input.substr(0, input.find(' '));
   const Method* method = find_method(name);
@@ -47,7 +48,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   Listener listener;
   std::future<Status> ended = listener.ended();
   const auto call =
-      service.start(*method, input.substr(name.size()), {.encoding = Encoding::kJson}, listener);
+      dispatcher.start(*method, input.substr(name.size()), {.encoding = Encoding::kJson}, listener);
   if (ended.wait_for(kPatience) == std::future_status::timeout) {
     call->cancel();
   }

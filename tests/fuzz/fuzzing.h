@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "server/worlds.h"
+#include "engine/worlds/worlds.h"
 
 namespace overland::test {
 

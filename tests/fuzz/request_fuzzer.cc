@@ -1,8 +1,8 @@
 // A MakePathRequest, as JSON or binary, through decoding and validation.
 #include <cmath>
 
-#include "server/wire/codec.h"
-#include "server/wire/read_request.h"
+#include "engine/wire/codec.h"
+#include "engine/wire/read_request.h"
 #include "tests/fuzz/fuzzing.h"
 
 using namespace overland;
@@ -36,7 +36,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     return 0;
   }
   const auto plan = attempt([&]() -> Reply<PlanRequest> {
-    return read_plan_request(request, *sample_worlds().find(request.world()));
+    PlanRequest read = read_plan_request(request, *sample_worlds().find(request.world()));
+    check_plan_request(read);
+    return read;
   });
   if (plan) {
     require_plannable(*plan);

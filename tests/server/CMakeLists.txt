@@ -1,5 +1,5 @@
-# Nothing here links gRPC, so all of it can run under the thread sanitizer.
+# The server's parts that need no socket. tests/cli tries the transports, through the real program.
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
-add_executable(service_tests ${sources})
-target_link_libraries(service_tests PRIVATE overland_service overland_test_support GTest::gmock_main)
-gtest_discover_tests(service_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)
+add_executable(server_tests ${sources})
+target_link_libraries(server_tests PRIVATE overland_server overland_test_support GTest::gmock_main)
+gtest_discover_tests(server_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)

@@ -1,0 +1,51 @@
+#include "engine/engine.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/validation/checks.h"
+#include "engine/validation/status.h"
+#include "planner/fields/follow.h"
+#include "planner/plan.h"
+
+namespace overland {
+namespace {
+
+// Overlays get one part in this many of the caches' memory, and fields the rest.
+constexpr std::size_t kOverlayShare = 4;
+
+}  // namespace
+
+Engine::Engine(std::unique_ptr<Worlds> worlds, const MemoryShares& memory)
+    : worlds_(std::move(worlds)),
+      memory_(memory),
+      overlays_(memory.caches_bytes / kOverlayShare),
+      fields_(memory.caches_bytes - memory.caches_bytes / kOverlayShare) {}
+
+PlanResult Engine::plan(const Worlds::Pinned& served, const PlanRequest& request,
+                        std::optional<double> horizon_m, const Control& control) {
+  check_plan_request(request);
+  return or_throw(horizon_m ? plan_to_horizon(fields(), field_world(served), request, *horizon_m, control)
+                            : plan_route(*served->world, served->metrics, request, control));
+}
+
+std::vector<Error> Engine::reload() {
+  std::vector<Error> errors = worlds_->reload();
+  forget_old_worlds();
+  return errors;
+}
+
+// A field that was in use during a reload becomes idle later, so each use of the cache looks again.
+FieldCache& Engine::fields() {
+  forget_old_worlds();
+  return fields_;
+}
+
+void Engine::forget_old_worlds() {
+  fields_.keep_worlds([current = worlds_->all()](const World& world) {
+    return std::ranges::any_of(current,
+                               [&](const Worlds::Pinned& served) { return served->world.get() == &world; });
+  });
+}
+
+}  // namespace overland

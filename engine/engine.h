@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "base/control.h"
+#include "engine/memory/shares.h"
+#include "engine/worlds/overlay_store.h"
+#include "engine/worlds/worlds.h"
+#include "planner/fields/cache.h"
+#include "planner/model/request.h"
+#include "planner/model/result.h"
+
+namespace overland {
+
+// Owns all that outlives a call: the worlds, the kept overlays and fields, and the memory budget.
+// It speaks the planner's types and works on its caller's thread. A Dispatcher offers it as calls by name.
+// Thread-safe.
+class Engine {
+ public:
+  explicit Engine(std::unique_ptr<Worlds> worlds, const MemoryShares& memory = {});
+
+  // Validates a request and plans it: all the way, or only as far as `horizon_m`. Throws Failure.
+  PlanResult plan(const Worlds::Pinned& served, const PlanRequest& request, std::optional<double> horizon_m,
+                  const Control& control);
+
+  // As Worlds::reload. Also drops the idle fields of the worlds that it replaces, so that those can be freed.
+  std::vector<Error> reload();
+
+  const Worlds& worlds() const { return *worlds_; }
+  const MemoryShares& memory() const { return memory_; }
+  OverlayStore& overlays() { return overlays_; }
+  FieldCache& fields();
+
+ private:
+  void forget_old_worlds();
+
+  const std::unique_ptr<Worlds> worlds_;
+  const MemoryShares memory_;
+  OverlayStore overlays_;
+  FieldCache fields_;
+};
+
+// Keeps the whole served world alive for as long as a field uses it.
+inline FieldWorld field_world(const Worlds::Pinned& served) {
+  return {served->world, {served, &served->metrics}};
+}
+
+}  // namespace overland

@@ -1,0 +1,98 @@
+#include "engine/validation/checks.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <utility>
+
+#include "engine/validation/limits.h"
+
+namespace overland {
+namespace {
+
+constexpr double kMaxAreaM = 1'000'000;
+constexpr double kMaxRadiusM = 10'000;
+
+void check_angle(std::optional<double> degrees, const RequestPath& at) { at.within(degrees, -360, 360); }
+
+void check_search_options(const SearchOptions& search, const RequestPath& at) {
+  (at / "node_spacing_m").within(search.node_spacing_m, kMinNodeSpacingM, kMaxNodeSpacingM);
+  (at / "segment_node_spacing_m").within(search.segment_node_spacing_m, 0.25, 10'000);
+  (at / "area_extra_length_m").within(search.area_extra_length_m, 0, kMaxAreaM);
+  check_angle(search.grid_bearing_deg, at / "grid_bearing_deg");
+  if (search.area_width_m) {
+    (at / "area_width_m").positive(*search.area_width_m, kMaxAreaM);
+  }
+  (at / "snap_radius_m").within(search.snap_radius_m, 0, kMaxRadiusM);
+  (at / "max_expansions").within(static_cast<double>(search.max_expansions), 1, kMaxExpansions);
+}
+
+void check_point_count(const PlanRequest& request, const RequestPath& at) {
+  if (!request.path.point_spacing_m) {
+    return;
+  }
+  double length_m = 0;
+  Geocentric from = to_surface(request.start.geodetic());
+  for (std::size_t leg = 0; leg <= request.via.size(); ++leg) {
+    const Geocentric to = to_surface((leg < request.via.size() ? request.via[leg] : request.goal).geodetic());
+    length_m += distance(std::exchange(from, to), to);
+  }
+  if (length_m / *request.path.point_spacing_m > kMaxSpacedPointsAsked) {
+    at.fail(fmt::format("{} m over {:.0f} m passes the limit of {} points; give a wider spacing",
+                        *request.path.point_spacing_m, length_m, kMaxSpacedPointsAsked));
+  }
+}
+
+}  // namespace
+
+Place checked_place(const Place& place, const RequestPath& at) {
+  const double longitude = (at / "longitude_deg").within(place.longitude_deg, -180, 360);
+  if (const double latitude = std::abs(place.latitude_deg);
+      latitude > 90 && latitude <= 180 && std::abs(longitude) <= 90) {
+    (at / "latitude_deg")
+        .fail(fmt::format("got {}; give -90 to 90. Are latitude and longitude swapped?", place.latitude_deg));
+  }
+  return {(at / "latitude_deg").within(place.latitude_deg, -90, 90),
+          longitude > 180 ? longitude - 360 : longitude,
+          (at / "height_m").within(place.height_m, -kMaxHeightM, kMaxHeightM)};
+}
+
+Mover checked_mover(const MoverChoice& choice, const ProfileSet& profiles, const World& world,
+                    const RequestPath& at) {
+  for (const auto& [name, value] : choice.metric_parameters) {
+    (at / "metric_parameters" / name).finite(value);
+  }
+  Expected<Mover> mover = profiles.make_mover(choice, world);
+  if (!mover) {
+    at.fail_within(mover.error().message);
+  }
+  return *std::move(mover);
+}
+
+void check_plan_id(std::string_view plan_id) {
+  if (plan_id.size() > kMaxPlanIdBytes) {
+    (RequestPath() / "plan_id")
+        .fail(fmt::format("got {} bytes, over the limit of {}", plan_id.size(), kMaxPlanIdBytes));
+  }
+}
+
+void check_path_options(const PathOptions& options, const RequestPath& at) {
+  if (options.point_spacing_m && options.control_points_only) {
+    (at / "point_spacing_m").fail("cannot be given with control_points_only; give one");
+  }
+  (at / "point_spacing_m").within(options.point_spacing_m, 0.1, 100'000);
+  (at / "height_offset_m").within(options.height_offset_m, -1000, 10'000);
+}
+
+void check_plan_request(const PlanRequest& request) {
+  const RequestPath at;
+  (at / "via").count_at_most(request.via.size(), kMaxViaPoints);
+  check_angle(request.start_heading_deg, at / "start_heading_deg");
+  check_angle(request.goal_heading_deg, at / "goal_heading_deg");
+  (at / "goal_radius_m").within(request.goal_radius_m, 0, kMaxRadiusM);
+  check_search_options(request.search, at / "search");
+  check_path_options(request.path, at / "path");
+  check_point_count(request, at / "path" / "point_spacing_m");
+}
+
+}  // namespace overland

@@ -1,0 +1,154 @@
+#include "engine/wire/read_overlay.h"
+
+#include <fmt/format.h>
+
+#include "engine/validation/limits.h"
+#include "engine/validation/status.h"
+#include "engine/wire/read_position.h"
+#include "planner/costmap/permissions.h"
+#include "terrain/geo/frame.h"
+
+namespace overland {
+namespace {
+
+using Positions = google::protobuf::RepeatedPtrField<v1::Position>;
+
+constexpr double kMaxCostFactor = 1'000'000;
+
+std::size_t count_vertices(const v1::Overlay& overlay) {
+  std::size_t count = 0;
+  for (const v1::Zone& zone : overlay.zones()) {
+    count += zone.polygon().outer().points_size() + zone.line().points_size();
+    for (const v1::Ring& hole : zone.polygon().holes()) {
+      count += hole.points_size();
+    }
+  }
+  for (const v1::AddedRoad& road : overlay.added_roads()) {
+    count += road.points_size();
+  }
+  return count;
+}
+
+Geocentric read_vertex(const v1::Position& position, const ServedWorld& world, const RequestPath& at) {
+  return to_surface(read_position(position, world, at).geodetic());
+}
+
+// Repeated points are dropped, a ring's closing one too.
+std::vector<Geocentric> read_points(const Positions& positions, bool is_ring, const ServedWorld& world,
+                                    const RequestPath& at) {
+  std::vector<Geocentric> points;
+  points.reserve(positions.size());
+  for (int i = 0; i < positions.size(); ++i) {
+    const Geocentric point = read_vertex(positions[i], world, at[i]);
+    if (!points.empty() && distance(point, points.front()) > 2 * kFrameReachM) {
+      at[i].fail("this is over 1000 km from the first point; are its coordinates right?");
+    }
+    if (points.empty() || point != points.back()) {
+      points.push_back(point);
+    }
+  }
+  if (is_ring && points.size() > 1 && points.back() == points.front()) {
+    points.pop_back();
+  }
+  if (const std::size_t least = is_ring ? 3 : 2; points.size() < least) {
+    at.fail(fmt::format("got {} distinct points; give {} or more", points.size(), least));
+  }
+  return points;
+}
+
+ZonePolygon read_polygon(const v1::Polygon& polygon, const ServedWorld& world, const RequestPath& at) {
+  ZonePolygon shape;
+  shape.rings.push_back(read_points(polygon.outer().points(), true, world, at / "outer" / "points"));
+  for (int i = 0; i < polygon.holes_size(); ++i) {
+    shape.rings.push_back(read_points(polygon.holes(i).points(), true, world, (at / "holes")[i] / "points"));
+  }
+  return shape;
+}
+
+Zone read_zone(const v1::Zone& message, const ServedWorld& world, const RequestPath& at) {
+  Zone zone;
+  if (message.has_polygon()) {
+    zone.shape = read_polygon(message.polygon(), world, at / "polygon");
+  } else if (message.has_circle()) {
+    zone.shape = ZoneBuffer{{read_vertex(message.circle().center(), world, at / "circle" / "center")},
+                            (at / "circle" / "radius_m").positive(message.circle().radius_m(), kFrameReachM)};
+  } else if (message.has_line()) {
+    zone.shape = ZoneBuffer{read_points(message.line().points(), false, world, at / "line" / "points"),
+                            (at / "line" / "radius_m").positive(message.line().radius_m(), kFrameReachM)};
+  } else {
+    at.fail("no shape; give a polygon, a circle or a line");
+  }
+  if (message.has_cost_factor()) {
+    zone.cost_factor = (at / "cost_factor").within(message.cost_factor(), 1, kMaxCostFactor);
+  } else if (!message.closed()) {
+    at.fail("no effect; set closed to true, or give a cost_factor");
+  }
+  return zone;
+}
+
+AddedRoad read_road(const v1::AddedRoad& message, const ServedWorld& world, const RequestPath& at) {
+  AddedRoad road{.points = read_points(message.points(), false, world, at / "points"),
+                 .bridge = message.bridge()};
+  if (!message.type().empty()) {
+    road.type = message.type();
+  }
+  if (const auto type = added_road_type(*world.world, road.type); !type) {
+    (at / "type").fail(type.error().message);
+  }
+  return road;
+}
+
+}  // namespace
+
+std::shared_ptr<const Overlay> read_overlay(const v1::Overlay& overlay, const ServedWorld& world,
+                                            const RequestPath& at) {
+  if (overlay.zones().empty() && overlay.closed_feature_ids().empty() && overlay.added_roads().empty()) {
+    return nullptr;
+  }
+  (at / "zones").count_at_most(overlay.zones_size(), kMaxZones);
+  (at / "closed_feature_ids").count_at_most(overlay.closed_feature_ids_size(), kMaxClosedFeatures);
+  (at / "added_roads").count_at_most(overlay.added_roads_size(), kMaxAddedRoads);
+  if (const std::size_t vertices = count_vertices(overlay); vertices > kMaxOverlayVertices) {
+    at.fail(fmt::format("got {} vertices, over the limit of {}", vertices, kMaxOverlayVertices));
+  }
+
+  auto result = std::make_shared<Overlay>();
+  for (int i = 0; i < overlay.zones_size(); ++i) {
+    result->zones.push_back(read_zone(overlay.zones(i), world, (at / "zones")[i]));
+  }
+  for (int i = 0; i < overlay.closed_feature_ids_size(); ++i) {
+    const std::string& id = overlay.closed_feature_ids(i);
+    if (world.world->features().with_id(id).empty()) {
+      (at / "closed_feature_ids")[i].fail(fmt::format("the world has no feature \"{}\"", id));
+    }
+    result->closed_feature_ids.push_back(id);
+  }
+  for (int i = 0; i < overlay.added_roads_size(); ++i) {
+    result->added_roads.push_back(read_road(overlay.added_roads(i), world, (at / "added_roads")[i]));
+  }
+  return result;
+}
+
+void use_kept_overlay(const std::string& hash, OverlayStore& overlays, const RequestPath& at, Mover& mover) {
+  constexpr std::size_t kHashLetters = 64;
+  if (hash.empty()) {
+    return;
+  }
+  const RequestPath field = at / "overlay_hash";
+  if (mover.overlay) {
+    field.fail("cannot be given with an overlay; give one");
+  }
+  if (hash.size() != kHashLetters || hash.find_first_not_of("0123456789abcdef") != std::string::npos) {
+    field.fail("is not a hash; give what PutOverlay returned");
+  }
+  mover.overlay = overlays.find(hash);
+  if (!mover.overlay) {
+    throw Refused(
+        Code::kFailedPrecondition,
+        fmt::format(
+            "{}: this server does not have that overlay; send it with PutOverlay, then repeat the request",
+            field.path()));
+  }
+}
+
+}  // namespace overland

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "engine/validation/status.h"
+#include "overland/v1/plan.pb.h"
+#include "planner/model/result.h"
+
+namespace overland {
+
+void write_geodetic(Geodetic point, v1::Geodetic& message);
+void write_geocentric(Geocentric point, v1::Geocentric& message);
+void write_error(const Status& status, v1::Error& message);
+v1::Outcome to_message(Outcome outcome);
+
+// All but the world's version and the planning time.
+v1::MakePathResponse to_message(const PlanResult& result);
+
+}  // namespace overland

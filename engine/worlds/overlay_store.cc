@@ -1,0 +1,111 @@
+#include "engine/worlds/overlay_store.h"
+
+#include <fmt/format.h>
+#include <openssl/crypto.h>
+#include <openssl/sha.h>
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#include "engine/validation/limits.h"
+#include "engine/validation/status.h"
+
+namespace overland {
+namespace {
+
+// Beyond its numbers: for the entry, and for each zone, id and road.
+constexpr std::size_t kEntryBytes = 512;
+constexpr std::size_t kPartBytes = 128;
+
+// An overlay as bytes that no other overlay shares.
+class Writer {
+ public:
+  void add(double number) {
+    const auto bits = std::bit_cast<std::uint64_t>(number);
+    for (int shift = 0; shift < 64; shift += 8) {
+      bytes_.push_back(static_cast<unsigned char>(bits >> shift));
+    }
+  }
+  void add(char letter) { bytes_.push_back(static_cast<unsigned char>(letter)); }
+  void add(Geocentric point) {
+    add(point.x);
+    add(point.y);
+    add(point.z);
+  }
+  void add(const Zone& zone) {
+    add(zone.cost_factor.value_or(0));
+    const auto* buffer = std::get_if<ZoneBuffer>(&zone.shape);
+    add(buffer != nullptr ? buffer->radius_m : -1);
+    buffer != nullptr ? add(buffer->points) : add(std::get<ZonePolygon>(zone.shape).rings);
+  }
+  void add(const AddedRoad& road) {
+    add(road.points);
+    add(road.type);
+    add(road.bridge ? 'b' : 'g');
+  }
+  template <std::ranges::range List>
+  void add(const List& list) {
+    add(static_cast<double>(list.size()));
+    for (const auto& item : list) {
+      add(item);
+    }
+  }
+
+  const std::vector<unsigned char>& bytes() const { return bytes_; }
+
+ private:
+  std::vector<unsigned char> bytes_;
+};
+
+}  // namespace
+
+// OpenSSL tidies up at exit, in reverse order of starting. Started before any worker is, it outlasts them.
+OverlayStore::OverlayStore(std::size_t budget_bytes) : budget_bytes_(budget_bytes) {
+  OPENSSL_init_crypto(OPENSSL_INIT_LOAD_CONFIG, nullptr);
+}
+
+std::string OverlayStore::put(std::shared_ptr<const Overlay> overlay) {
+  Writer content;
+  content.add(overlay->zones);
+  content.add(overlay->closed_feature_ids);
+  content.add(overlay->added_roads);
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  SHA256(content.bytes().data(), content.bytes().size(), digest.data());
+  std::string hash = fmt::format("{:02x}", fmt::join(digest, ""));
+
+  const std::size_t parts =
+      overlay->zones.size() + overlay->closed_feature_ids.size() + overlay->added_roads.size();
+  const std::size_t bytes = kEntryBytes + content.bytes().size() + parts * kPartBytes;
+  if (bytes > budget_bytes_) {
+    throw Refused(
+        Code::kResourceExhausted,
+        fmt::format("overlay: takes {} MB, over the {} MB that the server's memory budget leaves for "
+                    "overlays; send it with each request",
+                    bytes / kBytesPerMb + 1, budget_bytes_ / kBytesPerMb));
+  }
+  const std::scoped_lock lock(mutex_);
+  const auto [found, is_new] = by_hash_.try_emplace(hash);
+  if (is_new) {
+    found->second = entries_.insert(entries_.begin(), {hash, std::move(overlay), bytes});
+    bytes_ += bytes;
+  }
+  entries_.splice(entries_.begin(), entries_, found->second);
+  for (; bytes_ > budget_bytes_; entries_.pop_back()) {
+    bytes_ -= entries_.back().bytes;
+    by_hash_.erase(entries_.back().hash);
+  }
+  return hash;
+}
+
+std::shared_ptr<const Overlay> OverlayStore::find(const std::string& hash) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = by_hash_.find(hash);
+  if (found == by_hash_.end()) {
+    return nullptr;
+  }
+  entries_.splice(entries_.begin(), entries_, found->second);
+  return found->second->overlay;
+}
+
+}  // namespace overland
