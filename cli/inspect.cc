@@ -50,6 +50,13 @@ void print_features(const v1::GetWorldResponse& world) {
                roads.components(), 100 * roads.largest_component_share());
     print_line("  bridges: {}, tunnels: {}, crossings joined: {}, near misses joined: {}", roads.bridges(),
                roads.tunnels(), roads.crossings_joined(), roads.near_misses_joined());
+    print_line("  turn restrictions: {}", roads.turn_restrictions());
+    print_line("  traffic keeps {}: {}", roads.drives_on_left() ? "left" : "right",
+               roads.driving_side_reason());
+  }
+  print(world.repairs().empty() ? "" : "\nRepaired\n");
+  for (const v1::Repair& repair : world.repairs()) {
+    print_line("  {:>7}  {}, in {}", repair.count(), repair.description(), repair.path());
   }
   print(world.left_out().empty() ? "" : "\nLeft out\n");
   for (const v1::LeftOut& features : world.left_out()) {

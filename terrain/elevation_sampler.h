@@ -10,11 +10,6 @@
 
 namespace overland {
 
-struct CellSize {
-  double short_m = 0;
-  double long_m = 0;
-};
-
 // A world's elevation and rasters as seen from one plane, with no PROJ call or lock for each point.
 //
 // Heights are above the ellipsoid, within a centimetre of World::height_m, and NaN at a void or off the

@@ -1,27 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <vector>
 
+#include "terrain/geo/extent.h"
+
 namespace overland {
-
-// Degrees. East is less than west where the extent crosses longitude 180.
-struct Extent {
-  double south_deg = 0;
-  double west_deg = 0;
-  double north_deg = 0;
-  double east_deg = 0;
-
-  double width_deg() const { return east_deg - west_deg + (east_deg < west_deg ? 360 : 0); }
-
-  bool contains(double latitude_deg, double longitude_deg) const {
-    const bool within = west_deg <= east_deg ? longitude_deg >= west_deg && longitude_deg <= east_deg
-                                             : longitude_deg >= west_deg || longitude_deg <= east_deg;
-    return within && latitude_deg >= south_deg && latitude_deg <= north_deg;
-  }
-};
 
 struct ElevationFileReport {
   std::string path;
@@ -48,6 +33,8 @@ struct LeftOutReport {
   std::uint64_t count = 0;
 };
 
+enum class DrivingSide : std::uint8_t { kRight, kLeft };
+
 struct RoadReport {
   double length_m = 0;
   std::uint64_t components = 0;
@@ -56,6 +43,9 @@ struct RoadReport {
   std::uint64_t tunnels = 0;
   std::uint64_t crossings_joined = 0;  // Junctions made where lines met with no shared vertex.
   std::uint64_t near_misses_joined = 0;
+  std::uint64_t turn_restrictions = 0;  // As the data counts them.
+  DrivingSide driving_side = DrivingSide::kRight;
+  std::string driving_side_reason;  // Such as "12 of 12 roundabouts turn clockwise".
 };
 
 // What a load understood.
@@ -64,17 +54,9 @@ struct WorldReport {
   std::vector<ElevationFileReport> elevation;  // Finest first.
   std::vector<TypeReport> types;
   std::vector<LeftOutReport> left_out;
+  std::vector<LeftOutReport> repairs;  // Features that were incomplete, and how they were mended.
   RoadReport roads;
   std::vector<std::string> warnings;  // Sentences, each naming its file.
-};
-
-// What only reading every cell can tell.
-struct ElevationSurvey {
-  std::uint64_t cells = 0;
-  std::uint64_t void_cells = 0;
-  std::optional<double> lowest_m;  // Above each file's own datum. Empty if all is void.
-  std::optional<double> highest_m;
-  bool sampled = false;  // The world is large, and these figures are of evenly spread parts of it.
 };
 
 }  // namespace overland

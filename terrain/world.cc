@@ -31,6 +31,10 @@ const std::string& World::version() const { return parts_->version; }
 const Features& World::features() const { return parts_->features; }
 const Network& World::network() const { return parts_->network; }
 std::span<const std::string> World::raster_names() const { return parts_->raster_names; }
+std::span<const TurnRestriction> World::turn_restrictions() const { return parts_->turn_restrictions; }
+const LandCoverRaster* World::land_cover() const {
+  return parts_->land_cover ? &*parts_->land_cover : nullptr;
+}
 const WorldReport& World::report() const { return parts_->report; }
 
 const ElevationSurvey& World::survey() const {

@@ -5,8 +5,11 @@
 #include <span>
 #include <string>
 
+#include "terrain/elevation/survey.h"
 #include "terrain/features/features.h"
+#include "terrain/features/land_cover.h"
 #include "terrain/features/network.h"
+#include "terrain/features/turn_restriction.h"
 #include "terrain/geo/coordinates.h"
 #include "terrain/report.h"
 
@@ -38,7 +41,10 @@ class World {
 
   const Features& features() const;
   const Network& network() const;
+  std::span<const TurnRestriction> turn_restrictions() const;  // Sorted by their paths.
+  DrivingSide driving_side() const { return report().roads.driving_side; }
   std::span<const std::string> raster_names() const;
+  const LandCoverRaster* land_cover() const;  // Null if the world has none.
 
   const WorldReport& report() const;
   // Reads the elevation on first use, for a few seconds at most. Throws Failure if a file cannot be read.

@@ -4,9 +4,12 @@
 #include <string>
 #include <vector>
 
+#include <optional>
 #include "terrain/elevation/mosaic.h"
 #include "terrain/features/features.h"
+#include "terrain/features/land_cover.h"
 #include "terrain/features/network.h"
+#include "terrain/features/turn_restriction.h"
 #include "terrain/report.h"
 
 namespace overland {
@@ -17,8 +20,10 @@ struct WorldParts {
   std::unique_ptr<const Mosaic> elevation;
   std::vector<std::unique_ptr<const Mosaic>> rasters;
   std::vector<std::string> raster_names;
+  std::optional<LandCoverRaster> land_cover;
   Features features;
   Network network;
+  std::vector<TurnRestriction> turn_restrictions;
   WorldReport report;
 };
 

@@ -47,6 +47,9 @@ void write_roads(const RoadReport& roads, v1::RoadNetwork& message) {
   message.set_tunnels(roads.tunnels);
   message.set_crossings_joined(roads.crossings_joined);
   message.set_near_misses_joined(roads.near_misses_joined);
+  message.set_turn_restrictions(roads.turn_restrictions);
+  message.set_drives_on_left(roads.driving_side == DrivingSide::kLeft);
+  message.set_driving_side_reason(roads.driving_side_reason);
 }
 
 void write_report(const WorldReport& report, v1::GetWorldResponse& response) {
@@ -65,6 +68,12 @@ void write_report(const WorldReport& report, v1::GetWorldResponse& response) {
     left_out.set_path(to_utf8(features.path));
     left_out.set_reason(to_utf8(features.reason));
     left_out.set_count(features.count);
+  }
+  for (const LeftOutReport& mended : report.repairs) {
+    v1::Repair& repair = *response.add_repairs();
+    repair.set_path(to_utf8(mended.path));
+    repair.set_description(mended.reason);
+    repair.set_count(mended.count);
   }
   write_roads(report.roads, *response.mutable_roads());
   for (const std::string& warning : report.warnings) {

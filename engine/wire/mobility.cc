@@ -94,6 +94,9 @@ MobilityOverrides read_mobility(const v1::Mobility& mobility, const RequestPath&
       .max_grade_percent = given(mobility.has_max_grade_percent(), mobility.max_grade_percent()),
       .swims = given(mobility.has_swims(), mobility.swims()),
       .ignore_traffic_rules = given(mobility.has_ignore_traffic_rules(), mobility.ignore_traffic_rules()),
+      .pedestrian = given(mobility.has_pedestrian(), mobility.pedestrian()),
+      .tracked = given(mobility.has_tracked(), mobility.tracked()),
+      .uses_farm_tracks = given(mobility.has_uses_farm_tracks(), mobility.uses_farm_tracks()),
       .preferred_types =
           read_types(mobility.has_preferred_types(), mobility.preferred_types(), at / "preferred_types"),
       .forbidden_types =
@@ -144,6 +147,9 @@ void write_mobility(const Mobility& mobility, v1::Mobility& message) {
   }
   message.set_swims(mobility.swims);
   message.set_ignore_traffic_rules(mobility.ignore_traffic_rules);
+  message.set_pedestrian(mobility.pedestrian);
+  message.set_tracked(mobility.tracked);
+  message.set_uses_farm_tracks(mobility.uses_farm_tracks);
   write_types(mobility.preferred_types, *message.mutable_preferred_types());
   write_types(mobility.forbidden_types, *message.mutable_forbidden_types());
   write_types(mobility.impassable_types, *message.mutable_impassable_types());

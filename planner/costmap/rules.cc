@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <cmath>
 
+#include <array>
+#include "planner/costmap/road_access.h"
 #include "planner/model/type_names.h"
 
 namespace overland {
 namespace {
 
-constexpr float kUnknownFordDepthM = 0.5F;
+// OSRM's limits for a car, by RoadAttributes::track_grade and by Smoothness. Only tracks get past the last.
+constexpr std::array kTrackGradeKmh{kFastestKmh, 60.0, 40.0, 30.0, 25.0, 20.0};
+constexpr std::array kSmoothnessKmh{kFastestKmh, 80.0, 40.0, 20.0, 10.0, 5.0, 5.0};
 
 float to_mps(double speed_kmh) { return static_cast<float>(speed_kmh * kMpsPerKmh); }
 
@@ -26,9 +30,6 @@ std::size_t closeness(const std::vector<std::string>& list, std::string_view typ
 Going easier(Going a, Going b) {
   return {std::max(a.speed_limit_mps, b.speed_limit_mps), std::min(a.time_factor, b.time_factor)};
 }
-
-// Data and limits are compared as floats, so that 0.76 m of water does not stop one who fords 0.76 m.
-bool exceeds(double value, double limit) { return static_cast<float>(value) > static_cast<float>(limit); }
 
 const RasterRange* range_holding(const RasterRule& rule, float value) {
   const auto range = std::ranges::find_if(rule.ranges, [value](const RasterRange& r) {
@@ -118,7 +119,7 @@ bool Rules::blocks(const Feature& feature) const {
   if (feature.kind != Kind::kRiver && feature.kind != Kind::kWater) {
     return named;
   }
-  if (feature.level == Level::kTunnel) {
+  if (feature.level != Level::kGround) {
     return false;
   }
   if (named && mobility_->impassable_is_absolute) {
@@ -130,21 +131,30 @@ bool Rules::blocks(const Feature& feature) const {
 
 bool Rules::follows(const Feature& line, bool forward) const {
   const TypeRule& rule = rule_of(line);
-  return !rule.shunned && (line.kind == Kind::kGate || (rule.preferred && admits(line, forward)));
+  return !rule.shunned && (line.kind == Kind::kGate ||
+                           (rule.preferred && closed_by(line, forward, *mobility_) == ClosedBy::kNothing));
 }
 
-bool Rules::admits(const Feature& line, bool forward) const {
-  const Mobility& mobility = *mobility_;
-  if (line.width_m && exceeds(mobility.width_m, *line.width_m)) {
-    return false;
+bool Rules::is_destination_only(const Feature& line) const {
+  const Access access = line.road().access_for(access_mode_of(*mobility_));
+  const bool is_through_route =
+      access == Access::kYes || (access == Access::kFarmTraffic && mobility_->uses_farm_tracks);
+  return !is_through_route && !mobility_->ignore_traffic_rules;
+}
+
+std::string Rules::why_closed(const Feature& line, bool forward) const {
+  if (follows(line, forward)) {
+    return {};
   }
-  if (line.ford && !mobility.swims &&
-      exceeds(line.depth_m.value_or(kUnknownFordDepthM), mobility.fording_depth_m)) {
-    return false;
+  const TypeRule& rule = rule_of(line);
+  if (rule.shunned || !rule.preferred) {
+    return rule.shunned ? "a forbidden type" : "not a preferred type";
   }
-  const bool wrong_way = line.oneway == (forward ? Oneway::kBackward : Oneway::kForward);
-  const bool too_heavy = line.max_weight_t && exceeds(mobility.mass_t, *line.max_weight_t);
-  return mobility.ignore_traffic_rules || !(wrong_way || too_heavy);
+  return describe(closed_by(line, forward, *mobility_), line, *mobility_);
+}
+
+bool Rules::obeys(const TurnRestriction& restriction) const {
+  return !mobility_->ignore_traffic_rules && restriction.binds(access_mode_of(*mobility_));
 }
 
 Going Rules::along(const Feature& line) const {
@@ -156,7 +166,15 @@ Going Rules::along(const Feature& line) const {
           line.surface.empty() ? std::nullopt : mobility_->speed_by_surface_kmh.find(line.surface)) {
     limit_to(to_mps(*speed_kmh));
   }
-  if (line.max_speed_mps && !mobility_->ignore_traffic_rules) {
+  const RoadAttributes& road = line.road();
+  if (road.ferry_speed_mps) {
+    limit_to(*road.ferry_speed_mps);
+  }
+  if (!mobility_->pedestrian) {
+    limit_to(to_mps(std::min(kTrackGradeKmh[road.track_grade],
+                             kSmoothnessKmh[static_cast<std::size_t>(road.smoothness)])));
+  }
+  if (line.max_speed_mps && !mobility_->ignore_traffic_rules && !mobility_->pedestrian) {
     limit_to(*line.max_speed_mps);
   }
   if (line.ford) {
@@ -166,7 +184,7 @@ Going Rules::along(const Feature& line) const {
 }
 
 Going Rules::across(const Feature& area) const {
-  return area.kind == Kind::kRoad ? ground_ : rule_of(area).going;
+  return area.kind == Kind::kRoad || area.kind == Kind::kUnmapped ? ground_ : rule_of(area).going;
 }
 
 void Rules::apply_raster(std::size_t raster, std::span<const float> values, std::span<float> speed_limit_mps,

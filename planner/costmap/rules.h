@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -32,6 +33,12 @@ class Rules {
   bool follows(const Feature& line, bool forward) const;
   bool follows_some_line() const { return follows_some_line_; }  // Of the world's network.
 
+  // Whether a line that it follows is no through route: it may be used only to reach an end that lies on it.
+  bool is_destination_only(const Feature& line) const;
+  // Why follows() is false, such as "height limit 2.2 m", "one way" or "bollard". Empty if it is true.
+  std::string why_closed(const Feature& line, bool forward) const;
+  bool obeys(const TurnRestriction& restriction) const;
+
   Going along(const Feature& line) const;
   Going across(const Feature& area) const;  // Land cover, or water that does not block.
   Going open_ground() const { return ground_; }
@@ -57,7 +64,6 @@ class Rules {
 
   TypeRule rule_for(std::string_view type) const;
   const TypeRule& rule_of(const Feature& feature) const;
-  bool admits(const Feature& line, bool forward) const;
 
   const Mobility* mobility_;
   Going ground_;

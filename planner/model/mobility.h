@@ -48,11 +48,18 @@ struct Mobility {
   double tight_turn_time_s = 0;      // What a multi-point turn takes.
 
   double width_m = 0;  // A narrower road is closed.
+  double height_m = 0;
+  double length_m = 0;
   double mass_t = 0.1;
-  double power_kw = 0;  // 0: on foot.
+  double axle_load_t = 0;  // The heaviest axle's. 0: half the mass.
+  double load_class = 0;   // Its military load class. 0: the mass in short tons.
+  double power_kw = 0;     // 0: on foot.
   double fording_depth_m = 0;
   bool swims = false;
-  bool ignore_traffic_rules = false;  // One-way roads, speed limits and weight limits.
+  bool ignore_traffic_rules = false;  // What is only law: not a bollard, a low bridge or a narrow road.
+  bool pedestrian = false;            // Keeps the rules for people on foot, not those for vehicles.
+  bool tracked = false;               // Which of a bridge's load classes applies.
+  bool uses_farm_tracks = false;      // May drive through on roads for agricultural or forestry traffic.
 
   double top_speed_kmh = kFastestKmh;
   double max_acceleration_mps2 = 0;  // For these three, 0 is no limit.

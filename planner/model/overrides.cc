@@ -25,7 +25,11 @@ constexpr auto kNumberFields = std::to_array<NumberField>({
     {"cross_country_penalty", &Given::cross_country_penalty, &Mobility::cross_country_penalty, 0, 1000},
     {"tight_turn_time_s", &Given::tight_turn_time_s, &Mobility::tight_turn_time_s, 0, 3600},
     {"width_m", &Given::width_m, &Mobility::width_m, 0, 1000},
+    {"height_m", &Given::height_m, &Mobility::height_m, 0, 1000},
+    {"length_m", &Given::length_m, &Mobility::length_m, 0, 1000},
     {"mass_t", &Given::mass_t, &Mobility::mass_t, 0.001, 10'000},
+    {"axle_load_t", &Given::axle_load_t, &Mobility::axle_load_t, 0, 10'000, "is half the mass"},
+    {"load_class", &Given::load_class, &Mobility::load_class, 0, 1000, "follows from the mass"},
     {"power_kw", &Given::power_kw, &Mobility::power_kw, 0, 100'000, "is on foot"},
     {"fording_depth_m", &Given::fording_depth_m, &Mobility::fording_depth_m, 0, 100},
     {"top_speed_kmh", &Given::top_speed_kmh, &Mobility::top_speed_kmh, kSlowestKmh, kFastestKmh},
@@ -78,6 +82,10 @@ void set_numbers(const Given& given, Mobility& mobility) {
   }
   if (given.max_grade_percent && !given.max_grade_down_percent) {
     mobility.max_grade_down_percent = *given.max_grade_percent;
+  }
+  if (given.mass_t) {
+    mobility.axle_load_t = given.axle_load_t.value_or(0);
+    mobility.load_class = given.load_class.value_or(0);
   }
   if (given.width_m && !given.clearance_m) {
     mobility.clearance_m = *given.width_m / 2;
@@ -160,8 +168,9 @@ std::span<const NumberField> number_fields() { return kNumberFields; }
 Expected<Mobility> with_overrides(Mobility mobility, const MobilityOverrides& overrides,
                                   const WorldNames& names) try {
   set_numbers(overrides, mobility);
-  mobility.swims = overrides.swims.value_or(mobility.swims);
-  mobility.ignore_traffic_rules = overrides.ignore_traffic_rules.value_or(mobility.ignore_traffic_rules);
+  for (const FlagField& field : kFlagFields) {
+    mobility.*field.value = (overrides.*field.given).value_or(mobility.*field.value);
+  }
   set_lists(overrides, names, mobility);
   set_tables(overrides, names, mobility);
   set_rasters(overrides, names, mobility);

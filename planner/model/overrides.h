@@ -24,7 +24,11 @@ struct MobilityOverrides {
   std::optional<double> cross_country_penalty;
   std::optional<double> tight_turn_time_s;
   std::optional<double> width_m;  // Also sets the clearance to half of it, unless that is given too.
-  std::optional<double> mass_t;
+  std::optional<double> height_m;
+  std::optional<double> length_m;
+  std::optional<double> mass_t;  // The next two then follow from it, unless they are given too.
+  std::optional<double> axle_load_t;
+  std::optional<double> load_class;
   std::optional<double> power_kw;
   std::optional<double> fording_depth_m;
   std::optional<double> top_speed_kmh;
@@ -33,6 +37,9 @@ struct MobilityOverrides {
   std::optional<double> max_lateral_acceleration_mps2;
   std::optional<bool> swims;
   std::optional<bool> ignore_traffic_rules;
+  std::optional<bool> pedestrian;
+  std::optional<bool> tracked;
+  std::optional<bool> uses_farm_tracks;
 
   // A list replaces the one before. Giving `impassable_types` also drops the exceptions to the old list.
   std::optional<std::vector<std::string>> preferred_types;
@@ -57,6 +64,19 @@ struct NumberField {
   std::string_view zero_means;  // Empty if it needs no saying.
 };
 std::span<const NumberField> number_fields();
+
+struct FlagField {
+  std::string_view name;
+  std::optional<bool> MobilityOverrides::* given;
+  bool Mobility::* value;
+};
+constexpr auto kFlagFields = std::to_array<FlagField>({
+    {"swims", &MobilityOverrides::swims, &Mobility::swims},
+    {"ignore_traffic_rules", &MobilityOverrides::ignore_traffic_rules, &Mobility::ignore_traffic_rules},
+    {"pedestrian", &MobilityOverrides::pedestrian, &Mobility::pedestrian},
+    {"tracked", &MobilityOverrides::tracked, &Mobility::tracked},
+    {"uses_farm_tracks", &MobilityOverrides::uses_farm_tracks, &Mobility::uses_farm_tracks},
+});
 
 struct ListField {
   std::string_view name;

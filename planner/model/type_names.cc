@@ -13,20 +13,22 @@ namespace overland {
 namespace {
 
 // Each kind, with the classes that OpenStreetMap commonly gives it, if they are read.
-constexpr std::array<std::pair<const char*, const char*>, 7> kStandardClasses{{
+constexpr std::array<std::pair<const char*, const char*>, 8> kStandardClasses{{
     {"river", "river stream canal ditch drain tidal_channel"},
     {"water", ""},
     {"building", ""},
     {"barrier", "cliff city_wall dam ditch fence guard_rail hedge retaining_wall wall"},
     {"gate", ""},
+    {"railway", "rail light_rail narrow_gauge subway funicular preserved"},
     {"landcover",
      "forest scrub heath meadow grass farmland orchard vineyard wetland sand rock glacier residential "
-     "industrial"},
+     "industrial mud dry_bed bare tundra"},
     {"road",
      "motorway trunk primary secondary tertiary motorway_link trunk_link primary_link secondary_link "
      "tertiary_link unclassified residential service living_street track road busway raceway footway path "
      "steps "
-     "pedestrian cycleway bridleway corridor platform elevator via_ferrata construction proposed"},
+     "pedestrian cycleway bridleway corridor platform elevator via_ferrata construction proposed "
+     "bus_guideway escape ladder pier ferry"},
 }};
 
 const std::vector<std::string>& standard_types() {

@@ -78,11 +78,13 @@ RasterRule read_raster_rule(const TomlTable& table) {
 }
 
 MobilityOverrides read_overrides(const TomlTable& file) {
-  std::vector<std::string_view> known{
-      "format_version", "description",          "extends", "metric", "metric_parameters",
-      "swims",          "ignore_traffic_rules", "rasters"};
-  MobilityOverrides given{.swims = file.flag("swims"),
-                          .ignore_traffic_rules = file.flag("ignore_traffic_rules")};
+  std::vector<std::string_view> known{"format_version", "description",       "extends",
+                                      "metric",         "metric_parameters", "rasters"};
+  MobilityOverrides given;
+  for (const FlagField& field : kFlagFields) {
+    known.push_back(field.name);
+    given.*field.given = file.flag(field.name);
+  }
   for (const NumberField& field : number_fields()) {
     known.push_back(field.name);
     given.*field.given = any_number(file, field.name);

@@ -69,7 +69,9 @@ std::string list_features(const World& world, const MapTile& tile, const Control
   };
   std::vector<Piece> pieces;
   features.pieces_in(Box::around(tile.frame().origin(), tile.radius_m()), true, pieces);
-  std::erase_if(pieces, [&](const Piece& piece) { return zoom_of(piece) > tile.zoom(); });
+  std::erase_if(pieces, [&](const Piece& piece) {
+    return zoom_of(piece) > tile.zoom() || features.all()[piece.feature].kind == Kind::kUnmapped;
+  });
   if (pieces.size() > kMostPieces) {
     std::ranges::stable_sort(pieces, {}, zoom_of);
   }

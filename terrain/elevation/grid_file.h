@@ -8,9 +8,9 @@
 
 #include "terrain/geo/cells.h"
 #include "terrain/geo/coordinates.h"
+#include "terrain/geo/extent.h"
 #include "terrain/gis/geoid.h"
 #include "terrain/gis/raster_file.h"
-#include "terrain/report.h"
 
 namespace overland {
 

@@ -8,7 +8,7 @@
 
 #include "terrain/elevation/cell_map.h"
 #include "terrain/elevation/mosaic.h"
-#include "terrain/elevation_sampler.h"
+#include "terrain/geo/frame.h"
 
 namespace overland {
 

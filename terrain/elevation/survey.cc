@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "terrain/elevation/mosaic.h"
+
 namespace overland {
 namespace {
 

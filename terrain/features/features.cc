@@ -1,7 +1,6 @@
 #include "terrain/features/features.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace overland {
 
@@ -25,44 +24,54 @@ Piece PieceStore::operator[](std::size_t index) const {
 Features::Features(std::vector<Feature> features, std::vector<std::string> type_names, PieceStore pieces)
     : features_(std::move(features)),
       type_names_(std::move(type_names)),
-      by_id_(features_.size()),
       pieces_(std::move(pieces)),
-      roads_(shelve(true)),
-      others_(shelve(false)) {
-  std::iota(by_id_.begin(), by_id_.end(), 0);
-  std::ranges::stable_sort(by_id_, {}, [&](FeatureIndex i) { return std::string_view(features_[i].id); });
+      roads_(index_pieces(true)),
+      others_(index_pieces(false)) {
+  by_id_.reserve(features_.size());
+  for (FeatureIndex i = 0; i < features_.size(); ++i) {
+    for (std::uint32_t which = 0; which <= features_[i].road().section_ids.size(); ++which) {
+      by_id_.push_back({i, which});
+    }
+  }
+  std::ranges::stable_sort(by_id_, {}, [&](IdEntry entry) { return id_of(entry); });
 }
 
-Features::Shelf Features::shelve(bool roads) const {
-  Shelf shelf;
+std::string_view Features::id_of(IdEntry entry) const {
+  const Feature& feature = features_[entry.feature];
+  return entry.which == 0 ? feature.id : feature.road().section_ids[entry.which - 1];
+}
+
+Features::PieceIndex Features::index_pieces(bool roads) const {
+  PieceIndex group;
   std::vector<Box> boxes;
   for (std::uint32_t i = 0; i < pieces_.size(); ++i) {
     if ((features_[pieces_[i].feature].kind == Kind::kRoad) != roads) {
       continue;
     }
-    shelf.pieces.push_back(i);
+    group.pieces.push_back(i);
     boxes.push_back(Box::around(pieces_[i].vertices).with_bulge());
   }
-  shelf.index = BoxIndex(boxes);
-  return shelf;
+  group.index = BoxIndex(boxes);
+  return group;
 }
 
 std::vector<FeatureIndex> Features::with_id(std::string_view id) const {
-  const auto found = std::ranges::equal_range(
-      by_id_, id, {}, [&](FeatureIndex i) { return std::string_view(features_[i].id); });
+  const auto found = std::ranges::equal_range(by_id_, id, {}, [&](IdEntry entry) { return id_of(entry); });
   if (found.empty() && id.find('/') == std::string_view::npos) {
     return with_id("way/" + std::string(id));
   }
-  return {found.begin(), found.end()};
+  std::vector<FeatureIndex> features(found.size());
+  std::ranges::transform(found, features.begin(), &IdEntry::feature);
+  return features;
 }
 
 void Features::pieces_in(const Box& box, bool with_roads, std::vector<Piece>& found) const {
   std::vector<std::uint32_t> near;
-  const auto take_from = [&](const Shelf& shelf) {
+  const auto take_from = [&](const PieceIndex& group) {
     near.clear();
-    shelf.index.find(box, near);
+    group.index.find(box, near);
     for (const std::uint32_t i : near) {
-      found.push_back(pieces_[shelf.pieces[i]]);
+      found.push_back(pieces_[group.pieces[i]]);
     }
   };
   take_from(others_);

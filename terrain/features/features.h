@@ -55,7 +55,8 @@ class Features {
 
   std::span<const Feature> all() const { return features_; }
   std::span<const std::string> type_names() const { return type_names_; }
-  // A bare number also finds the OSM way that has it.
+  // In rising order. A section of a road is found by the road's id, and by that of the gate or bridge that
+  // made it. A bare number also finds the OSM way that has it.
   std::vector<FeatureIndex> with_id(std::string_view id) const;
 
   // Appends at least every piece that reaches into a box, in an order that depends only on the pieces.
@@ -63,19 +64,24 @@ class Features {
   void pieces_in(const Box& box, bool with_roads, std::vector<Piece>& found) const;
 
  private:
-  struct Shelf {
+  struct PieceIndex {
     std::vector<std::uint32_t> pieces;
     BoxIndex index;
   };
+  struct IdEntry {
+    FeatureIndex feature = 0;
+    std::uint32_t which = 0;  // Zero for its own id, and then its section ids in turn.
+  };
 
-  Shelf shelve(bool roads) const;
+  PieceIndex index_pieces(bool roads) const;
+  std::string_view id_of(IdEntry entry) const;
 
   std::vector<Feature> features_;
   std::vector<std::string> type_names_{"ground"};
-  std::vector<FeatureIndex> by_id_;
+  std::vector<IdEntry> by_id_;
   PieceStore pieces_;
-  Shelf roads_;
-  Shelf others_;
+  PieceIndex roads_;
+  PieceIndex others_;
 };
 
 }  // namespace overland

@@ -27,6 +27,12 @@ struct PlaneSegment {
   PlanePoint to;
 };
 
+// The sides of a raster's cell on the ground.
+struct CellSize {
+  double short_m = 0;
+  double long_m = 0;
+};
+
 struct PlaneBox {
   PlanePoint min;
   PlanePoint max;

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "terrain/geo/coordinates.h"
-#include "terrain/report.h"
+#include "terrain/geo/extent.h"
 
 namespace overland {
 

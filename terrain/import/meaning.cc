@@ -9,8 +9,8 @@
 namespace overland {
 namespace {
 
-constexpr std::array<std::string_view, 7> kKindNames{"road",    "river",     "water", "building",
-                                                     "barrier", "landcover", "gate"};
+constexpr std::array<std::string_view, 9> kKindNames{"road",      "river", "water",   "building", "barrier",
+                                                     "landcover", "gate",  "railway", "unmapped"};
 constexpr double kGateWidthM = 4;
 constexpr double kFootGateWidthM = 1.5;
 

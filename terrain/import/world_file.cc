@@ -99,7 +99,7 @@ std::string read_type(const TomlTable& rule) {
     rule.fail("type", R"(give a kind, or a kind and class such as "road.track")");
   }
   // Any other word is a kind of the user's own, but a plural of ours is surely a slip.
-  if (kind.ends_with('s') && kind_of(kind.substr(0, kind.size() - 1)) != Kind::kOther) {
+  if (kind.ends_with('s') && kind_of(kind.substr(0, kind.size() - 1)) <= Kind::kGate) {
     rule.fail("type", fmt::format("got \"{}\"; write \"{}\"", kind, kind.substr(0, kind.size() - 1)));
   }
   return type;

@@ -75,7 +75,7 @@ bool Walk::may_follow(const Shape& line, PlaneSegment edge, PlanePoint direction
   const double sense = !line.has("oneway") ? 0 : line.tags.at("oneway") == "-1" ? -1 : 1;
   const PlanePoint run = edge.to - edge.from;
   const bool wrong_way = sense * dot(run, direction) < -0.5 * length(run) * length(direction);
-  return limits.ignore_traffic_rules ||
+  return limits.ignore_traffic_rules || limits.pedestrian ||
          (!wrong_way && line.number("maxweight").value_or(HUGE_VAL) >= limits.mass_t);
 }
 
@@ -88,7 +88,7 @@ double Walk::speed_limit_mps(const Shape& shape) const {
     limit_kmh =
         std::min(limit_kmh, entry(limits.speed_by_surface_kmh, shape.tags.at("surface")).value_or(HUGE_VAL));
   }
-  if (!limits.ignore_traffic_rules) {
+  if (!limits.ignore_traffic_rules && !limits.pedestrian) {
     limit_kmh = std::min(limit_kmh, shape.number("maxspeed").value_or(HUGE_VAL));
   }
   return std::min(limit_kmh, limits.top_speed_kmh) / 3.6;

@@ -16,10 +16,11 @@ class RulesTest : public ::testing::Test {
  protected:
   RulesTest() {
     double x = -90;
-    for (const char* type : {"road", "road.primary", "road.motorway", "road.steps", "road.footway",
-                             "road.logging", "river", "river.stream", "gate"}) {
+    for (const char* type :
+         {"road", "road.primary", "road.motorway", "road.steps", "road.footway", "road.logging",
+          "road.busway", "road.via_ferrata", "river", "river.stream", "gate"}) {
       land.line(type, {{x, -50}, {x, 0}});
-      x += 20;
+      x += 16;
     }
     land.area("water", circle({-50, 50}, 20)).area("landcover.forest", circle({50, 50}, 20));
     land.raster("soil", [](PlanePoint) { return 1.0; });
@@ -37,6 +38,10 @@ class RulesTest : public ::testing::Test {
     details.type = found->type;
     details.kind = found->kind;
     return details;
+  }
+
+  Feature road(const RoadAttributes& attributes) {
+    return feature("road", {.road_attributes = std::make_shared<const RoadAttributes>(attributes)});
   }
 
   Landscape land{{.width_m = 200, .length_m = 200}};
@@ -85,6 +90,82 @@ TEST_F(RulesTest, TheSwitchLiftsTrafficRulesButNotPhysics) {
   EXPECT_EQ(kmh(lawless.along(slow)), 65);
   EXPECT_FALSE(lawless.follows(feature("road", {.width_m = 2}), true));
   EXPECT_FALSE(lawless.follows(feature("road", {.ford = true, .depth_m = 1}), true));
+}
+
+TEST_F(RulesTest, PhysicalLimitsHoldWhateverTheSwitchSaysAndNameThemselves) {
+  const std::vector<std::pair<RoadAttributes, std::string>> limits{
+      {{.max_height_m = 2.2F}, "height limit 2.2 m"},
+      {{.max_width_m = 2}, "width limit 2 m"},
+      {{.wheeled_load_class = 12, .tracked_load_class = 30}, "load class 12"},
+      {{.obstructed = {false, false, true}, .obstruction = "bollard"}, "bollard"}};
+  for (const auto& [attributes, reason] : limits) {
+    EXPECT_EQ(rules("truck", {.ignore_traffic_rules = true}).why_closed(road(attributes), true), reason);
+    EXPECT_TRUE(rules("car").follows(road(attributes), true)) << reason;
+    EXPECT_TRUE(rules("foot").follows(road(attributes), true)) << reason;
+  }
+  EXPECT_TRUE(rules("tracked").follows(road(limits[2].first), true));
+  EXPECT_TRUE(rules("truck", {.load_class = 12}).follows(road(limits[2].first), true));
+  EXPECT_TRUE(rules("truck", {.height_m = 2.2}).follows(road(limits[0].first), true));
+}
+
+TEST_F(RulesTest, LegalLimitsStopATruckUnlessItIgnoresThem) {
+  const std::vector<std::pair<RoadAttributes, std::string>> limits{
+      {{.access = {Access::kYes, Access::kYes, Access::kNo}}, "no access for vehicles over 3.5 t"},
+      {{.max_length_m = 6}, "length limit 6 m"},
+      {{.max_axle_load_t = 5}, "axle load limit 5 t"},
+      {{.max_hgv_weight_t = 1}, "weight limit 1 t"}};
+  for (const auto& [attributes, reason] : limits) {
+    EXPECT_EQ(rules("truck").why_closed(road(attributes), true), reason);
+    EXPECT_EQ(rules("truck", {.ignore_traffic_rules = true}).why_closed(road(attributes), true), "");
+    EXPECT_TRUE(rules("car").follows(road(attributes), true)) << reason;
+  }
+  EXPECT_TRUE(rules("truck").follows(road({.max_axle_load_t = 8}), true));
+  EXPECT_FALSE(rules("truck", {.mass_t = 20}).follows(road({.max_axle_load_t = 8}), true));
+}
+
+TEST_F(RulesTest, PrivateAndFarmRoadsAreNoThroughRoutes) {
+  const Feature drive = road({.access = {Access::kPrivate, Access::kPrivate, Access::kPrivate}});
+  const Feature farm = road({.access = {Access::kYes, Access::kFarmTraffic, Access::kFarmTraffic}});
+  for (const char* profile : {"foot", "car", "truck"}) {
+    EXPECT_TRUE(rules(profile).follows(drive, true) && rules(profile).is_destination_only(drive)) << profile;
+    EXPECT_FALSE(rules(profile, {.ignore_traffic_rules = true}).is_destination_only(drive)) << profile;
+    EXPECT_EQ(rules(profile).is_destination_only(farm), std::string(profile) == "car") << profile;
+  }
+}
+
+TEST_F(RulesTest, AWalkerKeepsOnlyTheRulesForWalkers) {
+  const Rules foot = rules("foot");
+  EXPECT_TRUE(foot.follows(feature("road", {.oneway = Oneway::kReversible, .max_weight_t = 0.01F}), true));
+  EXPECT_EQ(foot.why_closed(road({.access = {Access::kNo}}), true), "no access for pedestrians");
+  EXPECT_EQ(foot.why_closed(road({.sac_scale = 5}), true), "needs climbing");
+  EXPECT_TRUE(foot.follows(road({.sac_scale = 4, .smoothness = Smoothness::kImpassable}), true));
+  EXPECT_EQ(foot.why_closed(feature("road.via_ferrata"), true), "a forbidden type");
+}
+
+TEST_F(RulesTest, VehiclesKeepOffWhatIsNoOrdinaryRoad) {
+  for (const char* profile : {"car", "truck"}) {
+    for (const Feature& line :
+         {feature("road.busway"), road({.ice_road = true}), road({.smoothness = Smoothness::kImpassable}),
+          feature("road", {.oneway = Oneway::kReversible})}) {
+      EXPECT_FALSE(rules(profile).follows(line, true) || rules(profile).follows(line, false)) << profile;
+    }
+  }
+  EXPECT_EQ(kmh(rules("tracked").along(road({.smoothness = Smoothness::kImpassable}))), 5);
+}
+
+TEST_F(RulesTest, TrackGradeSmoothnessAndFerriesSetTheSpeed) {
+  EXPECT_EQ(kmh(rules("car").along(road({.track_grade = 4}))), 25);
+  EXPECT_EQ(kmh(rules("car").along(road({.track_grade = 1, .smoothness = Smoothness::kHorrible}))), 10);
+  EXPECT_EQ(kmh(rules("foot").along(road({.smoothness = Smoothness::kVeryHorrible}))), 15);
+  EXPECT_EQ(kmh(rules("car", {.ignore_traffic_rules = true}).along(road({.ferry_speed_mps = 0.5F}))), 1.8);
+}
+
+TEST_F(RulesTest, ATurnRestrictionBindsItsOwnModes) {
+  const TurnRestriction lorries{.modes = {false, false, true}};
+  EXPECT_TRUE(rules("truck").obeys(lorries));
+  EXPECT_TRUE(rules("car", {.mass_t = 4}).obeys(lorries));
+  EXPECT_FALSE(rules("car").obeys(lorries));
+  EXPECT_FALSE(rules("truck", {.ignore_traffic_rules = true}).obeys(lorries));
 }
 
 TEST_F(RulesTest, AFordOfUnknownDepthStopsACarAndSlowsATruck) {
