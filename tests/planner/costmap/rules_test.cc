@@ -157,7 +157,7 @@ TEST_F(RulesTest, TrackGradeSmoothnessAndFerriesSetTheSpeed) {
   EXPECT_EQ(kmh(rules("car").along(road({.track_grade = 4}))), 25);
   EXPECT_EQ(kmh(rules("car").along(road({.track_grade = 1, .smoothness = Smoothness::kHorrible}))), 10);
   EXPECT_EQ(kmh(rules("foot").along(road({.smoothness = Smoothness::kVeryHorrible}))), 15);
-  EXPECT_EQ(kmh(rules("car", {.ignore_traffic_rules = true}).along(road({.ferry_speed_mps = 0.5F}))), 1.8);
+  EXPECT_EQ(kmh(rules("car", {.ignore_traffic_rules = true}).along(road({.ferry_speed_mps = 2.5F}))), 9);
 }
 
 TEST_F(RulesTest, ATurnRestrictionBindsItsOwnModes) {
