@@ -1,12 +1,19 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <utility>
 #include <vector>
 
 namespace overland {
+
+// Frees every buffer that waits in a pool, for when memory is short. Thread-safe.
+void free_pooled_buffers();
+
+// For Pooled: gives free_pooled_buffers() one more pool to empty.
+void register_buffer_pool(std::function<void()> empty_it);
 
 // Owns a large buffer that an earlier plan may have used, and leaves it for a later one: fresh pages from the
 // system cost more than the work done in them. What it holds at first is unspecified.
@@ -46,6 +53,13 @@ class Pooled {
 
  private:
   struct Shelf {
+    Shelf() {
+      register_buffer_pool([this] {
+        const std::scoped_lock lock(mutex);
+        items.clear();
+      });
+    }
+
     std::mutex mutex;
     std::vector<std::unique_ptr<T>> items;
   };

@@ -13,7 +13,7 @@ struct Progress {
   double fraction = 0;  // A guess at the share of the search that is done. Zero if there is none.
 };
 
-// A caller's hold on work in progress.
+// Lets a caller stop, watch and limit work in progress.
 struct Control {
   std::stop_token stop;
   // Called on the planning thread between slices of a search, each well under a millisecond. May be empty.

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <tl/expected.hpp>
 #include <utility>
 
@@ -19,6 +20,14 @@ enum class ErrorKind : std::uint8_t {
 struct Error {
   ErrorKind kind = ErrorKind::kBadInput;
   std::string message;
+  // Set if one field of a request or a profile is at fault. The message is then "FIELD: PROBLEM".
+  std::string field;  // Its path, such as "rasters[0].raster".
+  std::string problem;
+
+  static Error in_field(std::string field, std::string problem);
+
+  // The same mistake, for a caller that holds the field inside `parent`. An empty parent changes nothing.
+  Error inside(std::string_view parent) const;
 };
 
 template <class T>
@@ -28,14 +37,20 @@ inline tl::unexpected<Error> bad_input(std::string message) {
   return tl::unexpected(Error{.kind = ErrorKind::kBadInput, .message = std::move(message)});
 }
 
+inline tl::unexpected<Error> bad_field(std::string field, std::string problem) {
+  return tl::unexpected(Error::in_field(std::move(field), std::move(problem)));
+}
+
 // Carries an Error out of an inner loop. Entry points catch it and return it as a value.
 class Failure : public std::runtime_error {
  public:
-  Failure(ErrorKind kind, const std::string& message) : std::runtime_error(message), kind_(kind) {}
-  Error error() const { return {.kind = kind_, .message = what()}; }
+  explicit Failure(Error error) : std::runtime_error(error.message), error_(std::move(error)) {}
+  Failure(ErrorKind kind, const std::string& message) : Failure({.kind = kind, .message = message}) {}
+
+  Error error() const { return error_; }
 
  private:
-  ErrorKind kind_;
+  Error error_;
 };
 
 }  // namespace overland

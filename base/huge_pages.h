@@ -9,8 +9,8 @@ namespace overland {
 
 constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
 
-// A large search hops about many megabytes. In huge pages they fault in faster, and their addresses stay in
-// the processor's cache. Where the system declines, nothing else changes.
+// A large search reads many megabytes in no order. Huge pages are faster to fault in, and need fewer address
+// translations. If the system declines, the memory still works.
 inline void ask_for_huge_pages(void* start, std::size_t bytes) { madvise(start, bytes, MADV_HUGEPAGE); }
 
 // For a vector that may grow that large.

@@ -1,14 +1,15 @@
 #include "base/text.h"
 
 #include <fmt/format.h>
-#include <iconv.h>
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
+#include <unicode/ustring.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <cstdint>
 #include <fstream>
-#include <functional>
 #include <numeric>
 #include <vector>
 
@@ -18,8 +19,6 @@ namespace overland {
 namespace {
 
 constexpr std::size_t kMaxTextFileBytes = std::size_t{16} << 20U;
-
-bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 
 // Swapping two neighbouring letters counts as one edit.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -41,23 +40,16 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-std::optional<std::string> converted(std::string bytes, const char* encoding) {
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
-    return std::nullopt;
-  }
-  std::string text(3 * bytes.size(), '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  std::size_t in_left = bytes.size();
-  std::size_t out_left = text.size();
-  iconv(converter, &in, &in_left, &out, &out_left);
-  iconv_close(converter);
-  if (in_left > 0) {
-    return std::nullopt;
-  }
-  text.resize(text.size() - out_left);
-  return text;
+bool is_utf8(std::string_view bytes) {
+  UErrorCode status = U_ZERO_ERROR;
+  u_strFromUTF8(nullptr, 0, nullptr, bytes.data(), static_cast<std::int32_t>(bytes.size()), &status);
+  return status != U_INVALID_CHAR_FOUND;
+}
+
+std::string recoded(std::string_view bytes, const char* encoding) {
+  std::string text;
+  return icu::UnicodeString(bytes.data(), static_cast<std::int32_t>(bytes.size()), encoding)
+      .toUTF8String(text);
 }
 
 }  // namespace
@@ -108,23 +100,19 @@ std::string_view nearest_word(std::string_view word, std::span<const std::string
   return candidates.empty() ? std::string_view() : *std::ranges::min_element(candidates, {}, edits);
 }
 
-std::string to_utf8(std::string_view bytes) {
-  if (bytes.starts_with("\xEF\xBB\xBF")) {
-    bytes.remove_prefix(3);
+// ICU's statistical detector is not used, since it takes short names for other alphabets.
+std::string decode_text(std::string_view bytes) {
+  UErrorCode status = U_ZERO_ERROR;
+  std::int32_t mark_bytes = 0;
+  const char* marked = ucnv_detectUnicodeSignature(bytes.data(), static_cast<std::int32_t>(bytes.size()),
+                                                   &mark_bytes, &status);
+  if (marked != nullptr) {
+    return recoded(bytes.substr(mark_bytes), marked);
   }
-  if (std::ranges::all_of(bytes, is_ascii)) {
-    return std::string(bytes);
-  }
-  const bool wide = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
-  for (const char* encoding : {wide ? "UTF-16" : "UTF-8", "WINDOWS-1252"}) {
-    if (auto text = converted(std::string(bytes), encoding)) {
-      return *text;
-    }
-  }
-  std::string text(bytes);
-  std::ranges::replace_if(text, std::not_fn(is_ascii), '?');
-  return text;
+  return is_utf8(bytes) ? std::string(bytes) : recoded(bytes, "windows-1252");
 }
+
+std::string valid_utf8(std::string_view text) { return recoded(text, "UTF-8"); }
 
 std::string read_text_file(const std::filesystem::path& file) {
   const auto refusal = [&](std::string_view cause) {
@@ -149,7 +137,7 @@ std::string read_text_file(const std::filesystem::path& file) {
       throw refusal("is over 16 MB, which is too large for settings");
     }
   }
-  return to_utf8(bytes);
+  return decode_text(bytes);
 }
 
 }  // namespace overland

@@ -20,10 +20,15 @@ std::optional<double> parse_number(std::string_view text);
 // The candidate that takes the fewest edits to reach. Empty if there are no candidates.
 std::string_view nearest_word(std::string_view word, std::span<const std::string_view> candidates);
 
-// Valid UTF-8 with no BOM, from UTF-8, from UTF-16 with a BOM, or else from Windows-1252.
-std::string to_utf8(std::string_view bytes);
+// Text from outside, as UTF-8 with no byte-order mark. Without a mark, it is UTF-8 or else Windows-1252.
+// Call it once, where the text is read: every string past that point is UTF-8.
+std::string decode_text(std::string_view bytes);
 
-// A file that a person wrote, through to_utf8(). Throws Failure if it is unreadable or over 16 MB.
+// With U+FFFD for each byte that is not UTF-8. For an outgoing message that may quote a file's path or a
+// client's raw bytes, which are never decoded.
+std::string valid_utf8(std::string_view text);
+
+// A file that a person wrote, through decode_text(). Throws Failure if it is unreadable or over 16 MB.
 std::string read_text_file(const std::filesystem::path& file);
 
 }  // namespace overland

@@ -245,4 +245,13 @@ void TomlTable::fail(std::string_view key, std::string_view problem) const {
                                                   std::max(line, 1U), place_->prefix, key, problem));
 }
 
+void TomlTable::fail(const Error& error) const {
+  const std::string_view field = error.field;
+  const std::string_view key = field.substr(0, field.find_first_of(".["));
+  const std::string_view below = field.substr(key.size());
+  fail(key, below.empty()
+                ? error.problem
+                : fmt::format("{}: {}", below.starts_with('.') ? below.substr(1) : below, error.problem));
+}
+
 }  // namespace overland

@@ -53,6 +53,8 @@ class TomlTable {
 
   // Throws "FILE:LINE: TABLE.KEY: PROBLEM". The line is the table's where the key is absent.
   [[noreturn]] void fail(std::string_view key, std::string_view problem) const;
+  // The same, for an error whose field lies in this table or below it.
+  [[noreturn]] void fail(const Error& error) const;
 
  private:
   struct Place;

@@ -88,7 +88,7 @@ void set_single(Message& message, const FieldDescriptor* field, const std::strin
       return fields.SetEnum(
           &message, field, field->enum_type()->value(1 + choice_from(text, choices_of(*field->enum_type()))));
     case FieldDescriptor::CPPTYPE_STRING:
-      return fields.SetString(&message, field, to_utf8(required(text, "a name")));
+      return fields.SetString(&message, field, required(text, "a name"));
     case FieldDescriptor::CPPTYPE_UINT64:
       return fields.SetUInt64(&message, field, count_from(text));
     default:
@@ -100,7 +100,7 @@ void add_types(v1::TypeList& list, const std::string& text) {
   std::istringstream parts(required(text, "types, or none"));
   for (std::string type; std::getline(parts, type, ',');) {
     if (folded(type) != "none") {
-      list.add_types(to_utf8(trimmed(type)));
+      list.add_types(std::string(trimmed(type)));
     }
   }
 }
@@ -108,13 +108,13 @@ void add_types(v1::TypeList& list, const std::string& text) {
 void add_one_of_many(Message& message, const FieldDescriptor* field, const std::string& text) {
   const auto& fields = *message.GetReflection();
   if (field->message_type() == nullptr) {
-    fields.AddString(&message, field, to_utf8(text));
+    fields.AddString(&message, field, text);
   } else if (!field->is_repeated()) {
     add_types(static_cast<v1::TypeList&>(*fields.MutableMessage(&message, field)), text);
   } else if (field->is_map()) {
     const auto [name, number] = named_number_from(text);
     Message* entry = fields.AddMessage(&message, field);
-    entry->GetReflection()->SetString(entry, field->message_type()->map_key(), to_utf8(name));
+    entry->GetReflection()->SetString(entry, field->message_type()->map_key(), name);
     entry->GetReflection()->SetDouble(entry, field->message_type()->map_value(), number);
   } else {
     or_throw(decode(text, Encoding::kJson, *fields.AddMessage(&message, field)));
@@ -144,7 +144,7 @@ void declare_field(Flags& flags, const FieldDescriptor* field, const Holder& hol
   const std::string name = field->name() == "metric_parameters" ? "parameter" : dashed(field->name());
   const bool takes_many = field->is_repeated() || field->message_type() != nullptr;
   Flag& flag = flags.one(name, value_name_of(*field), help_for(*field), [=](const std::string& text) {
-    (takes_many ? add_one_of_many : set_single)(holder(), field, text);
+    (takes_many ? add_one_of_many : set_single)(holder(), field, decode_text(text));
   });
   if (takes_many || flag.value_name.empty()) {
     flag.takes = takes_many ? Flag::Takes::kMany : Flag::Takes::kNothing;

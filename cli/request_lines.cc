@@ -123,7 +123,7 @@ RequestLines::RequestLines(const std::filesystem::path& file) {
   // UTF-16, as PowerShell writes, cannot be split into lines byte by byte.
   if (const int first = input_->peek(); first == 0xFF || first == 0xFE) {
     input_ = std::make_unique<std::istringstream>(
-        to_utf8(std::string(std::istreambuf_iterator<char>(*input_), {})));
+        decode_text(std::string(std::istreambuf_iterator<char>(*input_), {})));
   }
 }
 
@@ -147,7 +147,7 @@ bool RequestLines::read_line(std::string& text) {
 std::optional<RequestLines::Line> RequestLines::next() {
   for (std::string bytes; read_line(bytes);) {
     ++number_;
-    if (std::string text = to_utf8(bytes); !trimmed(text).empty()) {
+    if (std::string text = decode_text(bytes); !trimmed(text).empty()) {
       return Line{.number = number_, .text = std::move(text)};
     }
   }

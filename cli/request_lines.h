@@ -12,8 +12,8 @@
 
 namespace overland {
 
-// The lines of a file of requests, read as they are needed, in any encoding that to_utf8() takes and with any
-// line ending. Blank lines are skipped.
+// The lines of a file of requests, read as they are needed, in any encoding that decode_text() takes and with
+// any line ending. Blank lines are skipped.
 class RequestLines {
  public:
   struct Line {

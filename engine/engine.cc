@@ -20,7 +20,8 @@ Engine::Engine(std::unique_ptr<Worlds> worlds, const MemoryShares& memory)
     : worlds_(std::move(worlds)),
       memory_(memory),
       overlays_(memory.caches_bytes / kOverlayShare),
-      fields_(memory.caches_bytes - memory.caches_bytes / kOverlayShare) {}
+      fields_(memory.caches_bytes - memory.caches_bytes / kOverlayShare,
+              memory.caches_bytes + memory.long_plans * memory.plan_bytes) {}
 
 PlanResult Engine::plan(const Worlds::Pinned& served, const PlanRequest& request,
                         std::optional<double> horizon_m, const Control& control) {

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "base/text.h"
 #include "engine/engine.h"
 #include "engine/wire/read_position.h"
 #include "engine/wire/read_request.h"
@@ -77,7 +76,7 @@ Reply<v1::CheckPathResponse> check_path_call(const v1::CheckPathRequest& request
   response.set_still_valid(result.problem == PathProblem::kNone);
   response.set_problem(static_cast<v1::PathProblem>(result.problem));
   if (!response.still_valid()) {
-    response.set_detail(to_utf8(result.detail));
+    response.set_detail(result.detail);
     write_geodetic(result.where, *response.mutable_location());
     response.set_point_index(result.point_index);
     response.set_distance_ahead_m(result.distance_ahead_m);

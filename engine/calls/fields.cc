@@ -5,7 +5,6 @@
 #include <cmath>
 #include <limits>
 
-#include "base/text.h"
 #include "engine/engine.h"
 #include "engine/wire/read_field.h"
 #include "engine/wire/write_result.h"
@@ -24,7 +23,7 @@ template <class Response>
 bool write_outcome(CostField& field, Work& work, Response& response) {
   const std::optional<LegResult> refusal = field.locate_goals(work.control);
   response.set_outcome(to_message(refusal ? refusal->outcome : Outcome::kFound));
-  response.set_detail(refusal ? to_utf8(refusal->detail) : "");
+  response.set_detail(refusal ? refusal->detail : "");
   response.set_world_version(field.world().world->version());
   work.call.note_outcome(v1::Outcome_Name(response.outcome()));
   return !refusal;

@@ -4,8 +4,6 @@
 #include "engine/engine.h"
 #include "engine/wire/mobility.h"
 
-// Paths and names come from files, and pass through to_utf8() since a client can parse nothing else.
-
 namespace overland {
 namespace {
 
@@ -17,15 +15,15 @@ void write_extent(const Extent& extent, v1::Extent& message) {
 }
 
 void write_file(const ElevationFileReport& file, v1::ElevationFile& message) {
-  message.set_path(to_utf8(file.path));
+  message.set_path(decode_text(file.path));
   message.set_format(file.format);
-  message.set_crs(to_utf8(file.crs));
+  message.set_crs(file.crs);
   message.set_columns(file.columns);
   message.set_rows(file.rows);
   message.set_cell_width_m(file.cell_width_m);
   message.set_cell_height_m(file.cell_height_m);
   write_extent(file.extent, *message.mutable_extent());
-  message.set_vertical_datum(to_utf8(file.vertical_datum));
+  message.set_vertical_datum(valid_utf8(file.vertical_datum));
   message.set_vertical_datum_assumed(file.vertical_datum_assumed);
 }
 
@@ -59,14 +57,14 @@ void write_report(const WorldReport& report, v1::GetWorldResponse& response) {
   }
   for (const TypeReport& type : report.types) {
     v1::FeatureCount& count = *response.add_features();
-    count.set_type(to_utf8(type.type));
+    count.set_type(type.type);
     count.set_count(type.count);
     count.set_length_m(type.length_m);
   }
   for (const LeftOutReport& features : report.left_out) {
     v1::LeftOut& left_out = *response.add_left_out();
-    left_out.set_path(to_utf8(features.path));
-    left_out.set_reason(to_utf8(features.reason));
+    left_out.set_path(decode_text(features.path));
+    left_out.set_reason(valid_utf8(features.reason));
     left_out.set_count(features.count);
   }
   for (const LeftOutReport& mended : report.repairs) {
@@ -77,12 +75,12 @@ void write_report(const WorldReport& report, v1::GetWorldResponse& response) {
   }
   write_roads(report.roads, *response.mutable_roads());
   for (const std::string& warning : report.warnings) {
-    response.add_warnings(to_utf8(warning));
+    response.add_warnings(valid_utf8(warning));
   }
 }
 
 void write_profile(const Profile& profile, v1::Profile& message) {
-  message.set_name(to_utf8(profile.name));
+  message.set_name(profile.name);
   message.set_description(profile.description);
   message.set_metric(profile.metric);
   for (const auto& [name, value] : profile.metric_parameters) {
@@ -97,7 +95,7 @@ Reply<v1::GetWorldResponse> get_world(const v1::GetWorldRequest& request, Work& 
   const Worlds::Pinned served = work.engine.worlds().find(request.world());
   const World& world = *served->world;
   v1::GetWorldResponse response;
-  response.set_name(to_utf8(served->name));
+  response.set_name(served->name);
   response.set_world_version(world.version());
   response.set_crs(served->crs);
   write_report(world.report(), response);
@@ -111,10 +109,10 @@ Reply<v1::GetWorldResponse> get_world(const v1::GetWorldRequest& request, Work& 
     write_profile(profile, *response.add_profiles());
   }
   for (const std::string& metric : served->metrics.names()) {
-    response.add_metrics(to_utf8(metric));
+    response.add_metrics(metric);
   }
   for (const Worlds::Pinned& other : work.engine.worlds().all()) {
-    response.add_worlds(to_utf8(other->name));
+    response.add_worlds(other->name);
   }
   return response;
 }

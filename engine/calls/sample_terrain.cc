@@ -3,7 +3,6 @@
 #include <cmath>
 #include <set>
 
-#include "base/text.h"
 #include "engine/engine.h"
 #include "engine/wire/read_position.h"
 #include "engine/wire/write_result.h"
@@ -49,7 +48,7 @@ void write_types(const Features& features, const Frame& frame, Geocentric surfac
     }
   }
   for (const std::string_view type : types) {
-    sample.add_types(to_utf8(type));
+    sample.add_types(std::string(type));
   }
 }
 

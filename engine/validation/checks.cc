@@ -64,7 +64,7 @@ Mover checked_mover(const MoverChoice& choice, const ProfileSet& profiles, const
   }
   Expected<Mover> mover = profiles.make_mover(choice, world);
   if (!mover) {
-    at.fail_within(mover.error().message);
+    throw Failure(mover.error().inside(at.path()));
   }
   return *std::move(mover);
 }

@@ -20,11 +20,7 @@ std::string RequestPath::path() const {
 }
 
 void RequestPath::fail(std::string_view problem) const {
-  throw Failure(ErrorKind::kBadInput, fmt::format("{}: {}", path(), problem));
-}
-
-void RequestPath::fail_within(std::string_view message) const {
-  throw Failure(ErrorKind::kBadInput, (*this / message).path());
+  throw Failure(Error::in_field(path(), std::string(problem)));
 }
 
 void RequestPath::require(bool present, std::string_view mend) const {

@@ -19,8 +19,6 @@ class RequestPath {
 
   std::string path() const;
   [[noreturn]] void fail(std::string_view problem) const;
-  // For a message that begins with the name of one of this field's own.
-  [[noreturn]] void fail_within(std::string_view message) const;
 
   void require(bool present, std::string_view mend) const;
   void count_at_most(std::size_t count, std::size_t limit) const;

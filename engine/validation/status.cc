@@ -56,7 +56,7 @@ std::string_view name_of(Code code) {
   return index < kNames.size() ? kNames[index] : "UNKNOWN";
 }
 
-Status::Status(Code code, std::string_view message) : code_(code), message_(shortened(to_utf8(message))) {}
+Status::Status(Code code, std::string_view message) : code_(code), message_(shortened(valid_utf8(message))) {}
 
 Status::Status(const Error& error) : Status(code_of(error.kind), error.message) {}
 

@@ -74,7 +74,7 @@ class Refused : public std::runtime_error {
 template <class T>
 T or_throw(Expected<T> result) {
   if (!result) {
-    throw Failure(result.error().kind, result.error().message);
+    throw Failure(result.error());
   }
   if constexpr (!std::is_void_v<T>) {
     return *std::move(result);

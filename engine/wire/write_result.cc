@@ -1,7 +1,5 @@
 #include "engine/wire/write_result.h"
 
-#include "base/text.h"
-
 namespace overland {
 namespace {
 
@@ -97,8 +95,7 @@ v1::MakePathResponse to_message(const PlanResult& result) {
   v1::MakePathResponse response;
   response.set_outcome(to_message(result.outcome));
   if (!result.detail.empty()) {
-    // It may quote a data file, and a client cannot parse a message whose text is not UTF-8.
-    response.set_detail(to_utf8(result.detail));
+    response.set_detail(result.detail);
   }
   if (result.where) {
     write_geodetic(result.where->geodetic(), *response.mutable_location());

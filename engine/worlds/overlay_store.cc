@@ -14,11 +14,11 @@
 namespace overland {
 namespace {
 
-// Beyond its numbers: for the entry, and for each zone, id and road.
+// What an overlay takes beside its numbers: once, and for each zone, id and road.
 constexpr std::size_t kEntryBytes = 512;
 constexpr std::size_t kPartBytes = 128;
 
-// An overlay as bytes that no other overlay shares.
+// Writes an overlay as bytes, such that different overlays never give the same bytes.
 class Writer {
  public:
   void add(double number) {
@@ -60,8 +60,9 @@ class Writer {
 
 }  // namespace
 
-// OpenSSL tidies up at exit, in reverse order of starting. Started before any worker is, it outlasts them.
-OverlayStore::OverlayStore(std::size_t budget_bytes) : budget_bytes_(budget_bytes) {
+// Things are torn down at exit in reverse order of starting. OpenSSL is started here, before any worker
+// thread, so that it outlasts them.
+OverlayStore::OverlayStore(std::size_t budget_bytes) : by_hash_(budget_bytes) {
   OPENSSL_init_crypto(OPENSSL_INIT_LOAD_CONFIG, nullptr);
 }
 
@@ -77,35 +78,23 @@ std::string OverlayStore::put(std::shared_ptr<const Overlay> overlay) {
   const std::size_t parts =
       overlay->zones.size() + overlay->closed_feature_ids.size() + overlay->added_roads.size();
   const std::size_t bytes = kEntryBytes + content.bytes().size() + parts * kPartBytes;
-  if (bytes > budget_bytes_) {
+  if (bytes > by_hash_.budget_bytes()) {
     throw Refused(
         Code::kResourceExhausted,
         fmt::format("overlay: takes {} MB, over the {} MB that the server's memory budget leaves for "
                     "overlays; send it with each request",
-                    bytes / kBytesPerMb + 1, budget_bytes_ / kBytesPerMb));
+                    bytes / kBytesPerMb + 1, by_hash_.budget_bytes() / kBytesPerMb));
   }
   const std::scoped_lock lock(mutex_);
-  const auto [found, is_new] = by_hash_.try_emplace(hash);
-  if (is_new) {
-    found->second = entries_.insert(entries_.begin(), {hash, std::move(overlay), bytes});
-    bytes_ += bytes;
-  }
-  entries_.splice(entries_.begin(), entries_, found->second);
-  for (; bytes_ > budget_bytes_; entries_.pop_back()) {
-    bytes_ -= entries_.back().bytes;
-    by_hash_.erase(entries_.back().hash);
-  }
+  by_hash_.insert(hash, std::move(overlay), bytes);
+  by_hash_.trim();
   return hash;
 }
 
 std::shared_ptr<const Overlay> OverlayStore::find(const std::string& hash) {
   const std::scoped_lock lock(mutex_);
-  const auto found = by_hash_.find(hash);
-  if (found == by_hash_.end()) {
-    return nullptr;
-  }
-  entries_.splice(entries_.begin(), entries_, found->second);
-  return found->second->overlay;
+  const auto* overlay = by_hash_.find(hash);
+  return overlay != nullptr ? *overlay : nullptr;
 }
 
 }  // namespace overland

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <cstddef>
-#include <list>
 #include <memory>
 #include <mutex>
 #include <string>
-#include <unordered_map>
 
+#include "base/lru_cache.h"
 #include "planner/model/overlay.h"
 
 namespace overland {
@@ -23,17 +22,8 @@ class OverlayStore {
   std::shared_ptr<const Overlay> find(const std::string& hash);
 
  private:
-  struct Entry {
-    std::string hash;
-    std::shared_ptr<const Overlay> overlay;
-    std::size_t bytes = 0;
-  };
-
-  const std::size_t budget_bytes_;
   std::mutex mutex_;
-  std::list<Entry> entries_;  // The last used is first.
-  std::unordered_map<std::string, std::list<Entry>::iterator> by_hash_;
-  std::size_t bytes_ = 0;
+  LruCache<std::string, std::shared_ptr<const Overlay>> by_hash_;
 };
 
 }  // namespace overland

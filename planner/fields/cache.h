@@ -2,10 +2,11 @@
 
 #include <cstddef>
 #include <functional>
-#include <list>
+#include <limits>
 #include <memory>
 #include <mutex>
 
+#include "base/lru_cache.h"
 #include "planner/fields/definition.h"
 
 namespace overland {
@@ -15,34 +16,38 @@ class CostField;
 // The fields last used, within a budget of memory. Thread-safe.
 class FieldCache {
  public:
-  explicit FieldCache(std::size_t budget_bytes) : budget_bytes_(budget_bytes) {}
+  // Fields in use cannot be dropped, so they may pass the budget. Past `most_in_use_bytes`, new fields are
+  // refused.
+  explicit FieldCache(std::size_t budget_bytes,
+                      std::size_t most_in_use_bytes = std::numeric_limits<std::size_t>::max())
+      : most_in_use_bytes_(most_in_use_bytes), fields_(budget_bytes) {}
 
   // The one field with this definition. A new one is repaired from the most like it, if there is any.
   // The result must be let go before the cache is. Throws Failure for a definition that no field can serve,
-  // or if the fields in use are far over the budget.
+  // or if the fields in use hold too much.
   std::shared_ptr<CostField> find(const FieldWorld& world, FieldDefinition definition);
 
-  // Lets go of the fields whose worlds fail a test, and so of those worlds.
+  // Drops the idle fields of every other world, so that those worlds can be freed.
   void keep_worlds(const std::function<bool(const World&)>& is_wanted);
 
   std::size_t memory_bytes() const;
 
  private:
-  struct Entry {
+  struct Kept {
     std::shared_ptr<CostField> field;
     int users = 0;
   };
-  using Entries = std::list<Entry>;  // The last used is first.
+  using Fields = LruCache<const CostField*, Kept>;
 
-  Entries::iterator find_same(const FieldWorld& world, const FieldDefinition& definition,
-                              std::shared_ptr<CostField>& most_like);
-  std::shared_ptr<CostField> lend(Entries::iterator entry);
-  void take_back(Entries::iterator entry);
+  const CostField* find_same(const FieldWorld& world, const FieldDefinition& definition,
+                             std::shared_ptr<CostField>& most_like) const;
+  std::shared_ptr<CostField> lend(const CostField* field);
+  void take_back(Kept& kept);
   void check_room() const;
 
-  const std::size_t budget_bytes_;
+  const std::size_t most_in_use_bytes_;
   mutable std::mutex mutex_;
-  Entries entries_;
+  Fields fields_;
 };
 
 }  // namespace overland

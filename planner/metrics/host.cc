@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "base/vectorised.h"
 #include "planner/model/overrides.h"
 
@@ -40,19 +41,20 @@ MetricHost::MetricHost(std::string_view name, const MetricContext& context)
     *latitude_deg = place.latitude_deg;
     *longitude_deg = place.longitude_deg;
   };
-  calls_.fail = [](void* self, const char* message) { host_of(self).fail(message); };
+  calls_.fail = [](void* self, const char* message) { host_of(self).fail(decode_text(message)); };
   calls_.vector_bits = 128U << static_cast<unsigned>(instruction_set.load(std::memory_order_relaxed));
 }
 
 Expected<void> MetricHost::verdict() const {
   if (fault_) {
-    return bad_input(*fault_);
+    return tl::unexpected(*fault_);
   }
   for (const auto& [given, value] : context_.parameters) {
     if (std::ranges::find(parameters_asked_, given) == parameters_asked_.end()) {
       const std::string offer = fmt::format("{}", fmt::join(parameters_asked_, ", "));
-      return bad_input(fmt::format("metric_parameters.{:.80}: {} has no such parameter; it takes {}", given,
-                                   name_, offer.empty() ? "none" : offer));
+      return bad_field(
+          fmt::format("metric_parameters.{:.80}", given),
+          fmt::format("{} has no such parameter; it takes {}", name_, offer.empty() ? "none" : offer));
     }
   }
   return {};
@@ -60,7 +62,7 @@ Expected<void> MetricHost::verdict() const {
 
 void MetricHost::throw_if_failed() const {
   if (fault_) {
-    throw Failure(ErrorKind::kBadMetric, *fault_);
+    throw Failure(ErrorKind::kBadMetric, fault_->message);
   }
 }
 
@@ -76,7 +78,8 @@ double MetricHost::parameter(const char* name, double fallback, double min, doub
     return given->second;
   }
   if (!fault_) {
-    fault_ = fmt::format("metric_parameters.{}: got {}; give {} to {}", name, given->second, min, max);
+    fault_ = Error::in_field(fmt::format("metric_parameters.{}", name),
+                             fmt::format("got {}; give {} to {}", given->second, min, max));
   }
   return fallback;
 }
@@ -93,7 +96,7 @@ double MetricHost::mobility(std::string_view name) {
 
 void MetricHost::fail(std::string_view reason) {
   if (!fault_) {
-    fault_ = fmt::format("metric: {} failed: {}", name_, reason);
+    fault_ = Error::in_field("metric", fmt::format("{} failed: {}", name_, reason));
   }
 }
 

@@ -37,7 +37,7 @@ class MetricHost {
   MetricContext context_;
   OverlandHost calls_;
   std::vector<std::string> parameters_asked_;
-  std::optional<std::string> fault_;  // The first.
+  std::optional<Error> fault_;  // The first.
 };
 
 }  // namespace overland

@@ -6,6 +6,7 @@
 #include <memory>
 #include <utility>
 
+#include "base/text.h"
 #include "planner/metrics/host.h"
 
 namespace overland {
@@ -83,7 +84,7 @@ Expected<std::vector<std::string>> add_metrics(const Library& library, MetricReg
   MetricRegistry extended = registry;  // All of a library's metrics are added, or none.
   std::vector<std::string> names;
   for (const OverlandMetric* calls : std::span(plugin->metrics, plugin->count)) {
-    names.emplace_back(calls->name != nullptr ? calls->name : "");
+    names.emplace_back(calls->name != nullptr ? decode_text(calls->name) : "");
     if (const auto added = extended.add(names.back(), factory_for(library, *calls)); !added) {
       return tl::unexpected(added.error());
     }

@@ -46,8 +46,8 @@ Expected<std::unique_ptr<PathMetric>> MetricRegistry::make(const std::string& na
                                                            const MetricContext& context) const {
   const auto found = factories_.find(name);
   if (found == factories_.end()) {
-    return bad_input(
-        fmt::format("metric: there is no \"{:.80}\"; choose from {}", name, fmt::join(names(), ", ")));
+    return bad_field("metric",
+                     fmt::format("there is no \"{:.80}\"; choose from {}", name, fmt::join(names(), ", ")));
   }
   return found->second(context);
 }

@@ -45,7 +45,7 @@ constexpr double kLeastAboveZero = 0.001;
 constexpr std::size_t kMaxEntries = 256;
 
 [[noreturn]] void refuse(std::string_view field, std::string_view problem) {
-  throw Failure(ErrorKind::kBadInput, fmt::format("{}: {}", field, problem));
+  throw Failure(Error::in_field(std::string(field), std::string(problem)));
 }
 
 bool within(double value, double min, double max) { return value >= min && value <= max; }

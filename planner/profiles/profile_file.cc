@@ -108,15 +108,6 @@ MobilityOverrides read_overrides(const TomlTable& file) {
 
 }  // namespace
 
-void fail_at_field(const TomlTable& file, const Error& error) {
-  const std::string_view message = error.message;
-  const std::size_t key_end = message.find_first_of(":.[");
-  const std::size_t problem = message[key_end] == ':'   ? key_end + 2
-                              : message[key_end] == '.' ? key_end + 1
-                                                        : key_end;
-  file.fail(message.substr(0, key_end), message.substr(problem));
-}
-
 Profile read_profile(const std::string& name, const TomlTable& file, const Profile* base,
                      const WorldNames& names) {
   file.allow_format_version(kFormatVersion);
@@ -138,7 +129,7 @@ Profile read_profile(const std::string& name, const TomlTable& file, const Profi
   }
   auto mobility = with_overrides(profile.mobility, given, names);
   if (!mobility) {
-    fail_at_field(file, mobility.error());
+    file.fail(mobility.error());
   }
   profile.mobility = *std::move(mobility);
   return profile;

@@ -14,9 +14,6 @@ namespace overland {
 Profile read_profile(const std::string& name, const TomlTable& file, const Profile* base,
                      const WorldNames& names);
 
-// Throws an error of the form "FIELD: PROBLEM" again, with the file and the line of that field.
-[[noreturn]] void fail_at_field(const TomlTable& file, const Error& error);
-
 struct ProfileText {
   std::string_view name;
   std::string_view toml;

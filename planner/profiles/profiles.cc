@@ -116,7 +116,7 @@ Files read_files(std::span<const fs::path> paths) {
   std::map<std::string, fs::path> sources;
   for (const fs::path& path : paths) {
     for (const fs::path& file : profile_files(path)) {
-      const std::string name = to_utf8(file.stem().string());
+      const std::string name = decode_text(file.stem().string());
       files.emplace(name, TomlTable::read(file));
       if (const fs::path& first = sources.emplace(name, file).first->second; !fs::equivalent(first, file)) {
         throw Failure(ErrorKind::kBadInput, fmt::format(R"({}: {} is the profile "{}" too; rename one)",
@@ -145,9 +145,9 @@ Expected<ProfileSet> ProfileSet::load(std::span<const fs::path> paths, const Wor
         metrics.make(profile.metric, {world, anywhere, profile.mobility, profile.metric_parameters});
     // A plug-in that fails here may only be waiting for what a request will give it.
     const std::vector<std::string> known = metrics.names();
-    if (!metric && (metric.error().message.starts_with("metric_parameters") ||
+    if (!metric && (metric.error().field.starts_with("metric_parameters") ||
                     !std::ranges::binary_search(known, profile.metric))) {
-      fail_at_field(file, metric.error());
+      file.fail(metric.error());
     }
   }
   return set;
@@ -169,12 +169,12 @@ Expected<Mover> ProfileSet::make_mover(const MoverChoice& choice, const World& w
   if (profile == nullptr) {
     std::vector<std::string_view> names(profiles_.size());
     std::ranges::transform(profiles_, names.begin(), &Profile::name);
-    return bad_input(fmt::format(R"(profile: there is no "{:.80}"; choose from {})", choice.profile,
-                                 fmt::join(names, ", ")));
+    return bad_field("profile", fmt::format(R"(there is no "{:.80}"; choose from {})", choice.profile,
+                                            fmt::join(names, ", ")));
   }
   auto mobility = with_overrides(profile->mobility, choice.mobility, names_of(world));
   if (!mobility) {
-    return bad_input("mobility." + mobility.error().message);
+    return tl::unexpected(mobility.error().inside("mobility"));
   }
   mobility->impassable_is_absolute = choice.mobility.impassable_types.has_value();
   Mover mover{.mobility = *std::move(mobility),

@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 #include <vector>
 
-#include "base/text.h"
 #include "server/map/layers.h"
 
 namespace overland {
@@ -83,15 +82,15 @@ std::string list_features(const World& world, const MapTile& tile, const Control
     }
     if (const auto runs = runs_of(pieces[i], tile); !runs.empty()) {
       const Feature& feature = features.all()[pieces[i].feature];
-      list.push_back({{"type", to_utf8(features.type_names()[feature.type])},
+      list.push_back({{"type", features.type_names()[feature.type]},
                       {"level", name_of(feature.level)},
-                      {"id", to_utf8(feature.id)},
-                      {"name", to_utf8(feature.name)},
+                      {"id", feature.id},
+                      {"name", feature.name},
                       {"area", pieces[i].is_area},
                       {"runs", runs}});
     }
   }
-  return list.dump();
+  return list.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 }  // namespace overland

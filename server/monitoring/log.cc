@@ -45,7 +45,7 @@ bool is_plain(char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; }
 // As a JSON string. The C1 controls and Unicode's line separators are escaped too, which JSON does not ask.
 void append_quoted(std::string& line, std::string_view raw) {
   line += '"';
-  const std::string text = std::ranges::all_of(raw, is_plain) ? std::string(raw) : to_utf8(raw);
+  const std::string text = std::ranges::all_of(raw, is_plain) ? std::string(raw) : valid_utf8(raw);
   for (std::size_t i = 0; i < text.size(); ++i) {
     const auto byte = [&](std::size_t ahead) { return static_cast<unsigned char>(text[i + ahead]); };
     if (text[i] == '"' || text[i] == '\\') {

@@ -19,7 +19,7 @@ constexpr std::size_t kMaxLength = 100;
 constexpr std::string_view kExamples =
     "give LAT,LON as 42.5,1.52 or 42.5N 1.52E or 42°30'N 1°31'12\"E, or MGRS";
 
-std::string shown(std::string_view text) { return to_utf8(text.substr(0, kMaxLength)); }
+std::string shown(std::string_view text) { return valid_utf8(text.substr(0, kMaxLength)); }
 
 // Upper case, with D, ' and " for every sign of degrees, minutes and seconds that keyboards and editors give.
 std::string in_plain_signs(std::string_view text) {
@@ -172,7 +172,7 @@ Expected<Geodetic> from_mgrs(std::string_view reference) {
       return point;
     }
   } catch (const GeographicLib::GeographicErr& error) {
-    cause = to_utf8(error.what());
+    cause = valid_utf8(error.what());
   }
   return bad_input(
       fmt::format("\"{}\" is not an MGRS reference such as 31T CH 78400 06400: {}", shown(reference), cause));

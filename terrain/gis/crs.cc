@@ -31,9 +31,9 @@ bool places_data_on_earth(const OGRSpatialReference* reference) {
 std::string describe(const OGRSpatialReference& reference) {
   const auto text = [&](const char* key) {
     const char* value = reference.GetAttrValue(key);
-    return value != nullptr ? to_utf8(value) : "unnamed";
+    return value != nullptr ? decode_text(value) : "unnamed";
   };
-  std::string name = reference.GetName() != nullptr ? to_utf8(reference.GetName()) : "unnamed";
+  std::string name = reference.GetName() != nullptr ? decode_text(reference.GetName()) : "unnamed";
   if (name != "unnamed" && name != "unknown") {
     return name;
   }
@@ -163,7 +163,7 @@ void read_crs(const std::string& text, OGRSpatialReference& reference) {
     throw Failure(ErrorKind::kBadInput,
                   fmt::format("\"{}\" is not a geographic or projected coordinate system that PROJ knows; "
                               "give a code such as EPSG:32631",
-                              to_utf8(definition.substr(0, 80))));
+                              valid_utf8(definition.substr(0, 80))));
   }
 }
 

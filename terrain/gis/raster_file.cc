@@ -53,7 +53,7 @@ DeclaredDatum datum_of(const OGRSpatialReference* reference, std::string_view dr
   }
   const auto attribute = [&](const char* key) {
     const char* value = reference->GetAttrValue(key);
-    return value != nullptr ? to_utf8(value) : "";
+    return value != nullptr ? decode_text(value) : "";
   };
   const std::string words = folded(attribute("VERT_CS") + " " + attribute("VERT_DATUM"));
   if (mentions(words, "egm96")) {
@@ -69,7 +69,7 @@ DeclaredDatum datum_of(const OGRSpatialReference* reference, std::string_view dr
 }
 
 void read_unit(GDALRasterBand& band, const OGRSpatialReference* reference, RasterHeader& header) {
-  header.unit = to_utf8(band.GetUnitType());
+  header.unit = decode_text(band.GetUnitType());
   header.metres_per_unit = length_of(header.unit);
   if (!header.metres_per_unit && reference != nullptr && reference->IsCompound() != 0) {
     header.metres_per_unit = reference->GetTargetLinearUnits("VERT_CS");

@@ -70,7 +70,7 @@ struct LayerReader {
 
   void read_tags(const OGRFeature& feature, Tags& tags) {
     for (int i = static_cast<int>(keys.size()); i < feature.GetFieldCount(); ++i) {
-      keys.push_back(folded(to_utf8(feature.GetFieldDefnRef(i)->GetNameRef())));
+      keys.push_back(folded(decode_text(feature.GetFieldDefnRef(i)->GetNameRef())));
     }
     tags.clear();
     for (int i = 0; i < feature.GetFieldCount(); ++i) {
@@ -78,11 +78,11 @@ struct LayerReader {
         continue;
       }
       if (keys[i] == "all_tags" || keys[i] == "other_tags") {
-        add_packed_tags(to_utf8(feature.GetFieldAsString(i)), tags);
+        add_packed_tags(decode_text(feature.GetFieldAsString(i)), tags);
       } else if (feature.GetFieldDefnRef(i)->GetType() == OFTReal) {
         tags.add(keys[i], fmt::format("{:.15g}", feature.GetFieldAsDouble(i)));  // With no trailing zeros.
       } else {
-        tags.add(keys[i], to_utf8(feature.GetFieldAsString(i)));
+        tags.add(keys[i], decode_text(feature.GetFieldAsString(i)));
       }
     }
   }
@@ -169,7 +169,7 @@ class FileReader {
         driver_(dataset_->GetDriverName()) {
     for (OGRLayer* layer : dataset_->GetLayers()) {
       layers_[layer] = {.layer = layer,
-                        .name = to_utf8(layer->GetName()),
+                        .name = decode_text(layer->GetName()),
                         .is_projected_json = driver_ == "GeoJSON" && is_projected_json(*layer)};
     }
   }

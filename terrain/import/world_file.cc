@@ -171,7 +171,7 @@ WorldFile read_world(const TomlTable& root, const std::filesystem::path& file) {
   root.allow_format_version(kFormatVersion);
   root.allow_only({"format_version", "name", "crs", "elevation", "features", "rasters", "profiles",
                    "metric_plugins", "elevation_cache_mb", "join_distance_m"});
-  WorldFile world{.name = std::string(trimmed(root.text("name").value_or(file.stem().string()))),
+  WorldFile world{.name = std::string(trimmed(root.text("name").value_or(decode_text(file.stem().string())))),
                   .sources = {.elevation = read_sources<ElevationSource>(root, "elevation", read_elevation),
                               .features = read_sources<FeatureSource>(root, "features", read_features),
                               .rasters = read_rasters(root)},
