@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "bench/stopwatch.h"
+#include "bench/table.h"
 #include "examples/metric/threat.h"
 #include "planner/costmap/rules.h"
 #include "planner/metrics/built_in.h"
@@ -21,6 +22,10 @@
 
 namespace overland {
 namespace {
+
+using bench::figure;
+using bench::print_headings;
+using bench::print_row;
 
 constexpr int kRounds = 9;
 constexpr int kBatch = 1000;
@@ -79,9 +84,9 @@ void compare_plans(const World& world, const MetricRegistry& loaded, double righ
     loaded_s.push_back(mean_s(3, [&] { plan(loaded); }));
     built_in_s.push_back(mean_s(3, [&] { plan(built_in); }));
   }
-  fmt::print("plan {} turn costs: loaded {:.2f} ms, built in {:.2f} ms, ratio {:.2f}\n",
-             right_angle_s > 0 ? "with" : "without", 1e3 * median(loaded_s), 1e3 * median(built_in_s),
-             median(loaded_s) / median(built_in_s));
+  print_row({right_angle_s > 0 ? "With turn costs" : "Without turn costs",
+             figure(1e3 * median(loaded_s), 2, "ms"), figure(1e3 * median(built_in_s), 2, "ms"),
+             bench::ratio(median(loaded_s) / median(built_in_s))});
 }
 
 void time_steps(const World& world, const MetricRegistry& metrics) {
@@ -94,12 +99,13 @@ void time_steps(const World& world, const MetricRegistry& metrics) {
   const Frame frame({}, 0);
   std::vector<float> cost(kBatch);
   std::vector<float> time_s(kBatch);
+  print_headings({"Metric", "A step"});
   for (const std::string& name : metrics.names()) {
     const Mover mover =
         or_throw(ProfileSet().make_mover({name == "vehicle" ? "truck" : "foot", name}, world));
     const auto metric = or_throw(metrics.make(name, {world, frame, mover.mobility, mover.metric_parameters}));
-    fmt::print("{}: {:.2f} ns a step\n", name,
-               1e9 / kBatch * median_s(1000, [&] { metric->price(steps, cost, time_s); }));
+    const double batch_s = median_s(1000, [&] { metric->price(steps, cost, time_s); });
+    print_row({'`' + name + '`', figure(1e9 / kBatch * batch_s, 2, "ns")});
   }
 }
 
@@ -109,12 +115,13 @@ void time_overheads(const World& world, const MetricRegistry& metrics) {
   const MoverChoice choice{
       .profile = "truck",
       .mobility = {.max_grade_percent = 25, .impassable_types = {{"river", "water", "building"}}}};
-  fmt::print("profile, rules and metric for one request: {:.1f} us\n",
-             1e6 * median_s(1000, [&] {
-               const Mover mover = or_throw(profiles.make_mover(choice, world));
-               const Rules rules(world, mover.mobility);
-               or_throw(metrics.make(mover.metric, {world, frame, mover.mobility, mover.metric_parameters}));
-             }));
+  const double setup_s = median_s(1000, [&] {
+    const Mover mover = or_throw(profiles.make_mover(choice, world));
+    const Rules rules(world, mover.mobility);
+    or_throw(metrics.make(mover.metric, {world, frame, mover.mobility, mover.metric_parameters}));
+  });
+  print_headings({"Each request's", "Time"});
+  print_row({"Profile, rules and metric", figure(1e6 * setup_s, 1, "µs")});
   std::vector<std::vector<Station>> legs(1);
   for (int i = 0; i < kBatch; ++i) {
     legs[0].push_back({.surface = frame.to_surface({30.0 * i, 20 * std::sin(i / 9.0)}),
@@ -122,9 +129,9 @@ void time_overheads(const World& world, const MetricRegistry& metrics) {
                        .grade_stretch_m = 60,
                        .time_s = 8 + std::sin(i)});
   }
-  fmt::print(
-      "trajectory of {} points: {:.0f} us\n", kBatch,
-      1e6 * median_s(50, [&] { make_trajectory(legs, world, profiles.find("truck")->mobility, {}, {}); }));
+  const double trajectory_s =
+      median_s(50, [&] { make_trajectory(legs, world, profiles.find("truck")->mobility, {}, {}); });
+  print_row({fmt::format("Trajectory, of {} points", kBatch), figure(1e6 * trajectory_s, 0, "µs")});
 }
 
 }  // namespace
@@ -137,6 +144,7 @@ int main() try {
   or_throw(load_metric_plugin(THREAT_PLUGIN, loaded));
   time_steps(*world, loaded);
   time_overheads(*world, loaded);
+  print_headings({"A plan", "Plug-in", "Built in", "Ratio"});
   compare_plans(*world, loaded, 0);
   compare_plans(*world, loaded, 5);
   return EXIT_SUCCESS;

@@ -1,35 +1,49 @@
-"""The benchmarks of single parts, whose programs print their own reports."""
+"""The benchmarks of single parts, whose programs print their own tables."""
 
 import json
 from pathlib import Path
 
 from .bench import Bench
-from .tables import ms, table
+from .tables import table
+
+SERVICE = "service/service_bench"
+TERRAIN = "terrain/terrain_bench"
 
 
-def reports(bench: Bench, program: str, commands: list[list[object]]) -> str:
-    """What each command prints, under its first word."""
+def tables_of(bench: Bench, program: str, *words: object) -> str:
     # A process that Python forked would start with Python's own peak of memory.
-    afresh = ["/usr/bin/time", "-o", "/dev/null", bench.program(program)]
-    printed = [" ".join(map(str, words[:1])) + "\n" + bench.output(*afresh, *words) for words in commands]
-    return "```text\n" + "\n".join(printed).strip() + "\n```"
+    return bench.output("/usr/bin/time", "-o", "/dev/null", bench.program(program), *words).strip()
+
+
+def cells_of(line: str) -> list[str]:
+    return [cell.strip() for cell in line.strip("|").split("|")]
+
+
+def by_world(bench: Bench, benchmark: str, flags_by_label: dict[str, list[object]]) -> str:
+    """One table, from a service benchmark that prints a table of one row for each world."""
+    printed = {
+        label: tables_of(bench, SERVICE, benchmark, *flags).splitlines() for label, flags in flags_by_label.items()
+    }
+    headings = cells_of(next(iter(printed.values()))[0])
+    return table(["World", *headings], [[label, *cells_of(lines[-1])] for label, lines in printed.items()])
 
 
 def terrain(bench: Bench) -> str:
     folder = bench.scratch / "terrain"
     folder.mkdir(exist_ok=True)
-    bench.output(bench.program("terrain/terrain_bench"), "generate", folder)
-    commands: list[list[object]] = [["mosaic", folder], ["features", folder, 100_000], ["features", folder, 1_000_000]]
-    return reports(bench, "terrain/terrain_bench", [*commands, ["sampling"]])
+    bench.output(bench.program(TERRAIN), "generate", folder)
+    few, many = (tables_of(bench, TERRAIN, "features", folder, count) for count in (100_000, 1_000_000))
+    features = f"{few}\n{many.splitlines()[-1]}"
+    return "\n\n".join([tables_of(bench, TERRAIN, "mosaic", folder), features, tables_of(bench, TERRAIN, "sampling")])
 
 
 def metrics(bench: Bench) -> str:
-    return reports(bench, "metrics/bench_metrics", [[]])
+    return tables_of(bench, "metrics/bench_metrics")
 
 
 def service(bench: Bench) -> str:
-    town = bench.files_of(bench.world("bayreuth"))
-    return reports(bench, "service/service_bench", [["scaling", *town], ["scaling"], ["interrupts"]])
+    scaling = by_world(bench, "scaling", {"`bayreuth`": bench.files_of(bench.world("bayreuth")), "the sample": []})
+    return f"{scaling}\n\n{tables_of(bench, SERVICE, 'interrupts')}"
 
 
 def without_search_options(bench: Bench, world: str) -> Path:
@@ -48,13 +62,8 @@ def overhead(bench: Bench) -> str:
         "the sample": [],
         "`bayreuth`": bench.files_of(bench.world("bayreuth")),
     }
-    rows = []
-    for label, flags in flags_by_label.items():
-        printed = bench.output(bench.program("service/service_bench"), "overhead", *flags).splitlines()
-        empty_ms, plan_ms, planning_ms = (float(line.split()[-3]) for line in printed[1:4])
-        rows.append([label, ms(empty_ms), ms(plan_ms), ms(planning_ms), f"{printed[-1].split()[-1]}×"])
-    return table(["World", "Empty call", "200 m plan", "Of which planning", "Ratio"], rows)
+    return by_world(bench, "overhead", flags_by_label)
 
 
 def soak(bench: Bench) -> str:
-    return reports(bench, "service/service_bench", [["soak"]])
+    return tables_of(bench, SERVICE, "soak")

@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "bench/service/rig.h"
+#include "bench/table.h"
 
 namespace overland::bench {
 namespace {
@@ -74,11 +75,11 @@ class Soak {
       miscounted += logged[call] > 1 || logged[call] < answered_[call] ? 1 : 0;
     }
     for (const auto& [ending, count] : endings_) {
-      fmt::print("{:>8}  {}\n", count, ending);
+      print_row({fmt::format("Calls that ended `{}`", ending), std::to_string(count)});
     }
-    fmt::print(
-        "calls not ended exactly once: {}\nwrong or changed answers: {}\nexit status after SIGTERM: {}\n",
-        miscounted, wrong_, exit_status);
+    print_row({"Calls not ended exactly once", std::to_string(miscounted)});
+    print_row({"Wrong or changed answers", std::to_string(wrong_)});
+    print_row({"Exit status after SIGTERM", std::to_string(exit_status)});
     return miscounted == 0 && wrong_ == 0 && exit_status == 0;
   }
 
@@ -147,13 +148,14 @@ bool soak(const Setup& setup) {
   for (int phase = 0; phase < kPhases; ++phase) {
     resident_mb[phase] = run.run_phase(phase);
   }
-  fmt::print("{:.0f} s, with {} reloads\nresident MB after each tenth: {:.0f}\n", ms_since(began) / 1000,
-             kPhases, fmt::join(resident_mb, " "));
   // The first two tenths fill the caches and each worker's scratch memory.
-  const double growth = percentile({resident_mb.end() - 3, resident_mb.end()}, 50) /
-                        percentile({resident_mb.begin() + 2, resident_mb.begin() + 5}, 50);
-  fmt::print("last three tenths / third to fifth: {:.2f}\n", growth);
-  return run.conclude() && growth < kFlatWithin;
+  const double early_mb = percentile({resident_mb.begin() + 2, resident_mb.begin() + 5}, 50);
+  const double late_mb = percentile({resident_mb.end() - 3, resident_mb.end()}, 50);
+  print_headings({"Soak", "Result"});
+  print_row({fmt::format("Time, with {} reloads", kPhases), figure(ms_since(began) / 1000, 0, "s")});
+  print_row({"Resident memory, third to fifth tenths", figure(early_mb, 0, "MB")});
+  print_row({"Resident memory, last three tenths", figure(late_mb, 0, "MB")});
+  return run.conclude() && late_mb < kFlatWithin * early_mb;
 }
 
 }  // namespace overland::bench

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "bench/service/rig.h"
+#include "bench/table.h"
 
 namespace overland::bench {
 namespace {
@@ -49,9 +50,12 @@ std::optional<double> interrupt_after(const Rig& rig, const v1::MakePathRequest&
   return was_live ? std::optional(latency_ms) : std::nullopt;
 }
 
+std::string in_ms(const std::vector<double>& ms, double percent) {
+  return figure(percentile(ms, percent), 2, "ms");
+}
+
 void print_latencies(const std::string& label, const std::vector<double>& ms) {
-  fmt::print("{:<22}{:>6}{:>9.2f}{:>9.2f}{:>9.2f}\n", label, ms.size(), percentile(ms, 50),
-             percentile(ms, 99), percentile(ms, 100));
+  print_row({label, std::to_string(ms.size()), in_ms(ms, 50), in_ms(ms, 99), in_ms(ms, 100)});
 }
 
 }  // namespace
@@ -71,12 +75,9 @@ bool measure_overhead(const Setup& setup) {
     plan_ms.push_back(ms_since(began));
     planning_ms.push_back(reply.value().statistics().planning_time_ms());
   }
-  fmt::print("{:<22}{:>6}{:>9}{:>9}{:>9}\n", "ms", "calls", "median", "p99", "worst");
-  print_latencies("empty call", empty_ms);
-  print_latencies("200 m plan", plan_ms);
-  print_latencies("  of which planning", planning_ms);
-  fmt::print("plan / empty call, at the median: {:.2f}\n",
-             percentile(plan_ms, 50) / percentile(empty_ms, 50));
+  print_headings({"Empty call", "200 m plan", "Of which planning", "Ratio"});
+  print_row({in_ms(empty_ms, 50), in_ms(plan_ms, 50), in_ms(planning_ms, 50),
+             ratio(percentile(plan_ms, 50) / percentile(empty_ms, 50))});
   return true;
 }
 
@@ -85,18 +86,20 @@ bool measure_scaling(const Setup& setup) {
   const Rig two(setup, 2);
   const Requests requests = two.with_routes(one.with_routes(setup.requests));
   const int calls = setup.calls.value_or(1000) / kRounds;
-  std::vector<double> ratios;
+  std::vector<double> with_one;
+  std::vector<double> with_two;
+  std::vector<double> gains;
   for (int round = 0; round < kRounds; ++round) {
-    const double with_one = throughput(one, requests, calls);
-    const double with_two = throughput(two, requests, calls);
-    if (std::isnan(with_one + with_two)) {
-      fmt::print("a call failed\n");
+    with_one.push_back(throughput(one, requests, calls));
+    with_two.push_back(throughput(two, requests, calls));
+    if (std::isnan(gains.emplace_back(with_two.back() / with_one.back()))) {
+      fmt::print(stderr, "a call failed\n");
       return false;
     }
-    fmt::print("plans a second: {:.0f} with one worker, {:.0f} with two\n", with_one, with_two);
-    ratios.push_back(with_two / with_one);
   }
-  fmt::print("two workers / one, at the median: {:.2f}\n", percentile(ratios, 50));
+  print_headings({"Plans a second, one worker", "Two workers", "Median gain"});
+  print_row({figure(percentile(with_one, 50), 0), figure(percentile(with_two, 50), 0),
+             ratio(percentile(gains, 50))});
   return true;
 }
 
@@ -121,14 +124,12 @@ bool measure_interrupts(const Setup& setup) {
       all.push_back(*latency_ms);
     }
   }
-  fmt::print("the plans take {:.1f} ms at the median, and {:.1f} ms at most\n", percentile(whole_ms, 50),
-             percentile(whole_ms, 100));
-  fmt::print("{:<22}{:>6}{:>9}{:>9}{:>9}\n", "ms to end", "plans", "median", "p99", "worst");
+  print_headings({"Interrupted", "Plans", "Median time to end", "99th percentile", "Worst"});
   for (std::size_t part = 0; part < kParts; ++part) {
-    print_latencies(fmt::format("{}-{}% through", 100 * part / kParts, 100 * (part + 1) / kParts),
+    print_latencies(fmt::format("{} to {}% through", 100 * part / kParts, 100 * (part + 1) / kParts),
                     by_part.at(part));
   }
-  print_latencies("anywhere", all);
+  print_latencies(fmt::format("Anywhere in plans of up to {}", in_ms(whole_ms, 100)), all);
   return !all.empty();
 }
 

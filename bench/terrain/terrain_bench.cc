@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "bench/stopwatch.h"
+#include "bench/table.h"
 #include "planner/plan.h"
 #include "planner/profiles/profiles.h"
 #include "terrain/elevation_sampler.h"
@@ -25,6 +26,9 @@
 namespace overland {
 namespace {
 
+using bench::figure;
+using bench::print_headings;
+using bench::print_row;
 using std::filesystem::path;
 
 constexpr const char* kCrs = "EPSG:32632";
@@ -68,6 +72,8 @@ long peak_mb() {
   getrusage(RUSAGE_SELF, &usage);
   return usage.ru_maxrss / 1024;
 }
+
+std::string in_mb(std::size_t mb) { return fmt::format("{} MB", mb); }
 
 // Hills that repeat from tile to tile.
 void write_mosaic(const path& folder) {
@@ -131,15 +137,19 @@ void bench_mosaic(const path& folder) {
   const auto cache = make_page_cache(kCacheMb);
   std::shared_ptr<const World> large;
   const double load_s = seconds_for([&] { large = value_of(load_world({{{folder / "tiles"}}}, {cache})); });
-  fmt::print("load: {:.2f} s, peak {} MB\n", load_s, peak_mb());
+  const auto report = [&](const std::string& step, double seconds) {
+    print_row({step, figure(seconds, 2, "s"), in_mb(bytes_held(*cache) >> 20U), in_mb(peak_mb())});
+  };
+  print_headings({"On the mosaic", "Time", "Cache", "Peak memory"});
+  report("Loading", load_s);
   for (const double length_m : {25e3, 100e3, 250e3}) {
     const PlanRequest request =
         request_on(*large, {30e3, 30e3}, {30e3 + 0.8 * length_m, 30e3 + 0.6 * length_m});
     const double plan_s = seconds_for([&] { plan(*large, request); });
-    fmt::print("{:.0f} km plan: {:.2f} s, cache {} MB, peak {} MB\n", length_m / 1000, plan_s,
-               bytes_held(*cache) >> 20U, peak_mb());
+    report(fmt::format("A {:.0f} km plan", length_m / 1000), plan_s);
   }
   const auto small = value_of(load_world({{{folder / "small.tif"}}}));
+  print_headings({"Warm plan", "On the mosaic", "On a small world", "Ratio"});
   for (const double length_m : {200, 2000}) {
     const auto warm_s = [&](const World& world) {
       const PlanRequest request =
@@ -153,10 +163,9 @@ void bench_mosaic(const path& folder) {
       large_s = std::min(large_s, warm_s(*large));
       small_s = std::min(small_s, warm_s(*small));
     }
-    fmt::print("warm {} m plan: {:.0f} us on the mosaic, {:.0f} us on the small world, ratio {:.2f}\n",
-               length_m, 1e6 * large_s, 1e6 * small_s, large_s / small_s);
+    print_row({figure(length_m, 0, "m"), figure(1e6 * large_s, 0, "µs"), figure(1e6 * small_s, 0, "µs"),
+               bench::ratio(large_s / small_s)});
   }
-  fmt::print("peak {} MB\n", peak_mb());
 }
 
 void bench_features(const path& folder, const std::string& count) {
@@ -166,8 +175,9 @@ void bench_features(const path& folder, const std::string& count) {
   std::shared_ptr<const World> world;
   const double load_s =
       seconds_for([&] { world = value_of(load_world({bare.elevation, {{folder / (count + ".gpkg")}}})); });
-  fmt::print("{} features: {:.2f} s and {} MB at the peak, beyond the elevation's\n",
-             world->features().all().size(), load_s - bare_s, peak_mb() - bare_mb);
+  print_headings({"Features", "Time to load", "Peak memory, beyond the elevation's"});
+  print_row({std::to_string(world->features().all().size()), figure(load_s - bare_s, 2, "s"),
+             in_mb(peak_mb() - bare_mb)});
 }
 
 void bench_sampling() {
@@ -182,19 +192,21 @@ void bench_sampling() {
   std::vector<PlaneSegment> outline;
   const PlaneBox tile{{0, 0}, {1000, 1000}};
   const auto report = [](const char* what, std::size_t count, const auto& work) {
-    fmt::print("{}: {:.1f} ns\n", what, 1e9 * best_seconds_for(500, work) / static_cast<double>(count));
+    print_row({what, figure(1e9 * best_seconds_for(500, work) / static_cast<double>(count), 1, "ns")});
   };
-  report("grid_heights, a node", heights.size(), [&] { relief.grid_heights({-500, -500}, 30, 34, heights); });
-  report("heights, a point", points.size(),
+  print_headings({"Sampling", "Time"});
+  report("`grid_heights`, a node", heights.size(),
+         [&] { relief.grid_heights({-500, -500}, 30, 34, heights); });
+  report("`heights`, a point", points.size(),
          [&] { relief.heights(points, std::span(heights).first(points.size())); });
-  report("height_m", points.size(), [&] {
+  report("`height_m`", points.size(), [&] {
     for (const PlanePoint& point : points) {
       relief.height_m(point);
     }
   });
-  report("void_outline of a tile", 1, [&] { relief.void_outline(tile, outline); });
-  report("cell_size", 1, [&] { relief.cell_size(tile); });
-  report("a new Relief and its first height", 1, [&] { ElevationSampler(*world, frame).height_m({0, 0}); });
+  report("`void_outline` of a tile", 1, [&] { relief.void_outline(tile, outline); });
+  report("`cell_size`", 1, [&] { relief.cell_size(tile); });
+  report("A new sampler and its first height", 1, [&] { ElevationSampler(*world, frame).height_m({0, 0}); });
 }
 
 bool run(const std::vector<std::string>& words) {
