@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <exception>
 #include <functional>
+#include <memory>
 #include <stop_token>
 
 namespace overland {
@@ -20,6 +21,8 @@ struct Control {
   std::function<void(const Progress&)> on_progress;
   // A search that would need more fails with ErrorKind::kOverLimit.
   std::size_t memory_limit_bytes = std::size_t{1} << 30;
+  // Sets memory aside for as long as its result is held, or throws Failure. May be empty.
+  std::function<std::shared_ptr<const void>(std::size_t bytes)> set_aside;
 };
 
 // Unwinds a stopped plan from whatever stage it is in. Entry points turn it into Outcome::kInterrupted.
@@ -29,6 +32,12 @@ inline void throw_if_stopped(const Control& control) {
   if (control.stop.stop_requested()) {
     throw Interrupted();
   }
+}
+
+// For a step that fills this much memory with no report of progress. Hold the result until it has. Throws
+// Failure if there is no room.
+[[nodiscard]] inline std::shared_ptr<const void> make_room(const Control& control, std::size_t bytes) {
+  return control.set_aside ? control.set_aside(bytes) : nullptr;
 }
 
 [[noreturn]] void throw_over_memory(const Control& control);

@@ -21,7 +21,7 @@ class ServerFlags {
   void declare(Flags& flags, const std::string& server_help);
 
   bool has_server() const { return server_.has_value(); }
-  bool has_details() const;  // Of the connection, which mean nothing without a server.
+  bool has_details() const;  // Whether a TLS or timeout flag is given. Those need a server.
   GrpcClientOptions options() const;
 
  private:

@@ -35,7 +35,7 @@ class CheckMetricCommand : public Command {
   }
 
   int run() override {
-    // A registry of its own, since the world may name the same library.
+    // The plug-in is loaded into a new registry, since the world's may already hold its metrics.
     MetricRegistry registry;
     const std::vector<std::string> offered = or_throw(load_metric_plugin(library_, registry));
     const Worlds::Pinned served = world_flags_.load()->find("");

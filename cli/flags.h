@@ -15,7 +15,7 @@ struct Flag {
   enum class Takes : std::uint8_t { kNothing, kOne, kMany };
   using Setter = std::function<void(const std::string&)>;
 
-  std::string name;  // Without dashes. In capitals, a required positional argument.
+  std::string name;  // Without dashes. A name in capitals is a required positional argument.
   std::string value_name;
   std::string help;
   std::string group;
@@ -23,7 +23,7 @@ struct Flag {
   // Called for each value. Throws a Failure whose message says what is wrong, but not where.
   Setter set;
   char letter = 0;
-  bool is_path = false;  // In a file, it is relative to that file.
+  bool is_path = false;  // A path in a configuration file is relative to that file.
   bool from_environment = false;
 
   bool is_positional() const { return name.front() >= 'A' && name.front() <= 'Z'; }

@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
                 fmt::format("{}: cannot write it: {}", file.string(), std::generic_category().message(code)));
 }
 
-// Such as a pipe, which cannot be replaced.
+// Whether it is a pipe or a device, which is written in place since it cannot be replaced.
 bool is_special(const fs::path& file) {
   std::error_code ignored;
   return fs::is_other(file, ignored);

@@ -23,7 +23,8 @@ using google::protobuf::Message;
 
 constexpr std::size_t kHelpWidth = 74;
 
-// Gives the message that holds a field. Only a flag that is given makes it.
+// Gives the message that holds a field. It is called only for a flag that is given, so that the request has
+// no empty parts.
 using Holder = std::function<Message&()>;
 
 std::string dashed(std::string name) {
@@ -53,7 +54,7 @@ std::string help_for(const FieldDescriptor& field) {
   return fmt::format("{}", fmt::join(lines, "\n"));
 }
 
-// Without the prefix that they share, or the zero that means "unset": "roads-only".
+// An enum's values as they are typed, such as "roads-only". The zero that means "unset" is left out.
 std::vector<std::string> choices_of(const google::protobuf::EnumDescriptor& type) {
   const std::size_t prefix = type.value(0)->name().rfind('_') + 1;
   std::vector<std::string> choices;

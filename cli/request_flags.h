@@ -5,7 +5,8 @@
 
 namespace overland {
 
-// The flags of both write to the request, which must outlive the parsing. Ranges are the service's to check.
+// Both functions declare flags that write to the request, which must outlive the parsing. The engine checks
+// their ranges.
 
 // --from, --to and --via.
 void declare_journey_flags(Flags& flags, v1::MakePathRequest& request);

@@ -49,9 +49,9 @@ std::string answer(const RequestLines::Line& line, Backend& backend) {
 }
 
 // Threads that each take the next line, answer it, and wait for their turn to write.
-class Crew {
+class LineWorkers {
  public:
-  Crew(RequestLines& lines, Backend& backend, const Writer& write)
+  LineWorkers(RequestLines& lines, Backend& backend, const Writer& write)
       : lines_(lines), backend_(backend), write_(write) {}
 
   void work() {
@@ -66,7 +66,7 @@ class Crew {
     }
   }
 
-  // Once every thread has ended.
+  // Rethrows what a thread failed with. Call it once every thread has ended.
   void conclude() const {
     if (fault_) {
       std::rethrow_exception(fault_);
@@ -156,14 +156,14 @@ std::optional<RequestLines::Line> RequestLines::next() {
 
 void answer_requests(RequestLines& lines, Backend& backend, const Writer& write) {
   backend.client();
-  Crew crew(lines, backend, write);
+  LineWorkers workers(lines, backend, write);
   {
     std::vector<std::jthread> threads(backend.threads());
     for (std::jthread& thread : threads) {
-      thread = std::jthread([&crew] { crew.work(); });
+      thread = std::jthread([&workers] { workers.work(); });
     }
   }
-  crew.conclude();
+  workers.conclude();
 }
 
 }  // namespace overland

@@ -6,7 +6,7 @@
 
 namespace overland {
 
-// A few lines for a person.
+// Describes a route in a few lines, for a person to read.
 std::string summarise(const v1::MakePathResponse& response);
 
 }  // namespace overland

@@ -1,4 +1,3 @@
-#include <malloc.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -19,7 +18,7 @@
 namespace overland {
 namespace {
 
-constexpr double kDefaultDrainS = 8;  // Docker kills after 10.
+constexpr double kDefaultDrainS = 8;  // Docker kills a container 10 seconds after asking it to stop.
 constexpr std::size_t kMaxFilesLogged = 20;
 
 void log_world(const ServedWorld& served) {
@@ -60,7 +59,6 @@ void log_worlds(const Worlds& worlds) {
 void reload_on_hangups(Engine& engine, Monitor& monitor) {
   while (wait_for_reload()) {
     const std::vector<Error> errors = engine.reload();
-    malloc_trim(0);
     monitor.count_reload(errors.empty());
     log_worlds(engine.worlds());
     for (const Error& error : errors) {
@@ -69,6 +67,11 @@ void reload_on_hangups(Engine& engine, Monitor& monitor) {
     LogLine(LogLevel::kInfo, "reloaded").with("failures", static_cast<double>(errors.size())).write();
   }
 }
+
+// Flushes the log however the command ends, and so before main() prints an error.
+struct LogFlusher {
+  ~LogFlusher() { flush_log(); }
+};
 
 class ServeCommand : public Command {
  public:
@@ -107,8 +110,10 @@ class ServeCommand : public Command {
   }
 
   int run() override {
+    keep_little_free_memory();
     catch_signals();
     start_log();
+    const LogFlusher flusher;
     if (!tls_files_.authority.empty() && tls_files_.certificate.empty()) {
       fail_usage("--tls-client-ca needs TLS; give --tls-cert and --tls-key too");
     }
@@ -118,7 +123,7 @@ class ServeCommand : public Command {
     std::unique_ptr<Worlds> worlds = world_flags_.load(std::min(kDefaultElevationCacheMb, budget_mb / 8 + 1));
     log_worlds(*worlds);
 
-    malloc_trim(0);
+    return_free_memory();
     const std::size_t taken_mb = resident_memory_bytes() / kBytesPerMb + worlds->elevation_cache_mb();
     const int workers = threads_.value_or(available_cores());
     Engine engine(std::move(worlds), or_throw(share_memory(budget_mb, taken_mb, workers)));
@@ -140,7 +145,7 @@ class ServeCommand : public Command {
     const LogLevel above_info = log_level_ == "warning" ? LogLevel::kWarning : LogLevel::kError;
     configure_log(log_level_ == "info" ? LogLevel::kInfo : above_info,
                   text ? LogFormat::kText : LogFormat::kJson);
-    adopt_grpc_log();
+    adopt_library_logs();
   }
 
   void serve(Dispatcher& dispatcher, Monitor& monitor, const Tls& tls, const Tokens& tokens) const {
@@ -156,7 +161,7 @@ class ServeCommand : public Command {
           .write();
     }
     const std::string scheme = tls.certificate.empty() ? "http://" : "https://";
-    const MemoryShares& memory = dispatcher.engine().memory();
+    const MemoryShares& memory = dispatcher.engine().memory().shares();
     const std::size_t plan_mb = memory.plan_bytes / kBytesPerMb;
     LogLine(LogLevel::kInfo, "serving")
         .with("grpc", grpc->address().text())

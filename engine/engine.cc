@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/memory/machine.h"
 #include "engine/validation/checks.h"
 #include "engine/validation/status.h"
 #include "planner/fields/follow.h"
@@ -18,10 +19,10 @@ constexpr std::size_t kOverlayShare = 4;
 
 Engine::Engine(std::unique_ptr<Worlds> worlds, const MemoryShares& memory)
     : worlds_(std::move(worlds)),
-      memory_(memory),
       overlays_(memory.caches_bytes / kOverlayShare),
       fields_(memory.caches_bytes - memory.caches_bytes / kOverlayShare,
-              memory.caches_bytes + memory.long_plans * memory.plan_bytes) {}
+              memory.caches_bytes + memory.long_plans * memory.plan_bytes),
+      memory_(memory, [this] { fields_.keep_worlds([](const World&) { return false; }); }) {}
 
 PlanResult Engine::plan(const Worlds::Pinned& served, const PlanRequest& request,
                         std::optional<double> horizon_m, const Control& control) {
@@ -31,8 +32,17 @@ PlanResult Engine::plan(const Worlds::Pinned& served, const PlanRequest& request
 }
 
 std::vector<Error> Engine::reload() {
-  std::vector<Error> errors = worlds_->reload();
-  forget_old_worlds();
+  std::vector<Error> errors;
+  for (std::size_t index = 0; index < worlds_->all().size(); ++index) {
+    Lease room;
+    const LoadOptions watched{.progress = [this](std::string_view, double) { memory_.check(true); },
+                              .make_room = [&](std::size_t bytes) { room = memory_.make_room(bytes); }};
+    if (const Expected<void> reloaded = worlds_->reload(index, watched); !reloaded) {
+      errors.push_back(reloaded.error());
+    }
+    forget_old_worlds();
+    return_free_memory();
+  }
   return errors;
 }
 

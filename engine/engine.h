@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/control.h"
-#include "engine/memory/shares.h"
+#include "engine/memory/budget.h"
 #include "engine/worlds/overlay_store.h"
 #include "engine/worlds/worlds.h"
 #include "planner/fields/cache.h"
@@ -25,11 +25,13 @@ class Engine {
   PlanResult plan(const Worlds::Pinned& served, const PlanRequest& request, std::optional<double> horizon_m,
                   const Control& control);
 
-  // As Worlds::reload. Also drops the idle fields of the worlds that it replaces, so that those can be freed.
+  // Reads every world's files again, one world after another. One that fails stays as it was, and its error
+  // is returned. So does one whose new version does not fit in memory beside the old. For one thread at a
+  // time.
   std::vector<Error> reload();
 
   const Worlds& worlds() const { return *worlds_; }
-  const MemoryShares& memory() const { return memory_; }
+  MemoryBudget& memory() { return memory_; }
   OverlayStore& overlays() { return overlays_; }
   FieldCache& fields();
 
@@ -37,9 +39,9 @@ class Engine {
   void forget_old_worlds();
 
   const std::unique_ptr<Worlds> worlds_;
-  const MemoryShares memory_;
   OverlayStore overlays_;
   FieldCache fields_;
+  MemoryBudget memory_;
 };
 
 // Keeps the whole served world alive for as long as a field uses it.

@@ -3,7 +3,7 @@
 namespace overland::api {
 namespace {
 
-// Outcomes cross by number. This breaks the build if the planner's are ever reordered.
+// Outcomes are converted by number. This breaks the build if the planner's are ever reordered.
 constexpr bool same(Outcome ours, overland::Outcome theirs) {
   return static_cast<int>(ours) == static_cast<int>(theirs);
 }

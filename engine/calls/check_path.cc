@@ -11,7 +11,7 @@
 namespace overland {
 namespace {
 
-constexpr double kLongestStretchM = 100'000;
+constexpr double kLongestSegmentM = 100'000;
 constexpr double kLongestPathM = 10'000'000;
 
 static_assert(static_cast<int>(PathProblem::kUsedUp) == v1::PATH_PROBLEM_USED_UP);
@@ -39,13 +39,13 @@ std::vector<FollowedPoint> read_points(const v1::Path& path, const ServedWorld& 
   double length_m = 0;
   for (int i = 0; i < path.points_size(); ++i) {
     const Geocentric here = to_surface(points.emplace_back(read_point(path.points(i), served, at[i])).place);
-    const double stretch_m = i == 0 ? 0 : distance(before, here);
-    length_m += stretch_m;
-    if (stretch_m > kLongestStretchM || length_m > kLongestPathM) {
+    const double segment_m = i == 0 ? 0 : distance(before, here);
+    length_m += segment_m;
+    if (segment_m > kLongestSegmentM || length_m > kLongestPathM) {
       at[i].fail(
           fmt::format("is over {:.0f} km from the point before, or {:.0f} km from the first; give a path as "
                       "it was delivered",
-                      kLongestStretchM / 1000, kLongestPathM / 1000));
+                      kLongestSegmentM / 1000, kLongestPathM / 1000));
     }
     before = here;
   }

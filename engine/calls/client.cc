@@ -14,15 +14,15 @@ namespace {
 class Mailbox : public Replier {
  public:
   struct Delivery {
-    std::string message;
+    Payload message;
     std::function<void(bool)> done;  // Set for a message of a stream.
     Status status;                   // How the call ended, if `done` is not set.
   };
 
-  void send(std::string message, bool /*more*/, std::function<void(bool)> done) override {
+  void send(Payload message, bool /*more*/, std::function<void(bool)> done) override {
     put({.message = std::move(message), .done = std::move(done)});
   }
-  void finish(const Status& status, std::string response) override {
+  void finish(const Status& status, Payload response) override {
     put({.message = std::move(response), .status = status});
   }
 
@@ -75,7 +75,7 @@ Status call_and_wait(Dispatcher& dispatcher, std::string_view name, std::string_
     const Mailbox::Delivery delivery = mailbox.take();
     try {
       if (delivery.done || (delivery.status.ok() && !method->streams)) {
-        receive(delivery.message);
+        receive(delivery.message.bytes);
       }
     } catch (const std::exception&) {
       received = status_of_exception();

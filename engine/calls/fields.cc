@@ -18,7 +18,7 @@ namespace {
 
 constexpr int kCellsInPart = 128 * 1024;
 
-// Fills in how a field came out. Returns whether it has any goal to grow from.
+// Fills in a field's outcome. Returns whether any of its goals can be searched from.
 template <class Response>
 bool write_outcome(CostField& field, Work& work, Response& response) {
   const std::optional<LegResult> refusal = field.locate_goals(work.control);

@@ -10,14 +10,14 @@
 namespace overland {
 namespace {
 
-// A steering answer takes less time than a job does to start.
+// Steering answers are batched, since one takes less time than starting a job does.
 constexpr std::size_t kSteeringsInJob = 128;
 
 // One call's starts and their field, which it holds until the call ends.
 struct Follower {
   const v1::FollowFieldRequest& request;
   Worlds::Pinned served;
-  FieldRequest each;  // But for its start.
+  FieldRequest each;  // What every start shares.
   std::shared_ptr<CostField> field;
 
   void write_steering(const FieldRequest& entity, const Control& control, v1::Steering& message) const {
@@ -32,7 +32,7 @@ struct Follower {
   void write_route(const FieldRequest& entity, const Control& control, v1::FollowFieldResponse& item) const {
     const auto began = std::chrono::steady_clock::now();
     const FieldRoute route = or_throw(follow_field(*field, entity, control));
-    v1::MakePathResponse& response = *item.mutable_response() = to_message(route.plan);
+    v1::MakePathResponse& response = *item.mutable_response() = to_message(route.plan, control);
     response.set_world_version(served->world->version());
     response.mutable_statistics()->set_planning_time_ms(
         std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began).count());
@@ -94,7 +94,7 @@ Reply<void> follow_field_call(const v1::FollowFieldRequest& request, Work& work,
           items.push_back(follower.answer(index, own.control));
           throw_if_stopped(own.control);
         }
-        std::ranges::for_each(items, [&](const v1::FollowFieldResponse& item) { stream.write(item); });
+        std::ranges::for_each(items, [&](v1::FollowFieldResponse& item) { stream.write(std::move(item)); });
         return {};
       });
   return {};

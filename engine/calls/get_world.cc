@@ -69,7 +69,7 @@ void write_report(const WorldReport& report, v1::GetWorldResponse& response) {
   }
   for (const LeftOutReport& mended : report.repairs) {
     v1::Repair& repair = *response.add_repairs();
-    repair.set_path(to_utf8(mended.path));
+    repair.set_path(decode_text(mended.path));
     repair.set_description(mended.reason);
     repair.set_count(mended.count);
   }

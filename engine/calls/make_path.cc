@@ -23,7 +23,7 @@ PlanResult plan(const v1::MakePathRequest& message, const Worlds::Pinned& served
 v1::MakePathResponse answer_plan(const v1::MakePathRequest& request, Work& work) {
   const auto began = std::chrono::steady_clock::now();
   const Worlds::Pinned served = work.engine.worlds().find(request.world());
-  v1::MakePathResponse response = to_message(plan(request, served, work));
+  v1::MakePathResponse response = to_message(plan(request, served, work), work.control);
   response.set_world_version(served->world->version());
   response.mutable_statistics()->set_planning_time_ms(
       std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began).count());

@@ -5,7 +5,8 @@
 
 namespace overland {
 
-// One plan of a call that may have many, so its outcome is not the call's. Throws Failure or Refused.
+// Answers one plan of a call that may have many, so it does not record the outcome as the call's. Throws
+// Failure or Refused.
 v1::MakePathResponse answer_plan(const v1::MakePathRequest& request, Work& work);
 
 Reply<v1::MakePathResponse> make_path(const v1::MakePathRequest& request, Work& work);

@@ -25,7 +25,7 @@ Reply<void> make_paths(const v1::MakePathsRequest& request, Work& /*work*/,
     } else {
       write_error(response.error(), *item.mutable_error());
     }
-    stream.write(item);
+    stream.write(std::move(item));
     return {};
   });
   return {};
@@ -68,7 +68,7 @@ Reply<void> watch_path(const v1::WatchPathRequest& request, Work& work,
   };
   return make_path(request.request(), watched).map([&](v1::MakePathResponse response) {
     *news.mutable_response() = std::move(response);
-    stream.write(news);
+    stream.write(std::move(news));
   });
 }
 

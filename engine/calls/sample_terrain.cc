@@ -17,10 +17,10 @@ constexpr double kPlaneReachM = 50'000;
 
 // A plane, with the terrain as seen from it.
 struct Neighbourhood {
-  Neighbourhood(const World& world, Geodetic origin) : frame(origin, 0), relief(world, frame) {}
+  Neighbourhood(const World& world, Geodetic origin) : frame(origin, 0), sampler(world, frame) {}
 
   Frame frame;
-  ElevationSampler relief;
+  ElevationSampler sampler;
 };
 
 bool holds(const Piece& area, const Frame& frame, PlanePoint point) {
@@ -52,11 +52,11 @@ void write_types(const Features& features, const Frame& frame, Geocentric surfac
   }
 }
 
-// Across one cell, which is the least that the data can tell.
+// The slope is measured across one cell, the shortest distance that the data resolves.
 void write_slope(Neighbourhood& near, PlanePoint point, v1::TerrainSample& sample) {
-  const double half_m = near.relief.cell_size(PlaneBox::around(point, point)).short_m / 2;
+  const double half_m = near.sampler.cell_size(PlaneBox::around(point, point)).short_m / 2;
   const auto grade = [&](PlanePoint step) {
-    return (near.relief.height_m(point + step) - near.relief.height_m(point - step)) / (2 * half_m);
+    return (near.sampler.height_m(point + step) - near.sampler.height_m(point - step)) / (2 * half_m);
   };
   const PlanePoint uphill{grade({half_m, 0}), grade({0, half_m})};
   if (std::isfinite(length(uphill))) {
@@ -79,11 +79,11 @@ void write_sample(const World& world, Neighbourhood& near, Geodetic place, v1::T
   } else {
     sample.mutable_geodetic()->clear_height_m();
   }
-  sample.set_on_terrain(height_m || near.relief.covers(point));
+  sample.set_on_terrain(height_m || near.sampler.covers(point));
   write_types(world.features(), near.frame, surface, sample);
   for (std::size_t raster = 0; raster < world.raster_names().size(); ++raster) {
     float value = 0;
-    near.relief.raster_values(raster, {&point, 1}, {&value, 1});
+    near.sampler.raster_values(raster, {&point, 1}, {&value, 1});
     if (!std::isnan(value)) {
       (*sample.mutable_rasters())[world.raster_names()[raster]] = value;
     }

@@ -7,7 +7,7 @@
 #include "engine/dispatch/dispatcher.h"
 #include "engine/dispatch/method.h"
 #include "engine/validation/checks.h"
-#include "engine/wire/codec.h"
+#include "engine/wire/payload.h"
 
 namespace overland {
 namespace {
@@ -15,7 +15,7 @@ namespace {
 // With this much unsent, a stream starts no more items.
 constexpr std::size_t kOutboxBytes = std::size_t{256} * 1024;
 
-// Enough that no worker idles between a stream's items, and so few that other calls barely wait for them.
+// Enough to keep every worker busy with a stream's items, yet so few that other calls barely wait.
 constexpr std::size_t kItemsPerWorker = 2;
 
 }  // namespace
@@ -70,17 +70,28 @@ void Call::note_outcome(std::string_view outcome) {
   record_.outcome = outcome;
 }
 
-void Call::respond(const Message& response) { response_ = encode(response, envelope_.encoding); }
+Payload Call::encode_reply(std::unique_ptr<Message> reply) const {
+  if (!method_.needs_worker) {
+    return {encode(*reply, envelope_.encoding)};  // It is tiny, and must get through however full memory is.
+  }
+  MemoryBudget& memory = dispatcher_.engine().memory();
+  const auto& type = *reply->GetDescriptor();
+  std::string binary = serialize_reply(*reply, memory);
+  reply.reset();
+  return make_payload(std::move(binary), type, envelope_.encoding, memory);
+}
 
-void Call::write(const Message& message) {
-  std::string bytes = encode(message, envelope_.encoding);
+void Call::respond(std::unique_ptr<Message> response) { response_ = encode_reply(std::move(response)); }
+
+void Call::write(std::unique_ptr<Message> message) {
+  Payload payload = encode_reply(std::move(message));
   {
     const std::lock_guard lock(mutex_);
     if (cancelled_) {
       return;
     }
-    outbox_bytes_ += bytes.size();
-    outbox_.push_back(std::move(bytes));
+    outbox_bytes_ += payload.bytes.size();
+    outbox_.push_back(std::move(payload));
   }
   advance();
 }
@@ -97,32 +108,28 @@ void Call::for_each(std::size_t count, ItemJob job) {
 }
 
 void Call::begin() {
-  if (method_.needs_worker && admitted_bytes_) {
+  if (method_.needs_worker && admission_) {
     submit(kHandler);
   } else {
-    run(kHandler, stop_.get_token(), [] {});
+    run(kHandler, {.stop = stop_.get_token()});
   }
 }
 
 void Call::submit(std::size_t index) {
   const auto named = named_items_.find(index);
   const std::stop_token stop = (named == named_items_.end() ? stop_ : named->second.stop).get_token();
-  dispatcher_.scheduler().submit([self = shared_from_this(), index,
-                                  stop](const auto& checkpoint) { self->run(index, stop, checkpoint); },
-                                 stop);
+  dispatcher_.submit(
+      [self = shared_from_this(), index](const Control& control) { self->run(index, control); }, stop);
 }
 
-void Call::run(std::size_t index, std::stop_token stop, const Scheduler::Checkpoint& checkpoint) {
+void Call::run(std::size_t index, const Control& control) {
   std::unique_lock lock(mutex_);
   if (record_.queued == Clock::duration::zero()) {
     record_.queued = Clock::now() - arrived_;
   }
   if (record_.status.ok()) {
     lock.unlock();
-    Work work{dispatcher_.engine(), *this,
-              Control{.stop = std::move(stop),
-                      .on_progress = [&checkpoint](const Progress&) { checkpoint(); },
-                      .memory_limit_bytes = dispatcher_.engine().memory().plan_bytes}};
+    Work work{dispatcher_.engine(), *this, control};
     const Reply<void> result =
         attempt([&] { return index == kHandler ? method_.handle(*request_, work) : item_job_(index, work); });
     if (!result) {
@@ -153,7 +160,7 @@ void Call::fail(const Status& status) {
   }
 }
 
-// One thread at a time does whatever has become possible. Others leave their changes for it to find, so the
+// One thread at a time does whatever has become possible. Other threads only change the state, so the
 // replier is never entered twice, even if it calls back at once.
 void Call::advance() {
   std::unique_lock lock(mutex_);
@@ -187,9 +194,9 @@ bool Call::take_step(std::unique_lock<std::mutex>& lock) {
 }
 
 void Call::send_next(std::unique_lock<std::mutex>& lock) {
-  std::string message = std::move(outbox_.front());
+  Payload message = std::move(outbox_.front());
   outbox_.pop_front();
-  outbox_bytes_ -= message.size();
+  outbox_bytes_ -= message.bytes.size();
   ++record_.messages_streamed;
   sending_ = true;
   const bool more = !outbox_.empty();

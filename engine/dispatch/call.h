@@ -48,7 +48,8 @@ class Call : public std::enable_shared_from_this<Call> {
   Call(Dispatcher& dispatcher, const Method& method, Envelope envelope, Replier& replier);
   ~Call();
 
-  // Ends the call as soon as its jobs notice. By default, as the client's own doing or its deadline's.
+  // Ends the call as soon as its jobs notice. With no status given, it ends as CANCELLED, or as
+  // DEADLINE_EXCEEDED if its deadline has come.
   void cancel();
   void cancel(const Status& status);
 
@@ -67,8 +68,8 @@ class Call : public std::enable_shared_from_this<Call> {
   void note_outcome(std::string_view outcome);
 
   // Handlers reach these through Stream and the wrappers of method.h.
-  void respond(const Message& response);
-  void write(const Message& message);
+  void respond(std::unique_ptr<Message> response);
+  void write(std::unique_ptr<Message> message);
   bool reader_keeps_up() const;
   void for_each(std::size_t count, ItemJob job);
 
@@ -83,9 +84,10 @@ class Call : public std::enable_shared_from_this<Call> {
     std::optional<LivePlans::Listing> listing;
   };
 
+  Payload encode_reply(std::unique_ptr<Message> reply) const;
   void begin();
   void submit(std::size_t index);
-  void run(std::size_t index, std::stop_token stop, const Scheduler::Checkpoint& checkpoint);
+  void run(std::size_t index, const Control& control);
   void fail(const Status& status);
   void advance();
   bool take_step(std::unique_lock<std::mutex>& lock);
@@ -98,7 +100,7 @@ class Call : public std::enable_shared_from_this<Call> {
   Replier& replier_;
   const Clock::time_point arrived_ = Clock::now();
   std::unique_ptr<Message> request_;
-  std::optional<std::size_t> admitted_bytes_;  // Set if it counts against the queue.
+  std::optional<Lease> admission_;  // The request's memory. Set while the call counts against the queue.
 
   std::stop_source stop_;
   std::optional<LivePlans::Listing> listing_;
@@ -110,8 +112,8 @@ class Call : public std::enable_shared_from_this<Call> {
   ItemJob item_job_;
   std::size_t next_item_ = 0;
   std::size_t item_count_ = 0;
-  std::string response_;
-  std::deque<std::string> outbox_;
+  Payload response_;
+  std::deque<Payload> outbox_;
   std::size_t outbox_bytes_ = 0;
   bool handled_ = false;
   bool sending_ = false;

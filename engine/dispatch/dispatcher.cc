@@ -18,7 +18,7 @@ constexpr const char* kShuttingDown = "the server is shutting down; send the cal
 Dispatcher::Dispatcher(Engine& engine, DispatcherOptions options)
     : engine_(engine),
       options_(std::move(options)),
-      scheduler_({.workers = options_.workers, .long_jobs = engine.memory().long_plans}) {}
+      scheduler_({.workers = options_.workers, .long_jobs = engine.memory().shares().long_plans}) {}
 
 Dispatcher::~Dispatcher() {
   drain(std::chrono::milliseconds(0));
@@ -36,7 +36,7 @@ std::shared_ptr<Call> Dispatcher::start(const Method& method, std::string_view r
     status = status_of_exception();
   }
   {
-    // Only now may drain() find it, since on_arrival changes what cancelling reads.
+    // The call is listed only after on_arrival has named its plans, since drain() reads those to cancel it.
     const std::lock_guard lock(mutex_);
     live_.emplace(call.get(), call);
     if (status.ok() && draining_ && method.needs_worker) {
@@ -64,12 +64,15 @@ void Dispatcher::receive(Call& call, std::string_view request) {
   const auto& type = *method.request_prototype->GetDescriptor();
   std::string converted;
   if (call.envelope_.encoding == Encoding::kJson) {
+    const Lease room = engine_.memory().make_room(request.size());
     converted = or_throw(json_to_binary(request, type));
     request = converted;
   }
+  const std::size_t parsed_bytes = parsed_size_bytes(request, type);
   if (method.needs_worker) {
-    admit(call, parsed_size_bytes(request, type));
+    admit(call, parsed_bytes);
   }
+  const Lease room = engine_.memory().make_room(parsed_bytes);
   call.request_.reset(method.request_prototype->New());
   or_throw(decode(request, Encoding::kBinary, *call.request_));
   if (method.on_arrival) {
@@ -78,32 +81,41 @@ void Dispatcher::receive(Call& call, std::string_view request) {
 }
 
 void Dispatcher::admit(Call& call, std::size_t bytes) {
-  const std::size_t budget = engine_.memory().requests_bytes;
-  if (bytes > budget) {
-    throw Refused(
-        Code::kResourceExhausted,
-        fmt::format("the request would take {} MB, over the limit of {} MB that the server's memory "
-                    "budget sets; split it",
-                    bytes / kBytesPerMb + 1, budget / kBytesPerMb));
-  }
+  Lease lease = engine_.memory().lease_request(bytes);
   const std::lock_guard lock(mutex_);
   if (draining_) {
     throw Refused(Code::kUnavailable, kShuttingDown);  // Before it can replace a live plan.
   }
-  if (admitted_ >= options_.queue + options_.workers || admitted_bytes_ + bytes > budget) {
+  if (admitted_ >= options_.queue + options_.workers) {
     throw Refused(Code::kResourceExhausted,
                   fmt::format("the queue is full, with {} calls live; try again shortly", admitted_));
   }
   ++admitted_;
-  admitted_bytes_ += bytes;
-  call.admitted_bytes_ = bytes;
+  call.admission_ = std::move(lease);
+}
+
+void Dispatcher::submit(std::function<void(const Control&)> job, std::stop_token stop) {
+  scheduler_.submit(
+      [job = std::move(job), stop, &memory = engine_.memory()](const Scheduler::Checkpoint& checkpoint) {
+        const auto long_from = std::chrono::steady_clock::now() + SchedulerOptions().slice;
+        job({.stop = stop,
+             .on_progress =
+                 [&](const Progress&) {
+                   checkpoint();
+                   memory.check(std::chrono::steady_clock::now() >= long_from);
+                 },
+             .memory_limit_bytes = memory.shares().plan_bytes,
+             .set_aside =
+                 [&memory](std::size_t bytes) { return std::make_shared<Lease>(memory.make_room(bytes)); }});
+      },
+      stop);
 }
 
 void Dispatcher::release(Call& call) {
-  if (call.admitted_bytes_) {
+  if (call.admission_) {
+    call.admission_.reset();
     const std::lock_guard lock(mutex_);
     --admitted_;
-    admitted_bytes_ -= *call.admitted_bytes_;
   }
 }
 

@@ -35,6 +35,10 @@ class Dispatcher {
   std::shared_ptr<Call> start(const Method& method, std::string_view request, Envelope envelope,
                               Replier& replier);
 
+  // Runs a job on a worker, on the Scheduler's terms and within the memory budget. The control's
+  // `on_progress` is the scheduler's checkpoint, and throws Failure if memory runs out.
+  void submit(std::function<void(const Control&)> job, std::stop_token stop);
+
   // From now on refuses new work with UNAVAILABLE. Waits for live calls, and after `grace` cancels them with
   // the same status.
   void drain(std::chrono::milliseconds grace);
@@ -62,7 +66,6 @@ class Dispatcher {
   std::condition_variable all_ended_;
   std::unordered_map<const Call*, std::shared_ptr<Call>> live_;
   std::size_t admitted_ = 0;
-  std::size_t admitted_bytes_ = 0;
   bool draining_ = false;
 
   Scheduler scheduler_;  // Last, so that its threads end before anything they use.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -33,10 +34,10 @@ class Stream {
  public:
   explicit Stream(Call& call) : call_(&call) {}
 
-  // Never blocks. Thread-safe.
-  void write(const Response& response) const { call_->write(response); }
+  // Never blocks. Throws Failure if the memory budget has no room for it. Thread-safe.
+  void write(Response response) const { call_->write(std::make_unique<Response>(std::move(response))); }
 
-  // False while much is unsent: the time to skip a message that a later one will outdate.
+  // False while much is unsent. A handler may then skip a message that a later one will outdate.
   bool reader_keeps_up() const { return call_->reader_keeps_up(); }
 
   // Once the handler has returned, runs `job` for each index below `count`: a few at a time, each as a job of
@@ -66,11 +67,11 @@ Method unary(std::string_view name, Reply<Response> (*handler)(const Request&, W
              ArrivalHook<Request> on_arrival = nullptr) {
   Method method = method_taking<Request>(name, on_arrival);
   method.handle = [handler](const Method::Message& request, Work& work) -> Reply<void> {
-    const Reply<Response> response = handler(static_cast<const Request&>(request), work);
+    Reply<Response> response = handler(static_cast<const Request&>(request), work);
     if (!response) {
       return tl::unexpected(response.error());
     }
-    work.call.respond(*response);
+    work.call.respond(std::make_unique<Response>(*std::move(response)));
     return {};
   };
   return method;

@@ -21,6 +21,7 @@ using Clock = std::chrono::steady_clock;
 // than new ones join them, and little work is thrown away even when the queue is full of them.
 constexpr int kPromotionCharge = 3;
 
+// Unwinds a job that has become long when there is no room for another.
 struct Postponed {};
 
 struct Entry;
@@ -39,7 +40,7 @@ struct Entry {
   Clock::time_point turn_began;
   Clock::time_point accounted_until;
 
-  // Last, so that its destructor waits out a callback while the rest still exists.
+  // Declared last, so that its destructor waits for a running callback while the other members still exist.
   std::optional<std::stop_callback<std::function<void()>>> on_stop;
 };
 
@@ -200,12 +201,12 @@ class Scheduler::State {
   std::condition_variable all_done_;
   Queue new_;
   Queue long_;       // Counted in long_jobs_, and waiting for a worker.
-  Queue postponed_;  // Waiting to be counted.
+  Queue postponed_;  // Unwound, and waiting for room among the long jobs.
   int running_ = 0;
   int long_jobs_ = 0;
   std::size_t unfinished_ = 0;
-  // Long jobs earn it by running and new ones spend it. While both kinds wait, new ones go first if they have
-  // any.
+  // Running time owed to new jobs: long jobs add to it as they run, and new ones use it up. While both kinds
+  // wait, new ones go first if any is owed.
   Clock::duration new_jobs_credit_ = options_.slice;
 
   boost::asio::thread_pool pool_;  // A paused job keeps its thread, so there are more threads than workers.

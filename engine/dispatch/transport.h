@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "engine/memory/budget.h"
 #include "engine/validation/status.h"
 #include "engine/wire/codec.h"
 
@@ -24,7 +25,8 @@ struct Envelope {
   std::optional<std::chrono::system_clock::time_point> deadline;
 };
 
-// The way back to the client. It is called from any thread but never from two at once, and must not block for
+// The way back to the client. It keeps each payload's lease for as long as it keeps the bytes.
+// It is called from any thread but never from two at once, and must not block for
 // long. It must last until finish() is called, and is not touched after that.
 class Replier {
  public:
@@ -32,10 +34,10 @@ class Replier {
 
   // Sends one message of a stream, then calls `done` with whether the client is still there. Nothing else is
   // called until then. With `more`, another message follows at once, so this one need not be flushed.
-  virtual void send(std::string message, bool more, std::function<void(bool)> done) = 0;
+  virtual void send(Payload message, bool more, std::function<void(bool)> done) = 0;
 
   // Called exactly once. `response` is the reply of a call that succeeded and is not a stream.
-  virtual void finish(const Status& status, std::string response) = 0;
+  virtual void finish(const Status& status, Payload response) = 0;
 };
 
 // A call that has ended, for logs and metrics.

@@ -19,7 +19,7 @@ using Line = std::vector<Geodetic>;
 
 constexpr std::string_view kXmlHead = R"(<?xml version="1.0" encoding="UTF-8"?>)";
 
-// Two points at least, as every format asks of a line.
+// The path's points, and at least two of them, since every format needs two for a line.
 Line line_of(const v1::Path& path) {
   Line line;
   for (const v1::PathPoint& point : path.points()) {
@@ -152,7 +152,7 @@ std::string to_kml(const v1::MakePathResponse& response) {
                      kXmlHead, totals, points);
 }
 
-// A row for each point. By the last column's name GDAL finds its geometry and CRS with no other file.
+// A row for each point. The last column's name lets GDAL find the geometry and CRS with no other file.
 std::string to_csv(const v1::MakePathResponse& response) {
   const Line line = line_of(response.path());
   const std::vector<double> geoid_m = geoid_heights_m(line);

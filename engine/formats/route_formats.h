@@ -16,8 +16,8 @@ struct RouteFormat {
   std::string (*write)(const v1::MakePathResponse&);
 };
 
-// By the file's ending, in either case. If it is none of ours, the first gives null and the second throws
-// Failure.
+// The format for a file's ending, in upper or lower case. For an unknown ending, the first gives null and the
+// second throws Failure.
 const RouteFormat* find_route_format(const std::filesystem::path& file);
 const RouteFormat& route_format_for(const std::filesystem::path& file);
 

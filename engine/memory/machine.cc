@@ -1,5 +1,6 @@
 #include "engine/memory/machine.h"
 
+#include <malloc.h>
 #include <sched.h>
 #include <unistd.h>
 
@@ -39,6 +40,15 @@ std::size_t resident_memory_bytes() {
   std::size_t resident_pages = 0;
   std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
   return resident_pages * page_bytes();
+}
+
+void return_free_memory() { malloc_trim(0); }
+
+// Left alone, glibc raises these two as far as 32 and 64 MB.
+void keep_little_free_memory() {
+  constexpr int kMb = 1 << 20;
+  mallopt(M_MMAP_THRESHOLD, 4 * kMb);  // NOLINT(concurrency-mt-unsafe)
+  mallopt(M_TRIM_THRESHOLD, 8 * kMb);  // NOLINT(concurrency-mt-unsafe)
 }
 
 }  // namespace overland

@@ -29,8 +29,11 @@ Expected<MemoryShares> share_memory(std::size_t budget_mb, std::size_t taken_mb,
   const int long_plans = std::clamp(static_cast<int>(plans_mb / kRoomyPlanMb), 1, 2 * workers);
   return MemoryShares{.requests_bytes = requests_mb * kBytesPerMb,
                       .caches_bytes = caches_mb * kBytesPerMb,
+                      .replies_bytes = caches_mb * kBytesPerMb,
                       .plan_bytes = plans_mb / long_plans * kBytesPerMb,
-                      .long_plans = long_plans};
+                      .long_plans = long_plans,
+                      .ceiling_bytes = (budget_mb - workers * kShortPlanMb) * kBytesPerMb,
+                      .short_job_ceiling_bytes = (budget_mb - workers * kShortPlanMb / 2) * kBytesPerMb};
 }
 
 }  // namespace overland

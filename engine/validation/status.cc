@@ -9,7 +9,7 @@
 namespace overland {
 namespace {
 
-// Trailers hold 8 KiB, and a byte outside ASCII takes three there.
+// gRPC's trailers hold 8 KiB, and a byte outside ASCII takes three there.
 constexpr std::size_t kMaxMessageBytes = 2000;
 
 bool continues_a_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }

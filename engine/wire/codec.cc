@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <google/protobuf/util/json_util.h>
 #include <google/protobuf/util/type_resolver.h>
 #include <google/protobuf/util/type_resolver_util.h>
@@ -21,6 +22,12 @@ using Wire = protobuf::internal::WireFormatLite;
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr std::size_t kBytesPerAllocation = 48;
 constexpr std::size_t kBytesPerField = 12;
+
+protobuf::util::TypeResolver* type_resolver() {
+  static const std::unique_ptr<protobuf::util::TypeResolver> shared(
+      protobuf::util::NewTypeResolverForDescriptorPool("types", protobuf::DescriptorPool::generated_pool()));
+  return shared.get();
+}
 
 // Counts what the contents of a message would allocate. Malformed input is left for the parser to refuse.
 std::size_t overhead_bytes(protobuf::io::CodedInputStream& input, const protobuf::Descriptor& type) {
@@ -52,9 +59,8 @@ std::string encode(const protobuf::Message& message, Encoding encoding) {
     return message.SerializeAsString();
   }
   std::string json;
-  if (const auto status = protobuf::util::MessageToJsonString(message, &json); !status.ok()) {
-    throw Refused(Code::kInternal, "cannot write the reply as JSON: " + status.ToString());
-  }
+  protobuf::io::StringOutputStream stream(&json);
+  binary_to_json(message.SerializeAsString(), *message.GetDescriptor(), stream);
   return json;
 }
 
@@ -69,9 +75,17 @@ Expected<void> decode(std::string_view bytes, Encoding encoding, protobuf::Messa
   return {};
 }
 
+void binary_to_json(std::string_view binary, const protobuf::Descriptor& type,
+                    protobuf::io::ZeroCopyOutputStream& json) {
+  protobuf::io::ArrayInputStream input(binary.data(), static_cast<int>(binary.size()));
+  if (const auto status =
+          protobuf::util::BinaryToJsonStream(type_resolver(), "types/" + type.full_name(), &input, &json);
+      !status.ok()) {
+    throw Refused(Code::kInternal, "cannot write the reply as JSON: " + status.ToString());
+  }
+}
+
 Expected<std::string> json_to_binary(std::string_view json, const protobuf::Descriptor& type) {
-  static const std::unique_ptr<protobuf::util::TypeResolver> shared(
-      protobuf::util::NewTypeResolverForDescriptorPool("types", protobuf::DescriptorPool::generated_pool()));
   if (json.starts_with(kByteOrderMark)) {
     json.remove_prefix(kByteOrderMark.size());
   }
@@ -82,7 +96,7 @@ Expected<std::string> json_to_binary(std::string_view json, const protobuf::Desc
     return bad_input(*std::move(fault));
   }
   std::string binary;
-  const auto status = protobuf::util::JsonToBinaryString(shared.get(), "types/" + type.full_name(),
+  const auto status = protobuf::util::JsonToBinaryString(type_resolver(), "types/" + type.full_name(),
                                                          {json.data(), json.size()}, &binary);
   if (!status.ok()) {
     return bad_input(std::string(trimmed(status.message().ToString())));

@@ -18,7 +18,7 @@ using google::protobuf::FieldDescriptor;
 using Json = nlohmann::json;
 using Fault = std::optional<std::string>;
 
-// A parsed document takes many times its text.
+// A parsed document takes many times the memory of its text.
 constexpr std::size_t kMaxExplainedBytes = std::size_t{1} << 20;
 constexpr std::size_t kMaxComparedBytes = 64;
 

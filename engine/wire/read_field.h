@@ -30,7 +30,7 @@ FieldDefinition read_field_rules(const Message& message, const ServedWorld& worl
 FieldDefinition read_field(const v1::Field& field, const ServedWorld& world, OverlayStore& overlays,
                            const RequestPath& at);
 
-// From 1 to kMaxFieldGoals.
+// There must be from 1 to kMaxFieldGoals positions.
 std::vector<Place> read_places(const google::protobuf::RepeatedPtrField<v1::Position>& positions,
                                const ServedWorld& world, const RequestPath& at);
 

@@ -49,10 +49,14 @@ void write_statistics(const Statistics& statistics, v1::Statistics& message) {
   message.set_node_spacing_m(statistics.node_spacing_m);
 }
 
-void write_path(const Path& path, v1::Path& message) {
+void write_path(const Path& path, const Control& control, v1::Path& message) {
+  constexpr int kPointsBetweenReports = 2048;
   message.mutable_points()->Reserve(static_cast<int>(path.points.size()));
   for (const PathPoint& point : path.points) {
     write_point(point, *message.add_points());
+    if (message.points_size() % kPointsBetweenReports == 0 && control.on_progress) {
+      control.on_progress({});
+    }
   }
   for (const PathLeg& leg : path.legs) {
     write_leg(leg, *message.add_legs());
@@ -91,7 +95,7 @@ void write_error(const Status& status, v1::Error& message) {
 
 v1::Outcome to_message(Outcome outcome) { return static_cast<v1::Outcome>(outcome); }
 
-v1::MakePathResponse to_message(const PlanResult& result) {
+v1::MakePathResponse to_message(const PlanResult& result, const Control& control) {
   v1::MakePathResponse response;
   response.set_outcome(to_message(result.outcome));
   if (!result.detail.empty()) {
@@ -105,7 +109,7 @@ v1::MakePathResponse to_message(const PlanResult& result) {
   }
   response.set_partial_reason(static_cast<v1::PartialReason>(result.partial_reason));
   if (!result.path.points.empty()) {
-    write_path(result.path, *response.mutable_path());
+    write_path(result.path, control, *response.mutable_path());
   }
   response.set_start_offset_m(result.start_offset_m);
   response.set_goal_offset_m(result.goal_offset_m);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/control.h"
 #include "engine/validation/status.h"
 #include "overland/v1/plan.pb.h"
 #include "planner/model/result.h"
@@ -11,7 +12,7 @@ void write_geocentric(Geocentric point, v1::Geocentric& message);
 void write_error(const Status& status, v1::Error& message);
 v1::Outcome to_message(Outcome outcome);
 
-// All but the world's version and the planning time.
-v1::MakePathResponse to_message(const PlanResult& result);
+// All but the world's version and the planning time. A long path is long work, so this reports progress.
+v1::MakePathResponse to_message(const PlanResult& result, const Control& control);
 
 }  // namespace overland

@@ -45,7 +45,7 @@ Worlds::Worlds(WorldsOptions options)
 Expected<std::unique_ptr<Worlds>> Worlds::load(WorldsOptions options) try {
   std::unique_ptr<Worlds> worlds(new Worlds(std::move(options)));
   for (std::size_t index = 0; index < worlds->worlds_.size(); ++index) {
-    worlds->publish(index, worlds->load_one(index));
+    worlds->publish(index, worlds->load_one(index, {.progress = worlds->options_.progress}));
   }
   worlds->options_.progress = nullptr;
   return worlds;
@@ -53,7 +53,7 @@ Expected<std::unique_ptr<Worlds>> Worlds::load(WorldsOptions options) try {
   return tl::unexpected(failure.error());
 }
 
-Worlds::Pinned Worlds::load_one(std::size_t index) const {
+Worlds::Pinned Worlds::load_one(std::size_t index, LoadOptions loading) const {
   const bool is_sample = options_.files.empty() && options_.sources.elevation.empty();
   const WorldFile file = index < options_.files.size() ? or_throw(read_world_file(options_.files[index]))
                                                        : WorldFile{.name = is_sample ? "sample" : "default",
@@ -66,14 +66,14 @@ Worlds::Pinned Worlds::load_one(std::size_t index) const {
   for (const auto& library : joined(file.metric_plugins, options_.metric_plugins)) {
     or_throw(load_metric_plugin(library, served->metrics));
   }
-  const LoadOptions loading{.cache = cache_, .progress = options_.progress};
+  loading.cache = cache_;
   served->world = or_throw(is_sample ? load_sample(loading) : load_world(file.sources, loading));
   served->profiles =
       or_throw(ProfileSet::load(joined(file.profiles, options_.profiles), *served->world, served->metrics));
   return served;
 }
 
-// The old version leaves in `world`, and so is freed after the lock is.
+// The old version is swapped into `world`, so that it is freed after the mutex is unlocked.
 void Worlds::publish(std::size_t index, Pinned world) {
   const std::lock_guard lock(mutex_);
   for (std::size_t other = 0; other < worlds_.size(); ++other) {
@@ -104,18 +104,13 @@ std::vector<Worlds::Pinned> Worlds::all() const {
   return worlds_;
 }
 
-std::vector<Error> Worlds::reload() {
-  std::vector<Error> errors;
-  for (std::size_t index = 0; index < worlds_.size(); ++index) {
-    try {
-      publish(index, load_one(index));
-    } catch (const Failure& failure) {
-      errors.push_back(failure.error());
-    } catch (const std::exception& fault) {
-      errors.push_back({.kind = ErrorKind::kUnreadable, .message = fault.what()});
-    }
-  }
-  return errors;
+Expected<void> Worlds::reload(std::size_t index, const LoadOptions& loading) try {
+  publish(index, load_one(index, loading));
+  return {};
+} catch (const Failure& failure) {
+  return tl::unexpected(failure.error());
+} catch (const std::exception& fault) {
+  return tl::unexpected(Error{.kind = ErrorKind::kUnreadable, .message = fault.what()});
 }
 
 }  // namespace overland

@@ -25,7 +25,7 @@ struct ServedWorld {
   ProfileSet profiles;
 };
 
-// Where a server's worlds come from. With neither files nor sources, the built-in sample.
+// Where an engine's worlds come from. With neither files nor sources, the built-in sample.
 struct WorldsOptions {
   std::vector<std::filesystem::path> files;  // World files.
   WorldSources sources;                      // With no files: one world, named "default".
@@ -39,7 +39,7 @@ struct WorldsOptions {
   LoadProgress progress;  // Of the first load only.
 };
 
-// The named worlds of a server. Thread-safe.
+// The named worlds of an engine. Thread-safe.
 class Worlds {
  public:
   using Pinned = std::shared_ptr<const ServedWorld>;
@@ -50,16 +50,16 @@ class Worlds {
   Pinned find(std::string_view name, std::string_view field = "world") const;
   std::vector<Pinned> all() const;
 
-  // Reads every world's files again, one world after another. One that fails stays as it was, and its error
-  // is returned. Whoever has pinned an old version keeps it. For one thread at a time.
-  std::vector<Error> reload();
+  // Reads the files of one of all() again. If that fails, the world stays as it was. Whoever has pinned the
+  // old version keeps it. The cache of `loading` is ignored. For one thread at a time.
+  Expected<void> reload(std::size_t index, const LoadOptions& loading);
 
   std::size_t elevation_cache_mb() const { return cache_mb_; }
   std::size_t elevation_cache_bytes_held() const { return bytes_held(*cache_); }
 
  private:
   explicit Worlds(WorldsOptions options);
-  Pinned load_one(std::size_t index) const;
+  Pinned load_one(std::size_t index, LoadOptions loading) const;
   void publish(std::size_t index, Pinned world);
 
   WorldsOptions options_;

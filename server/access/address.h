@@ -19,8 +19,8 @@ struct Address {
   bool is_loopback() const;
 };
 
-// With its host as one IP address, IPv4 if it has one. Given a name with several, gRPC would settle for any
-// that is free, and a second server on a taken port would seem to start.
+// Turns the host into one IP address, IPv4 if it has one. Given a name with several, gRPC would settle for
+// any that is free, and a second server on a taken port would seem to start.
 Expected<Address> resolve(const Address& address);
 
 }  // namespace overland

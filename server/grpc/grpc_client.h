@@ -13,7 +13,7 @@ namespace overland {
 
 struct GrpcClientOptions {
   Address server;
-  std::optional<Tls> tls;  // With no authority, the system's.
+  std::optional<Tls> tls;  // If it names no authority, the system's are trusted.
   std::string token;
   std::optional<std::chrono::microseconds> timeout;  // Of each call, its retries included.
   bool retries = true;                               // By the policy in docs/operating.md.

@@ -1,6 +1,7 @@
 #include "server/grpc/grpc_server.h"
 
 #include <fmt/format.h>
+#include <google/protobuf/stubs/logging.h>
 #include <grpc/support/log.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/health_check_service_interface.h>
@@ -29,29 +30,29 @@ constexpr int kKeepaliveMs = 60'000;
 constexpr int kLeastPingIntervalMs = 10'000;
 
 // How the server learns who is calling.
-struct Gate {
+struct Access {
   Tokens tokens;
   bool verifies_certificates = false;
 };
 
-Reply<std::string> caller_of(const Context& context, const Gate& gate) {
+Reply<std::string> caller_of(const Context& context, const Access& access) {
   std::string_view authorization;
   if (const auto header = context.client_metadata().find("authorization");
       header != context.client_metadata().end()) {
     authorization = {header->second.data(), header->second.size()};
   }
   std::string certificate_name;
-  if (gate.verifies_certificates) {
+  if (access.verifies_certificates) {
     for (const grpc::string_ref& pem :
          context.auth_context()->FindPropertyValues(GRPC_X509_PEM_CERT_PROPERTY_NAME)) {
       certificate_name = subject_of({pem.data(), pem.size()});
     }
   }
-  return gate.tokens.identify(authorization, certificate_name);
+  return access.tokens.identify(authorization, certificate_name);
 }
 
-Envelope envelope_of(const Context& context, const Gate& gate) {
-  Envelope envelope{.peer = context.peer(), .caller = caller_of(context, gate)};
+Envelope envelope_of(const Context& context, const Access& access) {
+  Envelope envelope{.peer = context.peer(), .caller = caller_of(context, access)};
   if (context.deadline() != std::chrono::system_clock::time_point::max()) {
     envelope.deadline = context.deadline();
   }
@@ -62,12 +63,26 @@ grpc::Status to_grpc(const Status& status) {
   return {static_cast<grpc::StatusCode>(status.code()), status.message()};
 }
 
+// Takes the bytes without a copy. The reply counts against the memory budget until gRPC has sent or dropped
+// it.
+ByteBuffer buffer_owning(Payload payload) {
+  auto* const owned = new Payload(std::move(payload));
+  const grpc::Slice slice(
+      owned->bytes.data(), owned->bytes.size(), [](void* self) { delete static_cast<Payload*>(self); },
+      owned);
+  return {&slice, 1};
+}
+
 // gRPC holds back a reactor's callbacks until the handler has returned it, by when begin() has set `call_`.
 template <class Base>
 class Reactor : public Base, public Replier {
  public:
   Base* begin(Dispatcher& dispatcher, const Method& method, Envelope envelope, const ByteBuffer& request) {
-    if (const FlatBuffer flat(request); flat.ok()) {
+    const FlatBuffer flat(request);
+    // gRPC would keep the request's bytes until the reply is read, where the memory budget does not count
+    // them.
+    const_cast<ByteBuffer&>(request).Clear();
+    if (flat.ok()) {
       call_ = dispatcher.start(method, flat.bytes(), std::move(envelope), *this);
     } else {
       this->Finish({grpc::StatusCode::INVALID_ARGUMENT, "the request could not be read"});
@@ -92,9 +107,9 @@ class UnaryReactor final : public Reactor<grpc::ServerUnaryReactor> {
   explicit UnaryReactor(ByteBuffer& response) : response_(response) {}
 
  private:
-  void send(std::string /*message*/, bool /*more*/, std::function<void(bool)> done) override { done(false); }
-  void finish(const Status& status, std::string response) override {
-    response_ = to_buffer(response);
+  void send(Payload /*message*/, bool /*more*/, std::function<void(bool)> done) override { done(false); }
+  void finish(const Status& status, Payload response) override {
+    response_ = buffer_owning(std::move(response));
     Finish(to_grpc(status));
   }
 
@@ -102,13 +117,16 @@ class UnaryReactor final : public Reactor<grpc::ServerUnaryReactor> {
 };
 
 class StreamReactor final : public Reactor<grpc::ServerWriteReactor<ByteBuffer>> {
-  void send(std::string message, bool more, std::function<void(bool)> done) override {
-    message_ = to_buffer(message);
+  void send(Payload message, bool more, std::function<void(bool)> done) override {
+    message_ = buffer_owning(std::move(message));
     done_ = std::move(done);
     StartWrite(&message_, more ? grpc::WriteOptions().set_buffer_hint() : grpc::WriteOptions());
   }
-  void OnWriteDone(bool ok) override { std::exchange(done_, nullptr)(ok); }
-  void finish(const Status& status, std::string /*response*/) override { Finish(to_grpc(status)); }
+  void OnWriteDone(bool ok) override {
+    message_.Clear();
+    std::exchange(done_, nullptr)(ok);
+  }
+  void finish(const Status& status, Payload /*response*/) override { Finish(to_grpc(status)); }
 
   ByteBuffer message_;
   std::function<void(bool)> done_;
@@ -118,14 +136,14 @@ class StreamReactor final : public Reactor<grpc::ServerWriteReactor<ByteBuffer>>
 // would be simpler, but reflection would not list it, and each unary call would cost two more steps.
 class TableService : public grpc::Service {
  public:
-  TableService(Dispatcher& dispatcher, Gate gate) : gate_(std::move(gate)) {
+  TableService(Dispatcher& dispatcher, Access access) : access_(std::move(access)) {
     using grpc::internal::RpcMethod;
     int index = 0;
     for (const Method& method : methods()) {
       const char* path = paths_.emplace_back(fmt::format("/{}/{}", kServiceName, method.name)).c_str();
       const auto begin = [this, &dispatcher, &method](auto* reactor, Context* context,
                                                       const ByteBuffer* request) {
-        return reactor->begin(dispatcher, method, envelope_of(*context, gate_), *request);
+        return reactor->begin(dispatcher, method, envelope_of(*context, access_), *request);
       };
       AddMethod(new grpc::internal::RpcServiceMethod(
           path, method.streams ? RpcMethod::SERVER_STREAMING : RpcMethod::NORMAL_RPC, nullptr));
@@ -146,7 +164,7 @@ class TableService : public grpc::Service {
   }
 
  private:
-  Gate gate_;
+  Access access_;
   std::list<std::string> paths_;
 };
 
@@ -165,7 +183,7 @@ std::shared_ptr<grpc::ServerCredentials> credentials_of(const Tls& tls) {
 }  // namespace
 
 struct GrpcServer::Parts {
-  Parts(Dispatcher& dispatcher, Gate gate) : table(dispatcher, std::move(gate)) {}
+  Parts(Dispatcher& dispatcher, Access access) : table(dispatcher, std::move(access)) {}
 
   TableService table;
   std::unique_ptr<grpc::Server> server;
@@ -179,7 +197,7 @@ Expected<std::unique_ptr<GrpcServer>> GrpcServer::start(Dispatcher& dispatcher, 
   }
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
-  auto parts = std::make_unique<Parts>(dispatcher, Gate{tokens, !tls.authority.empty()});
+  auto parts = std::make_unique<Parts>(dispatcher, Access{tokens, !tls.authority.empty()});
   Address bound = *wanted;
 
   grpc::ServerBuilder builder;
@@ -210,7 +228,11 @@ GrpcServer::~GrpcServer() { parts_->server->Shutdown(std::chrono::system_clock::
 
 void GrpcServer::report_draining() { parts_->server->GetHealthCheckService()->Shutdown(); }
 
-void adopt_grpc_log() {
+void adopt_library_logs() {
+  google::protobuf::SetLogHandler(
+      [](google::protobuf::LogLevel, const char*, int, const std::string& message) {
+        LogLine(LogLevel::kWarning, "protobuf").with("message", message).write();
+      });
   gpr_set_log_function([](gpr_log_func_args* entry) {
     LogLine(entry->severity == GPR_LOG_SEVERITY_ERROR ? LogLevel::kWarning : LogLevel::kInfo, "grpc")
         .with("message", entry->message)

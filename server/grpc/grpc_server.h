@@ -34,7 +34,8 @@ class GrpcServer {
   Address address_;
 };
 
-// Sends gRPC's own messages through LogLine. For the whole process.
-void adopt_grpc_log();
+// Sends gRPC's and Protobuf's own messages through LogLine, so that writing them cannot block a call. For the
+// whole process.
+void adopt_library_logs();
 
 }  // namespace overland

@@ -17,9 +17,10 @@ namespace asio = boost::asio;
 using Socket = asio::ip::tcp::socket;
 using ErrorCode = boost::system::error_code;
 
-// For a client to send a request, or to take any of a reply.
+// How long a client has to send a request, or to take any of a reply.
 constexpr auto kPatience = std::chrono::seconds(60);
-// For a refused client to finish sending. Closing on unread bytes would destroy the refusal on its way.
+// How long a refused client has to finish sending. Closing with bytes unread resets the connection, and the
+// client might never see the refusal.
 constexpr auto kLinger = std::chrono::seconds(2);
 constexpr std::size_t kReadBytes = std::size_t{16} * 1024;
 
@@ -31,25 +32,25 @@ std::string certificate_name(SSL* session) {
 // Always has a read pending, which is how it learns that a client has left in mid-call.
 class Session final : public Connection, public HttpResponder, public std::enable_shared_from_this<Session> {
  public:
-  Session(Socket socket, Commons& commons)
+  Session(Socket socket, Shared& shared)
       : running_(asio::prefer(socket.get_executor(), asio::execution::outstanding_work.tracked)),
         socket_(std::move(socket)),
         timer_(socket_.get_executor()),
-        commons_(commons) {}
+        shared_(shared) {}
 
   void start() {
-    commons_.open.insert(this);
+    shared_.open.insert(this);
     ErrorCode ignored;
     socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
     socket_.set_option(asio::socket_base::keep_alive(true), ignored);
     const auto peer = socket_.remote_endpoint(ignored);
     peer_ = fmt::format("http:{}:{}", peer.address().to_string(), peer.port());
     close_after(kPatience);
-    if (commons_.tls == nullptr) {
+    if (shared_.tls == nullptr) {
       read();
       return;
     }
-    tls_.emplace(socket_, *commons_.tls);
+    tls_.emplace(socket_, *shared_.tls);
     tls_->async_handshake(asio::ssl::stream_base::server, [self = shared_from_this()](ErrorCode fault) {
       self->certificate_name_ = certificate_name(self->tls_->native_handle());
       fault ? self->close() : self->read();
@@ -63,29 +64,30 @@ class Session final : public Connection, public HttpResponder, public std::enabl
     ErrorCode ignored;
     socket_.close(ignored);
     timer_.cancel();
-    commons_.open.erase(this);
-    commons_.body_budget_bytes += std::exchange(reserved_bytes_, 0);
+    shared_.open.erase(this);
+    shared_.body_budget_bytes += std::exchange(reserved_bytes_, 0);
     if (cancel_) {
       std::exchange(cancel_, nullptr)();
     }
   }
 
   void respond(HttpResponse response) override {
-    on_own_thread([this, response = std::move(response)] {
-      keep_alive_ = keep_alive_ && !commons_.closing;
-      write(response_head(response, keep_alive_) + (head_only_ ? "" : response.body),
-            [this](bool) { end_answer(); });
+    on_own_thread([this, response = std::move(response)]() mutable {
+      keep_alive_ = keep_alive_ && !shared_.closing;
+      writer_ = ResponseWriter::whole(std::move(response), keep_alive_, head_only_);
+      write([this](bool) { end_answer(); });
     });
   }
 
-  void send_line(std::string line, std::function<void(bool)> done) override {
-    on_own_thread(
-        [this, line = std::move(line), done = std::move(done)] { write(lines_.frame(line), done); });
+  void send_line(Payload line, std::function<void(bool)> done) override {
+    on_own_thread([this, line = std::move(line), done = std::move(done)]() mutable {
+      write_line(std::move(line), false, done);
+    });
   }
 
   void end_lines(std::string last) override {
     on_own_thread(
-        [this, last = std::move(last)] { write(lines_.frame_last(last), [this](bool) { end_answer(); }); });
+        [this, last = std::move(last)] { write_line({last}, true, [this](bool) { end_answer(); }); });
   }
 
   void on_close(std::function<void()> cancel) override { cancel_ = std::move(cancel); }
@@ -106,7 +108,7 @@ class Session final : public Connection, public HttpResponder, public std::enabl
     }
   }
 
-  void wait_for_the_service() { timer_.expires_at(std::chrono::steady_clock::time_point::max()); }
+  void stop_timing_the_client() { timer_.expires_at(std::chrono::steady_clock::time_point::max()); }
 
   void read() {
     const std::function<void(ErrorCode, std::size_t)> on_read = [self = shared_from_this()](
@@ -141,7 +143,7 @@ class Session final : public Connection, public HttpResponder, public std::enabl
     }
     if (screened_ && !answering_ && reader_.read_body()) {
       begin_answer();
-      commons_.router.route(std::move(reader_.request()), shared_from_this());
+      shared_.router.route(std::move(reader_.request()), shared_from_this());
     }
   } catch (const Refused& refused) {
     refuse(error_response(refused.status()));
@@ -151,20 +153,21 @@ class Session final : public Connection, public HttpResponder, public std::enabl
     HttpRequest& request = reader_.request();
     request.peer = peer_;
     request.certificate_name = certificate_name_;
-    if (auto refusal = commons_.router.screen(request)) {
+    if (auto refusal = shared_.router.screen(request)) {
       refuse(*std::move(refusal));
       return;
     }
     // Small bodies are not counted, so that Interrupt gets through whatever else is being sent.
     if (const std::size_t bytes = reader_.most_body_bytes(); bytes > kReadBytes) {
-      if (bytes > commons_.body_budget_bytes) {
+      if (bytes > shared_.body_budget_bytes) {
         throw Refused(Code::kResourceExhausted, "too many large requests are being sent; try again shortly");
       }
-      commons_.body_budget_bytes -= reserved_bytes_ = bytes;
+      shared_.body_budget_bytes -= reserved_bytes_ = bytes;
     }
     if (reader_.awaits_continue()) {
       answering_ = true;
-      write("HTTP/1.1 100 Continue\r\n\r\n", [this](bool) { await_request(); });
+      writer_ = ResponseWriter::go_ahead();
+      write([this](bool) { await_request(); });
     }
   }
 
@@ -179,14 +182,14 @@ class Session final : public Connection, public HttpResponder, public std::enabl
     answering_ = true;
     keep_alive_ = reader_.keeps_alive();
     head_only_ = reader_.request().method == "HEAD";
-    lines_ = LineFraming(keep_alive_);
-    commons_.body_budget_bytes += std::exchange(reserved_bytes_, 0);
-    wait_for_the_service();
+    writer_.reset();
+    shared_.body_budget_bytes += std::exchange(reserved_bytes_, 0);
+    stop_timing_the_client();
   }
 
   void end_answer() {
     cancel_ = nullptr;
-    if (commons_.closing) {
+    if (shared_.closing) {
       close();
     } else if (keep_alive_) {
       screened_ = false;
@@ -208,35 +211,39 @@ class Session final : public Connection, public HttpResponder, public std::enabl
     }
   }
 
-  void write(std::string bytes, std::function<void(bool)> done) {
-    outgoing_ = std::move(bytes);
-    write_from(0, std::move(done));
+  void write_line(Payload line, bool is_last, std::function<void(bool)> done) {
+    if (!writer_) {
+      writer_ = ResponseWriter::lines(keep_alive_);
+    }
+    writer_->add_body(std::move(line), is_last);
+    write(std::move(done));
   }
 
-  void write_from(std::size_t offset, std::function<void(bool)> done) {
-    if (offset == outgoing_.size() || !socket_.is_open()) {
-      std::string().swap(outgoing_);
-      wait_for_the_service();
+  // Sends all that the writer holds. The client's time to take it starts again whenever it takes some.
+  void write(std::function<void(bool)> done) {
+    if (!socket_.is_open()) {
+      writer_.reset();
+    }
+    const ResponseWriter::Buffers unsent = writer_ ? writer_->unsent() : ResponseWriter::Buffers();
+    if (unsent.empty()) {
+      stop_timing_the_client();
       done(socket_.is_open());
       return;
     }
     close_after(kPatience);
     const std::function<void(ErrorCode, std::size_t)> on_written =
-        [self = shared_from_this(), offset, done = std::move(done)](ErrorCode fault, std::size_t size) {
-          if (fault) {
-            self->close();
-          }
-          self->write_from(offset + size, done);
+        [self = shared_from_this(), done = std::move(done)](ErrorCode fault, std::size_t size) {
+          fault ? self->close() : self->writer_->consume(size);
+          self->write(done);
         };
-    const asio::const_buffer rest = asio::buffer(outgoing_) + offset;
-    tls_ ? tls_->async_write_some(rest, on_written) : socket_.async_write_some(rest, on_written);
+    tls_ ? tls_->async_write_some(unsent, on_written) : socket_.async_write_some(unsent, on_written);
   }
 
   asio::any_io_executor running_;  // Keeps the HTTP thread going for as long as a worker may still answer.
   Socket socket_;
   std::optional<asio::ssl::stream<Socket&>> tls_;
   asio::steady_timer timer_;
-  Commons& commons_;
+  Shared& shared_;
   std::string peer_;
   std::string certificate_name_;
 
@@ -249,15 +256,14 @@ class Session final : public Connection, public HttpResponder, public std::enabl
   bool answering_ = false;
   bool keep_alive_ = false;
   bool head_only_ = false;
-  LineFraming lines_{true};
-  std::string outgoing_;
+  std::optional<ResponseWriter> writer_;
   std::function<void()> cancel_;
 };
 
 }  // namespace
 
-void Connection::serve(Socket socket, Commons& commons) {
-  std::make_shared<Session>(std::move(socket), commons)->start();
+void Connection::serve(Socket socket, Shared& shared) {
+  std::make_shared<Session>(std::move(socket), shared)->start();
 }
 
 }  // namespace overland

@@ -16,7 +16,7 @@ namespace overland {
 class Connection {
  public:
   // What all of a server's connections share.
-  struct Commons {
+  struct Shared {
     Router router;
     boost::asio::ssl::context* tls = nullptr;  // Null for plain HTTP.
     std::size_t body_budget_bytes = 0;         // What is left for bodies that are being read.
@@ -24,7 +24,7 @@ class Connection {
     bool closing = false;
   };
 
-  static void serve(boost::asio::ip::tcp::socket socket, Commons& commons);
+  static void serve(boost::asio::ip::tcp::socket socket, Shared& shared);
 
   virtual ~Connection() = default;
 

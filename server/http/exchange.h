@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "engine/memory/budget.h"
 #include "engine/validation/status.h"
 
 namespace overland {
@@ -32,6 +33,7 @@ struct HttpResponse {
   std::string content_type = "application/json";
   std::string body;
   std::vector<std::pair<std::string, std::string>> headers;
+  std::shared_ptr<const Lease> lease;  // The body's, if it counts against the memory budget.
 };
 
 // With the HTTP status that matches the code, and error_json() as its body.
@@ -42,10 +44,11 @@ class HttpResponder {
  public:
   virtual ~HttpResponder() = default;
 
-  // Either this, once;
+  // Sends a whole response. For a request that is not answered with lines.
   virtual void respond(HttpResponse response) = 0;
-  // or lines of JSON, each after the one before is done, and then the last, which may be empty.
-  virtual void send_line(std::string line, std::function<void(bool)> done) = 0;
+  // Sends a line of JSON, with its line end. Send the next only after `done`, and finish with end_lines(),
+  // whose line may be empty.
+  virtual void send_line(Payload line, std::function<void(bool)> done) = 0;
   virtual void end_lines(std::string last) = 0;
 
   // Says what to call if the client leaves first. Only for the thread that was handed the request.

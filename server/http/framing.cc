@@ -6,7 +6,9 @@
 #include <utility>
 
 // Boost 1.74 needs <utility> first.
+#include <boost/beast/http/buffer_body.hpp>
 #include <boost/beast/http/parser.hpp>
+#include <boost/beast/http/serializer.hpp>
 #include <boost/beast/http/status.hpp>
 #include <boost/beast/http/string_body.hpp>
 
@@ -21,15 +23,14 @@ constexpr std::uint32_t kMaxHeadBytes = 16 * 1024;
 
 std::string to_string(boost::beast::string_view text) { return {text.data(), text.size()}; }
 
-std::string head_of(const HttpResponse& response, bool keep_alive, std::string_view framing) {
-  std::string head =
-      fmt::format("HTTP/1.1 {} {}\r\nContent-Type: {}\r\nX-Content-Type-Options: nosniff\r\n{}{}",
-                  response.status, to_string(http::obsolete_reason(http::int_to_status(response.status))),
-                  response.content_type, keep_alive ? "" : "Connection: close\r\n", framing);
+void describe(const HttpResponse& response, bool keep_alive, http::response<http::buffer_body>& message) {
+  message.result(response.status);
+  message.set(http::field::content_type, response.content_type);
+  message.set("X-Content-Type-Options", "nosniff");
+  message.keep_alive(keep_alive);
   for (const auto& [name, value] : response.headers) {
-    head += fmt::format("{}: {}\r\n", name, value);
+    message.insert(name, value);
   }
-  return head + "\r\n";
 }
 
 }  // namespace
@@ -105,22 +106,60 @@ bool RequestReader::awaits_continue() const {
   return boost::beast::iequals(request_.header("expect"), "100-continue");
 }
 
-std::string response_head(const HttpResponse& response, bool keep_alive) {
-  return head_of(response, keep_alive, fmt::format("Content-Length: {}\r\n", response.body.size()));
+struct ResponseWriter::Serializer {
+  http::response<http::buffer_body> message;
+  http::response_serializer<http::buffer_body> beast{message};
+  Payload body;  // The part that `message` points to.
+};
+
+ResponseWriter::ResponseWriter() : serializer_(std::make_unique<Serializer>()) {}
+ResponseWriter::ResponseWriter(ResponseWriter&& other) noexcept = default;
+ResponseWriter& ResponseWriter::operator=(ResponseWriter&& other) noexcept = default;
+ResponseWriter::~ResponseWriter() = default;
+
+ResponseWriter ResponseWriter::go_ahead() {
+  ResponseWriter writer;
+  writer.serializer_->message.result(http::status::continue_);
+  writer.add_body({}, true);
+  return writer;
 }
 
-std::string LineFraming::frame(std::string_view lines) {
-  std::string bytes;
-  if (!std::exchange(head_sent_, true)) {
-    bytes = head_of({.content_type = "application/x-ndjson"}, keep_alive_,
-                    keep_alive_ ? "Transfer-Encoding: chunked\r\n" : "");
+ResponseWriter ResponseWriter::whole(HttpResponse response, bool keep_alive, bool head_only) {
+  ResponseWriter writer;
+  describe(response, keep_alive, writer.serializer_->message);
+  writer.serializer_->message.content_length(response.body.size());
+  writer.add_body(head_only ? Payload() : Payload{std::move(response.body), std::move(response.lease)}, true);
+  return writer;
+}
+
+ResponseWriter ResponseWriter::lines(bool keep_alive) {
+  ResponseWriter writer;
+  describe({.content_type = "application/x-ndjson"}, keep_alive, writer.serializer_->message);
+  writer.serializer_->message.chunked(keep_alive);
+  return writer;
+}
+
+void ResponseWriter::add_body(Payload part, bool is_last) {
+  std::string& bytes = (serializer_->body = std::move(part)).bytes;
+  serializer_->message.body() = {
+      .data = bytes.empty() ? nullptr : bytes.data(), .size = bytes.size(), .more = !is_last};
+}
+
+ResponseWriter::Buffers ResponseWriter::unsent() {
+  Buffers buffers;
+  if (!serializer_->beast.is_done()) {
+    boost::system::error_code needs_more_body;  // The only error that this kind of body gives.
+    serializer_->beast.next(needs_more_body, [&buffers](auto& /*error*/, const auto& next) {
+      std::copy(boost::asio::buffer_sequence_begin(next), boost::asio::buffer_sequence_end(next),
+                std::back_inserter(buffers));
+    });
   }
-  return keep_alive_ && !lines.empty() ? fmt::format("{}{:x}\r\n{}\r\n", bytes, lines.size(), lines)
-                                       : bytes.append(lines);
+  if (buffers.empty()) {
+    const Payload sent = std::move(serializer_->body);
+  }
+  return buffers;
 }
 
-std::string LineFraming::frame_last(std::string_view lines) {
-  return frame(lines) + (keep_alive_ ? "0\r\n\r\n" : "");
-}
+void ResponseWriter::consume(std::size_t sent_bytes) { serializer_->beast.consume(sent_bytes); }
 
 }  // namespace overland

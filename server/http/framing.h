@@ -1,9 +1,11 @@
 #pragma once
 
+#include <boost/asio/buffer.hpp>
 #include <cstddef>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "server/http/exchange.h"
 
@@ -45,20 +47,35 @@ class RequestReader {
   bool keeps_alive_ = false;
 };
 
-// All that comes before the body.
-std::string response_head(const HttpResponse& response, bool keep_alive);
-
-// Frames a response of JSON lines: in chunks on a connection that is kept, and otherwise ended by closing it.
-class LineFraming {
+// Serializes one response, without copying its body.
+class ResponseWriter {
  public:
-  explicit LineFraming(bool keep_alive) : keep_alive_(keep_alive) {}
+  using Buffers = std::vector<boost::asio::const_buffer>;
 
-  std::string frame(std::string_view lines);
-  std::string frame_last(std::string_view lines);
+  // 100 Continue, for a client that waits for it before sending a body.
+  static ResponseWriter go_ahead();
+  // With `head_only`, the body is announced and not sent.
+  static ResponseWriter whole(HttpResponse response, bool keep_alive, bool head_only);
+  // JSON lines, which are given to add_body(). They go in chunks on a connection that is kept alive.
+  // Otherwise closing the connection ends them.
+  static ResponseWriter lines(bool keep_alive);
+
+  ResponseWriter(ResponseWriter&& other) noexcept;
+  ResponseWriter& operator=(ResponseWriter&& other) noexcept;
+  ~ResponseWriter();
+
+  // Call it only once the part before has been sent.
+  void add_body(Payload part, bool is_last);
+
+  // What to send next. Empty once all that was given has been sent, which also frees it.
+  Buffers unsent();
+  void consume(std::size_t sent_bytes);
 
  private:
-  bool keep_alive_;
-  bool head_sent_ = false;
+  struct Serializer;
+  ResponseWriter();
+
+  std::unique_ptr<Serializer> serializer_;
 };
 
 }  // namespace overland

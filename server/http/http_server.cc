@@ -48,10 +48,10 @@ class HttpServer::Listener {
  public:
   Listener(Dispatcher& dispatcher, const Monitor& monitor, const HttpOptions& options, const Address& address)
       : tls_(make_tls_context(options.tls)),
-        commons_{
-            .router = Router(dispatcher, monitor, options),
-            .tls = tls_.get(),
-            .body_budget_bytes = std::max(dispatcher.engine().memory().requests_bytes / 4, kMaxRequestBytes)},
+        shared_{.router = Router(dispatcher, monitor, options),
+                .tls = tls_.get(),
+                .body_budget_bytes =
+                    std::max(dispatcher.engine().memory().shares().requests_bytes / 4, kMaxRequestBytes)},
         acceptor_(io_, {asio::ip::make_address(address.host), static_cast<std::uint16_t>(address.port)}),
         port_(acceptor_.local_endpoint().port()) {
     accept();
@@ -60,7 +60,7 @@ class HttpServer::Listener {
 
   ~Listener() {
     asio::post(io_, [this] {
-      commons_.closing = true;
+      shared_.closing = true;
       acceptor_.close();
       wind_down(std::chrono::steady_clock::now() + kFlushTime);
     });
@@ -71,11 +71,11 @@ class HttpServer::Listener {
  private:
   void accept() {
     acceptor_.async_accept([this](ErrorCode fault, tcp::socket socket) {
-      if (commons_.closing) {
+      if (shared_.closing) {
         return;
       }
-      if (!fault && commons_.open.size() < kMaxConnections) {
-        Connection::serve(std::move(socket), commons_);
+      if (!fault && shared_.open.size() < kMaxConnections) {
+        Connection::serve(std::move(socket), shared_);
       }
       // A fault, such as running out of descriptors, would only repeat at once.
       timer_.expires_after(fault ? kPause : std::chrono::milliseconds(0));
@@ -85,19 +85,19 @@ class HttpServer::Listener {
 
   // The thread ends by itself when the last connection has gone.
   void wind_down(std::chrono::steady_clock::time_point deadline) {
-    for (Connection* connection : std::set(commons_.open)) {
+    for (Connection* connection : std::set(shared_.open)) {
       if (connection->is_idle() || std::chrono::steady_clock::now() >= deadline) {
         connection->close();
       }
     }
-    if (!commons_.open.empty()) {
+    if (!shared_.open.empty()) {
       timer_.expires_after(kPause);
       timer_.async_wait([this, deadline](ErrorCode /*cancelled*/) { wind_down(deadline); });
     }
   }
 
   std::unique_ptr<asio::ssl::context> tls_;
-  Connection::Commons commons_;
+  Connection::Shared shared_;
   asio::io_context io_;
   tcp::acceptor acceptor_;
   int port_;

@@ -19,7 +19,7 @@ const Method* method_at(std::string_view path) {
   return path.starts_with(kCallPrefix) ? find_method(path.substr(kCallPrefix.size())) : nullptr;
 }
 
-// Whether no stranger could have pointed this name at us through the public DNS.
+// Whether this is an address or a local name, which no other site could point at this server through DNS.
 bool is_local_name(std::string_view host) {
   return host.starts_with('[') || host.find('.') == std::string_view::npos || host.ends_with(".localhost") ||
          host.find_first_not_of("0123456789.") == std::string_view::npos;
@@ -47,18 +47,19 @@ class JsonReplier final : public Replier {
   JsonReplier(std::shared_ptr<HttpResponder> responder, bool streams)
       : responder_(std::move(responder)), streams_(streams) {}
 
-  void send(std::string message, bool /*more*/, std::function<void(bool)> done) override {
+  void send(Payload message, bool /*more*/, std::function<void(bool)> done) override {
     has_sent_ = true;
-    responder_->send_line(std::move(message) + '\n', std::move(done));
+    message.bytes += '\n';
+    responder_->send_line(std::move(message), std::move(done));
   }
 
-  void finish(const Status& status, std::string response) override {
+  void finish(const Status& status, Payload response) override {
     if (!status.ok() && !has_sent_) {
       responder_->respond(error_response(status));
     } else if (streams_) {
       responder_->end_lines(status.ok() ? "" : error_json(status) + '\n');
     } else {
-      responder_->respond({.body = std::move(response) + '\n'});
+      responder_->respond({.body = std::move(response.bytes) + '\n', .lease = std::move(response.lease)});
     }
     delete this;
   }
@@ -72,7 +73,13 @@ class JsonReplier final : public Replier {
 HttpResponse render(const Page& page, const PageContext& context) {
   try {
     throw_if_stopped(context.control);
-    return page.handler(context);
+    HttpResponse response = page.handler(context);
+    if (page.needs_worker) {
+      Payload body = context.dispatcher.engine().memory().hold_reply(std::move(response.body));
+      response.body = std::move(body.bytes);
+      response.lease = std::move(body.lease);
+    }
+    return response;
   } catch (const std::exception&) {
     return error_response(status_of_exception());
   }
@@ -173,14 +180,18 @@ void Router::serve_page(const Page& page, HttpRequest request,
     responder->respond(render(page, {request, dispatcher_, monitor_, {}}));
     return;
   }
+  const auto lease = attempt([&]() -> Reply<std::shared_ptr<Lease>> {
+    return std::make_shared<Lease>(dispatcher_.engine().memory().lease_request(request.body.size()));
+  });
+  if (!lease) {
+    responder->respond(error_response(lease.error()));
+    return;
+  }
   std::stop_source stop;
   responder->on_close([stop]() mutable { stop.request_stop(); });
-  dispatcher_.scheduler().submit(
-      [&page, &dispatcher = dispatcher_, &monitor = monitor_, request = std::move(request), responder,
-       stop](const Scheduler::Checkpoint& checkpoint) {
-        const Control control{.stop = stop.get_token(),
-                              .on_progress = [&checkpoint](const Progress&) { checkpoint(); },
-                              .memory_limit_bytes = dispatcher.engine().memory().plan_bytes};
+  dispatcher_.submit(
+      [&page, &dispatcher = dispatcher_, &monitor = monitor_, request = std::move(request), lease = *lease,
+       responder](const Control& control) {
         responder->respond(render(page, {request, dispatcher, monitor, control}));
       },
       stop.get_token());

@@ -16,7 +16,7 @@ constexpr int kSamples = MapTile::kSide / kPixelsPerSample;
 constexpr Colour kBarred{200, 30, 60, 150};
 constexpr Colour kSomeHeadings{240, 150, 20, 90};
 
-// Turned from straight uphill to straight downhill. The other side of the fall line mirrors them.
+// The headings tried, from straight uphill to straight downhill. The other half of the circle mirrors them.
 constexpr double kHalfRoot2 = std::numbers::sqrt2 / 2;
 constexpr std::array<PlanePoint, 5> kTurns{
     {{0, 1}, {kHalfRoot2, kHalfRoot2}, {1, 0}, {kHalfRoot2, -kHalfRoot2}, {0, -1}}};

@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t kMostPieces = 30'000;
 constexpr double kMarginPixels = 12;
 
-// Lesser features would only be a smudge from further off.
+// The zoom from which a feature is drawn. Minor ones would only be a smudge when zoomed out.
 int least_zoom(const Feature& feature, std::string_view type) {
   const auto is_any = [type](std::initializer_list<std::string_view> beginnings) {
     return std::ranges::any_of(beginnings, [type](auto beginning) { return type.starts_with(beginning); });
@@ -29,7 +29,7 @@ int least_zoom(const Feature& feature, std::string_view type) {
   return feature.kind == Kind::kBuilding || feature.kind == Kind::kBarrier ? 12 : 10;
 }
 
-// To a quarter of a pixel, without the vertices that this makes the same. Empty if it is off the tile.
+// A piece's lines in pixels, rounded to a quarter, without repeated vertices. Empty if it is off the tile.
 std::vector<std::vector<double>> runs_of(const Piece& piece, const MapTile& tile) {
   std::vector<std::vector<double>> runs;
   const Pixel first = tile.to_pixel(piece.vertices.front());

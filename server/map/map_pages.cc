@@ -54,7 +54,7 @@ Worlds::Pinned world_of(const PageContext& context) {
   return context.dispatcher.engine().worlds().find(parameter(context, "world"));
 }
 
-// The page puts the world's version in a tile's address, so that a browser's copy is never of another.
+// The page puts the world's version in a tile's address, so that a browser never shows an old one's tile.
 HttpResponse tile_response(const char* content_type, std::string body) {
   return {.content_type = content_type,
           .body = std::move(body),
@@ -109,6 +109,8 @@ HttpResponse journey(const PageContext& context) {
 // Takes a MakePathResponse, and gives the file that `overland route -o` would write.
 HttpResponse route_file(const PageContext& context) {
   const RouteFormat& format = route_format_for(subject_of(context));
+  // The parsed route and the file made of it are each no larger than this JSON.
+  const Lease room = context.dispatcher.engine().memory().make_room(2 * context.request.body.size());
   v1::MakePathResponse response;
   or_throw(decode(context.request.body, Encoding::kJson, response));
   (RequestPath() / "path").require(response.path().points_size() > 0, "a response that has a route");

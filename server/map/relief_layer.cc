@@ -50,7 +50,7 @@ Colour shade(double height_m, PlanePoint uphill, double pixel_m, double interval
   return {byte(tint[0]), byte(tint[1]), byte(tint[2]), 255};
 }
 
-// A parallel is all but straight across a few pixels, so only some of a row's points are projected.
+// A line of latitude is almost straight across a few pixels, so only some of a row's points are projected.
 std::vector<PlanePoint> row_of(const MapTile& tile, int y) {
   constexpr int kStride = 16;
   std::vector<PlanePoint> points;
@@ -65,21 +65,21 @@ std::vector<PlanePoint> row_of(const MapTile& tile, int y) {
   return points;
 }
 
-std::vector<float> heights_beside(ElevationSampler& relief, std::vector<PlanePoint> points,
+std::vector<float> heights_beside(ElevationSampler& sampler, std::vector<PlanePoint> points,
                                   PlanePoint offset) {
   for (PlanePoint& point : points) {
     point = point + offset;
   }
   std::vector<float> heights_m(points.size());
-  relief.heights(points, heights_m);
+  sampler.heights(points, heights_m);
   return heights_m;
 }
 
-// Over a whole cell, which hides the facets of the bilinear surface.
-std::vector<float> grades_along(ElevationSampler& relief, const std::vector<PlanePoint>& points,
+// Grades are measured over a whole cell, which hides the facets of the bilinear surface.
+std::vector<float> grades_along(ElevationSampler& sampler, const std::vector<PlanePoint>& points,
                                 PlanePoint step) {
-  std::vector<float> grades = heights_beside(relief, points, 0.5 * step);
-  const std::vector<float> behind_m = heights_beside(relief, points, -0.5 * step);
+  std::vector<float> grades = heights_beside(sampler, points, 0.5 * step);
+  const std::vector<float> behind_m = heights_beside(sampler, points, -0.5 * step);
   for (std::size_t i = 0; i < grades.size(); ++i) {
     const float rise_m = grades[i] - behind_m[i];
     grades[i] = std::isnan(rise_m) ? 0 : rise_m / static_cast<float>(length(step));
@@ -87,8 +87,8 @@ std::vector<float> grades_along(ElevationSampler& relief, const std::vector<Plan
   return grades;
 }
 
-CellSize cell_under(ElevationSampler& relief, const MapTile& tile) {
-  return relief.cell_size(PlaneBox().grown(kSide * tile.pixel_m() / 2));
+CellSize cell_under(ElevationSampler& sampler, const MapTile& tile) {
+  return sampler.cell_size(PlaneBox().grown(kSide * tile.pixel_m() / 2));
 }
 
 Picture draw_coverage(const Extent& extent, const MapTile& tile) {
@@ -106,30 +106,30 @@ Picture draw_coverage(const Extent& extent, const MapTile& tile) {
 }  // namespace
 
 bool is_near_enough(const World& world, const MapTile& tile) {
-  // A world this small is soon read whole.
+  // A world this small is quick to read whole.
   constexpr double kFewCells = 64e6;
   double cells = 0;
   for (const ElevationFileReport& file : world.report().elevation) {
     cells += 1.0 * file.columns * file.rows;
   }
-  ElevationSampler relief(world, tile.frame());
-  return cells <= kFewCells || tile.pixel_m() <= kMostCellsPerPixel * cell_under(relief, tile).short_m;
+  ElevationSampler sampler(world, tile.frame());
+  return cells <= kFewCells || tile.pixel_m() <= kMostCellsPerPixel * cell_under(sampler, tile).short_m;
 }
 
 Picture draw_relief(const World& world, const MapTile& tile, const Control& control) {
   if (!is_near_enough(world, tile)) {
     return draw_coverage(world.report().extent, tile);
   }
-  ElevationSampler relief(world, tile.frame());
-  const double step_m = std::max(cell_under(relief, tile).long_m, tile.pixel_m());
+  ElevationSampler sampler(world, tile.frame());
+  const double step_m = std::max(cell_under(sampler, tile).long_m, tile.pixel_m());
   const double interval_m = contour_interval_m(tile.pixel_m());
   Picture picture(kSide);
   for (int y = 0; y < kSide; ++y) {
     give_way(control);
     const std::vector<PlanePoint> points = row_of(tile, y);
-    const std::vector<float> heights_m = heights_beside(relief, points, {});
-    const std::vector<float> east = grades_along(relief, points, {step_m, 0});
-    const std::vector<float> north = grades_along(relief, points, {0, step_m});
+    const std::vector<float> heights_m = heights_beside(sampler, points, {});
+    const std::vector<float> east = grades_along(sampler, points, {step_m, 0});
+    const std::vector<float> north = grades_along(sampler, points, {0, step_m});
     for (int x = 0; x < kSide; ++x) {
       if (!std::isnan(heights_m[x])) {
         picture.at(x, y) = shade(heights_m[x], {east[x], north[x]}, tile.pixel_m(), interval_m);

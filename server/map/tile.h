@@ -26,7 +26,7 @@ class MapTile {
   const Frame& frame() const { return frame_; }
   double pixel_m() const { return pixel_m_; }
 
-  // From the middle, past the corners and whatever is drawn across them.
+  // A radius from the middle that takes in the corners, and whatever is drawn across them.
   double radius_m() const { return 0.8 * kSide * pixel_m_; }
 
   PlanePoint to_plane(Pixel pixel) const { return frame_.to_plane(to_surface(place(pixel))); }
@@ -38,7 +38,7 @@ class MapTile {
 
   int zoom_;
   double world_side_;  // In pixels.
-  Pixel corner_;       // From the whole map's.
+  Pixel corner_;       // In pixels from the whole map's corner.
   Frame frame_;
   double pixel_m_;
 };

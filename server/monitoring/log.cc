@@ -1,48 +1,54 @@
 #include "server/monitoring/log.h"
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
-#include <spdlog/logger.h>
-#include <spdlog/sinks/stdout_sinks.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
 #include <iterator>
 
 #include "base/text.h"
+#include "server/monitoring/log_writer.h"
 
 namespace overland {
 namespace {
 
-struct Log {
-  Log() { set_format(LogFormat::kJson); }
+constexpr std::size_t kQueueLines = 8192;
+// Short enough that a stop still ends within Docker's 10 seconds after a full drain.
+constexpr auto kFlushTime = std::chrono::milliseconds(500);
 
-  void set_format(LogFormat chosen) {
-    format = chosen;
-    logger.set_pattern(format == LogFormat::kJson ? R"({"time":"%Y-%m-%dT%T.%eZ","level":"%l",%v})"
-                                                  : "%Y-%m-%dT%T.%eZ %l %v",
-                       spdlog::pattern_time_type::utc);
-  }
-
-  spdlog::logger logger{"overland", std::make_shared<spdlog::sinks::stderr_sink_mt>()};
+struct Settings {
+  LogLevel least = LogLevel::kInfo;
   LogFormat format = LogFormat::kJson;
 };
+Settings settings;
 
-// Never destroyed, since gRPC's threads may log as the process exits.
-Log& the_log() {
-  static Log& log = *new Log();
-  return log;
+// Never destroyed, since gRPC's threads may log as the process exits, and its own thread may be stalled.
+LogWriter& writer() {
+  static LogWriter& only = *new LogWriter(STDERR_FILENO, kQueueLines, [](std::uint64_t missed) {
+    return LogLine(LogLevel::kWarning, "log_dropped").with("lines", static_cast<double>(missed)).text();
+  });
+  return only;
 }
 
-spdlog::level::level_enum to_spdlog(LogLevel level) {
+std::string_view level_name(LogLevel level) {
   if (level == LogLevel::kInfo) {
-    return spdlog::level::info;
+    return "info";
   }
-  return level == LogLevel::kWarning ? spdlog::level::warn : spdlog::level::err;
+  return level == LogLevel::kWarning ? "warning" : "error";
+}
+
+std::string time_now() {
+  const auto now = std::chrono::system_clock::now();
+  return fmt::format("{:%FT%T}.{:03}Z", fmt::gmtime(std::chrono::system_clock::to_time_t(now)),
+                     now.time_since_epoch() / std::chrono::milliseconds(1) % 1000);
 }
 
 bool is_plain(char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; }
 
-// As a JSON string. The C1 controls and Unicode's line separators are escaped too, which JSON does not ask.
+// As a JSON string. The C1 controls and Unicode's line separators are escaped too, though JSON does not
+// require it.
 void append_quoted(std::string& line, std::string_view raw) {
   line += '"';
   const std::string text = std::ranges::all_of(raw, is_plain) ? std::string(raw) : valid_utf8(raw);
@@ -71,18 +77,19 @@ double to_ms(std::chrono::steady_clock::duration time) {
 
 }  // namespace
 
-void configure_log(LogLevel least, LogFormat format) {
-  the_log().logger.set_level(to_spdlog(least));
-  the_log().set_format(format);
-}
+void configure_log(LogLevel least, LogFormat format) { settings = {least, format}; }
+
+void flush_log() { writer().flush(kFlushTime); }
+
+std::uint64_t dropped_log_lines() { return writer().dropped_lines(); }
 
 LogLine::LogLine(LogLevel level, std::string_view event)
     : level_(level),
-      fields_(the_log().format == LogFormat::kJson ? fmt::format(R"("event":"{}")", event)
-                                                   : std::string(event)) {}
+      fields_(settings.format == LogFormat::kJson ? fmt::format(R"("event":"{}")", event)
+                                                  : std::string(event)) {}
 
 void LogLine::add_key(std::string_view key) {
-  const bool json = the_log().format == LogFormat::kJson;
+  const bool json = settings.format == LogFormat::kJson;
   fields_.append(json ? ",\"" : " ").append(key).append(json ? "\":" : "=");
 }
 
@@ -100,12 +107,23 @@ LogLine& LogLine::with(std::string_view key, double number) {
   return *this;
 }
 
-void LogLine::write() { the_log().logger.log(to_spdlog(level_), spdlog::string_view_t(fields_)); }
+std::string LogLine::text() const {
+  return settings.format == LogFormat::kJson
+             ? fmt::format("{{\"time\":\"{}\",\"level\":\"{}\",{}}}\n", time_now(), level_name(level_),
+                           fields_)
+             : fmt::format("{} {} {}\n", time_now(), level_name(level_), fields_);
+}
+
+void LogLine::write() const {
+  if (level_ >= settings.least) {
+    writer().write(text());
+  }
+}
 
 void log_call(const CallRecord& call) {
   const bool our_fault = call.status.code() == Code::kInternal || call.status.code() == Code::kDataLoss;
   const LogLevel level = our_fault ? LogLevel::kError : LogLevel::kInfo;
-  if (!the_log().logger.should_log(to_spdlog(level))) {
+  if (level < settings.least) {
     return;
   }
   LogLine line(level, "call");

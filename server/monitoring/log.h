@@ -14,6 +14,11 @@ enum class LogFormat : std::uint8_t { kJson, kText };
 // For the whole process. Call it before starting threads.
 void configure_log(LogLevel least, LogFormat format);
 
+// Gives the lines that are still queued a moment to be written. Call it before exiting.
+void flush_log();
+
+std::uint64_t dropped_log_lines();
+
 // One line on standard error: LogLine(LogLevel::kInfo, "listening").with("address", text).write().
 // Whatever a value holds, it is escaped so as to stay one value on one line, and harmless to a terminal.
 class LogLine {
@@ -22,9 +27,9 @@ class LogLine {
 
   LogLine& with(std::string_view key, std::string_view text);  // Left out if empty.
   LogLine& with(std::string_view key, double number);
-  void write();
+  void write() const;  // Never blocks. If nobody reads the log, lines are dropped.
 
-  const std::string& fields() const { return fields_; }
+  std::string text() const;  // The whole line, with the time and a line end.
 
  private:
   void add_key(std::string_view key);

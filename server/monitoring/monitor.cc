@@ -11,6 +11,7 @@
 #include "engine/calls/methods.h"
 #include "engine/dispatch/dispatcher.h"
 #include "engine/memory/machine.h"
+#include "server/monitoring/log.h"
 
 namespace overland {
 namespace {
@@ -24,7 +25,7 @@ double to_seconds(std::chrono::steady_clock::duration time) {
 }
 
 // Read at the moment of asking, so nothing need keep them up to date.
-std::vector<prometheus::MetricFamily> collect_gauges(Dispatcher& dispatcher) {
+std::vector<prometheus::MetricFamily> collect_readings(Dispatcher& dispatcher) {
   prometheus::Registry registry;
   const auto family = [&](const char* name, const char* help) -> auto& {
     return prometheus::BuildGauge().Name(name).Help(help).Register(registry);
@@ -39,6 +40,14 @@ std::vector<prometheus::MetricFamily> collect_gauges(Dispatcher& dispatcher) {
   gauge("overland_calls_live", "Calls that have arrived and not ended.", dispatcher.live_calls());
   gauge("overland_elevation_cache_bytes", "Elevation held in memory.",
         dispatcher.engine().worlds().elevation_cache_bytes_held());
+  gauge("overland_unread_reply_bytes", "Replies that wait for their clients.",
+        dispatcher.engine().memory().unread_reply_bytes());
+  prometheus::BuildCounter()
+      .Name("overland_log_lines_dropped_total")
+      .Help("Log lines dropped because nothing read them.")
+      .Register(registry)
+      .Add({})
+      .Increment(static_cast<double>(dropped_log_lines()));
   gauge("process_resident_memory_bytes", "Memory that the process holds.", resident_memory_bytes());
   auto& worlds = family("overland_world_info", "The version of each world being served.");
   for (const Worlds::Pinned& served : dispatcher.engine().worlds().all()) {
@@ -111,7 +120,7 @@ void Monitor::count_reload(bool succeeded) {
 
 std::string Monitor::report(Dispatcher& dispatcher) const {
   const prometheus::TextSerializer text;
-  return text.Serialize(families_->registry.Collect()) + text.Serialize(collect_gauges(dispatcher));
+  return text.Serialize(families_->registry.Collect()) + text.Serialize(collect_readings(dispatcher));
 }
 
 }  // namespace overland

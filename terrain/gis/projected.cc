@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <list>
 #include <sstream>
 
+#include "base/lru_cache.h"
 #include "base/text.h"
 #include "terrain/gis/crs.h"
 #include "terrain/gis/gdal_access.h"
@@ -82,28 +82,23 @@ std::shared_ptr<const Crs> make_crs(const std::string& text) {
 
 class RecentCrs {
  public:
-  std::shared_ptr<const Crs> get(std::string_view text) {
+  std::shared_ptr<const Crs> get(const std::string& text) {
     {
       const std::scoped_lock lock(mutex_);
-      const auto found = std::ranges::find(entries_, text, &Entry::first);
-      if (found != entries_.end()) {
-        entries_.splice(entries_.begin(), entries_, found);
-        return found->second;
+      if (const auto* kept = systems_.find(text)) {
+        return *kept;
       }
     }
-    auto crs = make_crs(std::string(text));
+    auto crs = make_crs(text);
     const std::scoped_lock lock(mutex_);
-    entries_.emplace_front(text, crs);
-    if (entries_.size() > kKeptCrsCount) {
-      entries_.pop_back();
-    }
+    systems_.insert(text, crs, 1);
+    systems_.trim();
     return crs;
   }
 
  private:
-  using Entry = std::pair<std::string, std::shared_ptr<const Crs>>;
   std::mutex mutex_;
-  std::list<Entry> entries_;  // Latest first.
+  LruCache<std::string, std::shared_ptr<const Crs>> systems_{kKeptCrsCount};  // Each counts as one byte.
 };
 
 std::shared_ptr<const Crs> find_crs(std::string_view text) {
@@ -112,7 +107,7 @@ std::shared_ptr<const Crs> find_crs(std::string_view text) {
   }
   // Never destroyed: PROJ's own state may be gone by the time that static objects are.
   static auto* const recent = new RecentCrs;
-  return recent->get(trimmed(text));
+  return recent->get(std::string(trimmed(text)));
 }
 
 }  // namespace

@@ -38,12 +38,24 @@ void add_content(const Draft& draft, Digest& digest) {
   }
 }
 
+// The most that the rest of a load adds to its draft, as measured on maps of towns and of countryside.
+std::size_t bytes_to_join_and_index(const Draft& draft) {
+  constexpr std::size_t kBytesPerLinePoint = 200;
+  constexpr std::size_t kBytesPerPiece = 150;
+  std::size_t points = 0;
+  for (const DraftLine& line : draft.lines) {
+    points += line.points.size();
+  }
+  return points * kBytesPerLinePoint + (draft.lines.size() + draft.pieces.size()) * kBytesPerPiece;
+}
+
 void load_features(const WorldSources& sources, Loading& loading, WorldParts& parts) {
   Draft draft = read_features(sources.features, loading);
   loading.progress("joining lines", 0);
   for (DraftLine& line : draft.lines) {
     line.points = densified(line.points);
   }
+  loading.make_room(bytes_to_join_and_index(draft));
   apply_point_restrictions(draft);
   add_content(draft, loading.content);
   loading.content.add(sources.join_distance_m);
@@ -80,7 +92,8 @@ std::shared_ptr<const World> load(const WorldSources& sources, Loading& loading)
 
 Expected<std::shared_ptr<const World>> load_world(const WorldSources& sources, const LoadOptions& options) {
   Loading loading{.cache = options.cache ? options.cache : make_page_cache(),
-                  .progress = options.progress ? options.progress : [](std::string_view, double) {}};
+                  .progress = options.progress ? options.progress : [](std::string_view, double) {},
+                  .make_room = options.make_room ? options.make_room : [](std::size_t) {}};
   try {
     return load(sources, loading);
   } catch (const Failure& failure) {

@@ -81,6 +81,9 @@ using LoadProgress = std::function<void(std::string_view step, double fraction)>
 struct LoadOptions {
   std::shared_ptr<PageCache> cache;  // Unset: one of its own, with the default budget.
   LoadProgress progress;
+  // Told about how much more memory the load will take, before the steps that take it with no report of
+  // progress. It may throw Failure to end the load.
+  std::function<void(std::size_t bytes)> make_room;
 };
 
 // Vector files are read whole. Elevation and raster files are read as plans need them, so they must stay in

@@ -16,6 +16,7 @@ namespace overland {
 struct Loading {
   std::shared_ptr<PageCache> cache;
   LoadProgress progress;
+  std::function<void(std::size_t bytes)> make_room;
   CrsSet systems;
   Digest content;
   WorldReport report;

@@ -1,9 +1,12 @@
 """The Compose file, as far as it can be checked with no Docker engine."""
 
+import re
+import shlex
 import subprocess
 from pathlib import Path
 
 import yaml
+from cluster import LOOPBACK, Replica, free_ports, wait_for
 
 DOCKER = Path(__file__).resolve().parents[2] / "docker"
 
@@ -29,3 +32,23 @@ def test_one_setting_mounts_a_folder_and_one_counts_the_replicas():
     assert found["overland"]["volumes"] == found["replica"]["volumes"] == ["/srv/my terrain:/data:ro"]
     assert int(found["replica"]["deploy"]["replicas"]) == 5
     assert "ports" not in found["replica"]
+
+
+def test_the_advised_reload_signals_the_server_from_inside_its_container(tmp_path):
+    [advice] = re.findall(r"^docker compose .*HUP.*$", (DOCKER.parent / "docs/deploying.md").read_text(), re.MULTILINE)
+    _, _, verb, service, *command = shlex.split(advice)
+    assert verb == "exec"
+    # The server is process 1 only if nothing wraps it.
+    assert not {"init", "entrypoint", "pid"} & set(services()[service])
+    assert 'ENTRYPOINT ["overland"]' in (DOCKER / "Dockerfile").read_text()
+
+    server = Replica(LOOPBACK, *free_ports(2), tmp_path)
+    try:
+        wait_for(server.is_serving, "the server")
+        script, count = re.subn(r" 1$", f" {server.process.pid}", command[-1])
+        assert count == 1
+        subprocess.run([*command[:-1], script], check=True)
+        wait_for(lambda: '"event":"reloaded","failures":0' in server.log.read_text(), "the reload")
+    finally:
+        server.process.kill()
+        server.process.wait()

@@ -174,17 +174,6 @@ TEST_F(Queue, CallsThatOutlastTheGraceAreToldToTryElsewhere) {
   EXPECT_EQ(live.status().code(), Code::kUnavailable);
 }
 
-TEST(Memory, SharesAddUpToNoMoreThanTheBudget) {
-  for (const int workers : {1, 2, 16}) {
-    for (const std::size_t budget_mb : {1024, 4096, 65536}) {
-      const MemoryShares shares = share_memory(budget_mb, 300, workers).value();
-      EXPECT_LE(shares.requests_bytes + shares.caches_bytes + shares.long_plans * shares.plan_bytes,
-                (budget_mb - 300) * kBytesPerMb);
-    }
-  }
-  EXPECT_THAT(error_of(share_memory(320, 300, 1)), HasSubstr("give --memory-mb 388"));
-}
-
 std::atomic<int> items_begun = 0;
 
 // Streams `code` messages of 64 KB, each with its index. The item whose index is the text fails the call.

@@ -98,7 +98,7 @@ class Pending : public Replier {
     if (!done_) {
       return {};
     }
-    std::string message = std::move(bytes_);
+    std::string message = std::exchange(payload_, {}).bytes;
     const auto done = std::exchange(done_, nullptr);
     lock.unlock();
     done(still_there);
@@ -114,7 +114,7 @@ class Pending : public Replier {
   v1::MakePathResponse response() {
     EXPECT_EQ(status().message(), "");
     v1::MakePathResponse response;
-    EXPECT_TRUE(response.ParseFromString(bytes_));
+    EXPECT_TRUE(response.ParseFromString(payload_.bytes));
     return response;
   }
 
@@ -124,24 +124,24 @@ class Pending : public Replier {
   }
 
  private:
-  void send(std::string message, bool /*more*/, std::function<void(bool)> done) override {
+  void send(Payload message, bool /*more*/, std::function<void(bool)> done) override {
     const std::lock_guard lock(mutex_);
-    bytes_ = std::move(message);
+    payload_ = std::move(message);
     done_ = std::move(done);
     changed_.notify_all();
   }
 
-  void finish(const Status& status, std::string response) override {
+  void finish(const Status& status, Payload response) override {
     const std::lock_guard lock(mutex_);
     status_ = status;
-    bytes_ = std::move(response);
+    payload_ = std::move(response);
     ++finishes_;
     changed_.notify_all();
   }
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::string bytes_;
+  Payload payload_;
   std::function<void(bool)> done_;
   Status status_;
   int finishes_ = 0;

@@ -19,12 +19,12 @@ class Listener : public Replier {
   std::future<Status> ended() { return status_.get_future(); }
 
  private:
-  void send(std::string message, bool /*more*/, std::function<void(bool)> done) override {
-    require_finite(message);
+  void send(Payload message, bool /*more*/, std::function<void(bool)> done) override {
+    require_finite(message.bytes);
     done(true);
   }
-  void finish(const Status& status, std::string response) override {
-    require_finite(response);
+  void finish(const Status& status, Payload response) override {
+    require_finite(response.bytes);
     std::promise(std::move(status_)).set_value(status);
   }
   static void require_finite(std::string_view json) {
