@@ -11,6 +11,9 @@ struct EmbeddedFile {
   std::string_view content;
 };
 
+// The files of schemas/.
+std::span<const EmbeddedFile> schema_files();
+
 // The map page's files, and Leaflet's.
 std::span<const EmbeddedFile> map_files();
 

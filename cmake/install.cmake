@@ -7,7 +7,7 @@ install(TARGETS overland_library EXPORT Overland FILE_SET HEADERS)
 
 set(data_dir ${CMAKE_INSTALL_DATADIR}/overland)
 install(DIRECTORY proto/overland DESTINATION ${data_dir}/proto FILES_MATCHING PATTERN *.proto)
-install(DIRECTORY profiles DESTINATION ${data_dir} FILES_MATCHING PATTERN *.toml)
+install(DIRECTORY profiles schemas DESTINATION ${data_dir} FILES_MATCHING PATTERN *.toml)
 # The program embeds Leaflet. Its notice is kept out of doc/, which slim images leave out.
 install(FILES /usr/share/doc/libjs-leaflet/copyright DESTINATION ${data_dir}/notices RENAME leaflet.txt OPTIONAL)
 set(doc_dir ${CMAKE_INSTALL_DATAROOTDIR}/doc/overland)

@@ -48,6 +48,21 @@ bool looks_like_mgrs(std::string text) {
   return first <= 2 && first + 3 <= text.size() && is_letter(text[first + 1]) && is_letter(text[first + 2]);
 }
 
+// Where spaces set the digits apart, one of them must lie between the easting and the northing. Otherwise a
+// digit is missing from one, and the reference would silently name a place kilometres away.
+bool has_even_digits(std::string_view text) {
+  const std::size_t last_letter = text.find_last_not_of("0123456789 ");
+  const std::string_view digits =
+      trimmed(text.substr(last_letter == std::string_view::npos ? 0 : last_letter + 1));
+  const auto count = [](std::string_view part) { return std::ssize(part) - std::ranges::count(part, ' '); };
+  for (std::size_t i = 0; i < digits.size(); ++i) {
+    if (digits[i] == ' ' && 2 * count(digits.substr(0, i)) == count(digits)) {
+      return true;
+    }
+  }
+  return digits.find(' ') == std::string_view::npos;
+}
+
 struct Angle {
   double degrees = 0;
   char hemisphere = 0;
@@ -116,8 +131,8 @@ std::optional<Halves> split_evenly(const std::string& text, char separator) {
 
 std::optional<Halves> split(const std::string& text) {
   for (const char separator : {';', '/', ','}) {
-    if (auto split_polygon = split_evenly(text, separator)) {
-      return split_polygon;
+    if (auto halves = split_evenly(text, separator)) {
+      return halves;
     }
   }
   if (text.empty()) {
@@ -157,6 +172,7 @@ Expected<Geodetic> position_of(Angle latitude, Angle longitude, std::string_view
 
 Expected<Geodetic> from_mgrs(std::string_view reference) {
   std::string text = in_plain_signs(reference.substr(0, kMaxLength));
+  const bool is_even = has_even_digits(text);
   std::erase(text, ' ');
   std::string cause = "it needs a zone and two letters for its square";
   try {
@@ -168,7 +184,9 @@ Expected<Geodetic> from_mgrs(std::string_view reference) {
     GeographicLib::MGRS::Reverse(text, zone, north, x, y, precision);
     Geodetic point;
     GeographicLib::UTMUPS::Reverse(zone, north, x, y, point.latitude_deg, point.longitude_deg);
-    if (precision >= 0) {
+    if (!is_even) {
+      cause = "its easting and northing need the same number of digits";
+    } else if (precision >= 0) {
       return point;
     }
   } catch (const GeographicLib::GeographicErr& error) {
@@ -183,11 +201,11 @@ Expected<Geodetic> parse_position(std::string_view text) {
   if (looks_like_mgrs(plain) && plain.find_first_of("0123456789") != std::string::npos) {
     return from_mgrs(text);
   }
-  if (auto split_polygon = split(plain)) {
-    std::ranges::replace(split_polygon->first, ',', '.');
-    std::ranges::replace(split_polygon->second, ',', '.');
-    const auto first = parse_angle(split_polygon->first);
-    const auto second = parse_angle(split_polygon->second);
+  if (auto halves = split(plain)) {
+    std::ranges::replace(halves->first, ',', '.');
+    std::ranges::replace(halves->second, ',', '.');
+    const auto first = parse_angle(halves->first);
+    const auto second = parse_angle(halves->second);
     if (first && second) {
       return position_of(*first, *second, text);
     }

@@ -2,6 +2,7 @@
 
 #define GEOS_USE_ONLY_R_API
 #include <geos_c.h>
+#include <array>
 
 namespace overland {
 namespace {
@@ -25,6 +26,15 @@ GEOSGeometry* polygon_of(GEOSContextHandle_t context, const Rings& rings) {
     made.push_back(GEOSGeom_createLinearRing_r(context, sequence_of(context, ring)));
   }
   return GEOSGeom_createPolygon_r(context, made.front(), made.data() + 1, made.size() - 1);
+}
+
+Geometry geometry_of(GEOSContextHandle_t context, const Polygons& polygons) {
+  std::vector<GEOSGeometry*> parts;
+  parts.reserve(polygons.size());
+  for (const Rings& rings : polygons) {
+    parts.push_back(polygon_of(context, rings));
+  }
+  return {GEOSGeom_createCollection_r(context, GEOS_MULTIPOLYGON, parts.data(), parts.size()), {context}};
 }
 
 Ring ring_of(GEOSContextHandle_t context, const GEOSGeometry* ring) {
@@ -74,13 +84,7 @@ AreaMaker::AreaMaker() : context_(GEOS_init_r(), GEOS_finish_r) {}
 std::vector<Rings> AreaMaker::repaired(std::vector<Rings> polygons) const {
   GEOSContextHandle_t context = context_.get();
   close_rings(polygons);
-  std::vector<GEOSGeometry*> parts;
-  parts.reserve(polygons.size());
-  for (const Rings& rings : polygons) {
-    parts.push_back(polygon_of(context, rings));
-  }
-  const Geometry whole(GEOSGeom_createCollection_r(context, GEOS_MULTIPOLYGON, parts.data(), parts.size()),
-                       {context});
+  const Geometry whole = geometry_of(context, polygons);
   if (GEOSisValid_r(context, whole.get()) == 1) {
     return polygons;
   }
@@ -93,6 +97,34 @@ std::vector<Rings> AreaMaker::repaired(std::vector<Rings> polygons) const {
   GEOSMakeValidParams_destroy_r(context, options);
   polygons.clear();
   add_polygons(context, valid.get(), polygons);
+  return polygons;
+}
+
+Polygons AreaMaker::combined(const Polygons& a, SetOperation operation, const Polygons& b) const {
+  constexpr std::array kOperations{GEOSUnion_r, GEOSIntersection_r, GEOSDifference_r, GEOSSymDifference_r};
+  GEOSContextHandle_t context = context_.get();
+  const auto apply = kOperations[static_cast<std::size_t>(operation)];
+  const Geometry result(apply(context, geometry_of(context, a).get(), geometry_of(context, b).get()),
+                        {context});
+  Polygons polygons;
+  add_polygons(context, result.get(), polygons);
+  return polygons;
+}
+
+Polygons AreaMaker::faces(std::span<const Ring> lines) const {
+  GEOSContextHandle_t context = context_.get();
+  std::vector<GEOSGeometry*> parts;
+  for (const Ring& line : lines) {
+    parts.push_back(GEOSGeom_createLineString_r(context, sequence_of(context, line)));
+  }
+  const Geometry all(GEOSGeom_createCollection_r(context, GEOS_MULTILINESTRING, parts.data(), parts.size()),
+                     {context});
+  // Polygonizing needs lines that meet only at their ends, which is what a union makes of them.
+  const Geometry noded(GEOSUnaryUnion_r(context, all.get()), {context});
+  Polygons polygons;
+  if (const GEOSGeometry* input = noded.get()) {
+    add_polygons(context, Geometry(GEOSPolygonize_r(context, &input, 1), {context}).get(), polygons);
+  }
   return polygons;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <vector>
@@ -14,6 +15,9 @@ namespace overland {
 using Ring = std::vector<PlanePoint>;
 // An outer ring, then its holes.
 using Rings = std::vector<Ring>;
+using Polygons = std::vector<Rings>;
+
+enum class SetOperation : std::uint8_t { kUnion, kIntersection, kDifference, kSymmetricDifference };
 
 // Makes valid polygons that do not overlap. Serves one thread at a time.
 class AreaMaker {
@@ -25,6 +29,12 @@ class AreaMaker {
 
   // The ground within half a width of a line.
   std::vector<Rings> widened(std::span<const PlanePoint> line, double width_m, bool round_ends) const;
+
+  // Both must be valid, as repaired() leaves them.
+  Polygons combined(const Polygons& a, SetOperation operation, const Polygons& b) const;
+
+  // The regions into which lines divide the plane. Their rings keep the lines' own vertices exactly.
+  Polygons faces(std::span<const Ring> lines) const;
 
  private:
   std::shared_ptr<GEOSContextHandle_HS> context_;

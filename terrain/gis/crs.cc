@@ -84,6 +84,21 @@ bool Crs::is_same(const Crs& other) const {
   return own_->IsSame(other.own_.get()) != 0;
 }
 
+bool Crs::has_ballpark_datum() const {
+  const GdalErrors quiet;
+  const std::scoped_lock lock(mutex_);
+  // Datums on these ellipsoids that PROJ has no shift for are geocentric, and within a metre or two of
+  // WGS 84.
+  if (std::abs(own_->GetSemiMajor() - SRS_WGS84_SEMIMAJOR) < 0.5) {
+    return false;
+  }
+  OGRCoordinateTransformationOptions options;
+  options.SetBallparkAllowed(false);
+  const std::unique_ptr<OGRCoordinateTransformation> exact(
+      OGRCreateCoordinateTransformation(own_.get(), wgs84_.get(), options));
+  return exact == nullptr;
+}
+
 std::unique_ptr<OGRCoordinateTransformation> Crs::borrow(Pool& pool) const {
   const std::scoped_lock lock(mutex_);
   std::unique_ptr<OGRCoordinateTransformation> transformation;
@@ -144,6 +159,12 @@ std::shared_ptr<const Crs> CrsSet::of_file(const std::string& file, const OGRSpa
     auto& crs = by_wkt_[wkt_of(*declared)];
     if (!crs) {
       crs = std::make_shared<const Crs>(*declared);
+      if (crs->has_ballpark_datum()) {
+        warnings_.push_back(
+            fmt::format("{}: PROJ has only a ballpark datum shift from \"{}\" to WGS 84, so places may be "
+                        "hundreds of metres out; reproject the file with your region's parameters",
+                        file, crs->name()));
+      }
     }
     return crs;
   } catch (const Failure& failure) {

@@ -29,6 +29,9 @@ class Crs {
   double turn() const { return turn_; }
   bool is_in_feet() const { return in_feet_; }
 
+  // Whether PROJ knows no shift from its datum to WGS 84, and so takes the two to be the same.
+  bool has_ballpark_datum() const;
+
   // In place, easting or longitude first. A point that has no image becomes NaN.
   void to_lon_lat(std::span<double> x, std::span<double> y) const { transform(forward_, x, y); }
   void from_lon_lat(std::span<double> x, std::span<double> y) const { transform(backward_, x, y); }
@@ -64,7 +67,11 @@ class CrsSet {
   std::shared_ptr<const Crs> of_file(const std::string& file, const OGRSpatialReference* declared,
                                      const std::string& given, const char* flag);
 
+  // A sentence for each system whose places are in doubt, which names the first file that had it.
+  const std::vector<std::string>& warnings() const { return warnings_; }
+
  private:
+  std::vector<std::string> warnings_;
   std::map<std::string, std::shared_ptr<const Crs>> by_wkt_;
 };
 

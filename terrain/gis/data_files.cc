@@ -17,7 +17,7 @@ constexpr int kMaxDepth = 12;  // Ends a loop of links.
 
 std::vector<std::string_view> endings_of(DataKind kind) {
   if (kind == DataKind::kVector) {
-    return {".gpkg", ".shp", ".geojson", ".kml", ".kmz", ".fgb", ".osm", ".pbf"};
+    return {".gpkg", ".shp", ".geojson", ".kml", ".kmz", ".fgb", ".osm", ".pbf", ".gdb"};
   }
   return {".tif", ".tiff", ".dt0", ".dt1", ".dt2", ".hgt", ".dem", ".asc", ".img", ".vrt"};
 }
@@ -42,6 +42,7 @@ std::vector<std::string> entries_of(const std::string& folder) {
 
 struct Finder {
   DataKind kind;
+  std::vector<std::string_view> endings;
   std::vector<DataFile> found;
 
   void visit(DataFile file, int depth) {
@@ -61,7 +62,7 @@ struct Finder {
         name.resize(name.size() - 3);
       }
       const auto fits = [&](std::string_view ending) { return name.ends_with(ending); };
-      if (depth == 0 || std::ranges::any_of(endings_of(kind), fits)) {
+      if (depth == 0 || std::ranges::any_of(endings, fits)) {
         found.push_back(std::move(file));
       }
     }
@@ -69,7 +70,9 @@ struct Finder {
 
   void visit_folder(const DataFile& folder, std::span<const std::string> entries, int depth) {
     const auto is_arc_grid_header = [](const std::string& entry) { return folded(entry) == "hdr.adf"; };
-    if (kind == DataKind::kRaster && std::ranges::any_of(entries, is_arc_grid_header)) {
+    const bool is_dataset = kind == DataKind::kRaster ? std::ranges::any_of(entries, is_arc_grid_header)
+                                                      : folded(folder.gdal_path).ends_with(".gdb");
+    if (is_dataset) {
       found.push_back(folder);
       return;
     }
@@ -112,7 +115,10 @@ std::vector<DataFile> find_data_files(const std::filesystem::path& path, DataKin
     throw unreadable(name, "the file is empty");
   }
 
-  Finder finder{.kind = kind};
+  Finder finder{.kind = kind, .endings = endings_of(kind)};
+  if (kind == DataKind::kVector) {
+    finder.endings.insert(finder.endings.end(), {".tif", ".tiff"});  // They may be land cover.
+  }
   finder.visit({name, absolute, absolute}, 0);
   if (finder.found.empty()) {
     throw unreadable(name, fmt::format("holds no file that ends in {}", fmt::join(endings_of(kind), ", ")));

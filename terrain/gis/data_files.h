@@ -19,7 +19,7 @@ struct DataFile {
 };
 
 // The file itself; or, sorted, the files of this kind in a folder or zip archive, at any depth.
-// Throws Failure if there are none.
+// Vector data includes GeoTIFFs, which may be land cover. Throws Failure if there are none.
 std::vector<DataFile> find_data_files(const std::filesystem::path& path, DataKind kind);
 
 inline Failure unreadable(std::string_view file, std::string_view cause) {

@@ -16,6 +16,7 @@
 #include <set>
 #include <string_view>
 #include <vector>
+#include "terrain/gis/byte_stream.h"
 
 namespace overland {
 namespace {
@@ -69,8 +70,8 @@ void configure_gdal() {
   for (const auto add :
        {GDALRegister_VRT, GDALRegister_GTiff, GDALRegister_COG, GDALRegister_DTED, GDALRegister_SRTMHGT,
         GDALRegister_USGSDEM, GDALRegister_AAIGrid, GDALRegister_AIGrid, GDALRegister_HFA, GDALRegister_MEM,
-        RegisterOGRGeoPackage, RegisterOGRShape, RegisterOGRGeoJSON, RegisterOGRFlatGeobuf, RegisterOGROSM,
-        RegisterOGRLIBKML, RegisterOGRKML, RegisterOGRMEM}) {
+        RegisterOGRGeoPackage, RegisterOGRShape, RegisterOGRGeoJSON, RegisterOGRFlatGeobuf,
+        RegisterOGROpenFileGDB, RegisterOGRLIBKML, RegisterOGRKML, RegisterOGRMEM}) {
     add();
   }
   CPLHTTPSetFetchCallback(refuse_fetch, nullptr);
@@ -81,10 +82,6 @@ void configure_gdal() {
   CPLSetConfigOption("CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO");  // It would write beside the user's file.
   // Sources that VRTs share are not safe to read from several threads.
   CPLSetConfigOption("VRT_SHARED_SOURCE", "NO");
-  if (CPLGetConfigOption("CPL_TMPDIR", nullptr) == nullptr) {
-    // A large OSM file needs scratch space, which would otherwise be the working folder.
-    CPLSetConfigOption("CPL_TMPDIR", CPLGetConfigOption("TMPDIR", "/tmp"));
-  }
   if (CPLGetConfigOption("GDAL_CACHEMAX", nullptr) == nullptr) {
     GDALSetCacheMax64(kGdalCacheBytes);
   }
@@ -109,7 +106,7 @@ std::string why_unopened(const DataFile& file, DataKind kind, const GdalErrors& 
   const std::string cause = errors.cause();
   const GDALDatasetUniquePtr other(
       GDALDataset::Open(file.gdal_path.c_str(), raster ? GDAL_OF_VECTOR : GDAL_OF_RASTER));
-  if (other && raster) {
+  if (raster && (other || osm_format_of(file))) {
     return "holds vector features, not a grid of values; give it with --features";
   }
   if (other) {
@@ -120,7 +117,7 @@ std::string why_unopened(const DataFile& file, DataKind kind, const GdalErrors& 
   }
   return fmt::format("is damaged, or not in a format that Overland reads; give {}",
                      raster ? "GeoTIFF, DTED, SRTM .hgt, USGS DEM, an Arc grid, Erdas .img or VRT"
-                            : "OSM, GeoPackage, Shapefile, GeoJSON, KML or FlatGeobuf");
+                            : "OSM, GeoPackage, Shapefile, a file geodatabase, GeoJSON, KML or FlatGeobuf");
 }
 
 }  // namespace

@@ -91,6 +91,7 @@ RasterHeader header_of(GDALDataset& dataset, const std::string& name, const OGRS
   }
   GDALRasterBand& band = *dataset.GetRasterBand(1);
   header.is_picture = dataset.GetRasterCount() >= 3 && band.GetColorInterpretation() == GCI_RedBand;
+  header.holds_bytes = band.GetRasterDataType() == GDT_Byte;
   header.marks_voids = band.GetMaskFlags() != GMF_ALL_VALID;
   header.scale = band.GetScale();
   header.offset = band.GetOffset();

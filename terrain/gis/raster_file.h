@@ -29,7 +29,8 @@ struct RasterHeader {
   Window window;  // Starts at (0, 0).
   Placement placement;
   std::shared_ptr<const Crs> crs;
-  bool is_picture = false;  // Its bands are colours.
+  bool is_picture = false;   // Its bands are colours.
+  bool holds_bytes = false;  // Whole numbers up to 255, as masks and classes are.
   bool marks_voids = false;
   double scale = 1;
   double offset = 0;

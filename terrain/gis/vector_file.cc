@@ -14,32 +14,7 @@ namespace {
 
 constexpr double kCurveStepDeg = 2;
 
-// Every tag goes into one field. GDAL's own settings ignore some, and make fewer closed ways polygons.
-const char* osm_settings_option() {
-  static const bool written = [] {
-    std::string text =
-        "closed_ways_are_polygons=building,landuse,landcover,natural,leisure,water,"
-        "waterway=riverbank,waterway=dock\n";
-    for (const char* layer : {"points", "lines", "multipolygons", "multilinestrings", "other_relations"}) {
-      text += fmt::format("[{}]\nosm_id=yes\nall_tags=yes\nunsignificant=created_by,source,ele\n", layer);
-    }
-    VSILFILE* stream = VSIFOpenL("/vsimem/overland/osmconf.ini", "wb");
-    VSIFWriteL(text.data(), 1, text.size(), stream);
-    return VSIFCloseL(stream) == 0;
-  }();
-  return written ? "CONFIG_FILE=/vsimem/overland/osmconf.ini" : nullptr;
-}
-
-GDALDatasetUniquePtr open_vectors(const DataFile& file) {
-  CPLStringList options;
-  // A leading @ tells the other drivers that the option is not for them.
-  options.AddString(fmt::format("@{}", osm_settings_option()).c_str());
-  // GDAL's quicker index needs node ids positive and rising, which files that were edited do not have.
-  options.AddString("@USE_CUSTOM_INDEXING=NO");
-  return open_dataset(file, DataKind::kVector, options.List());
-}
-
-// Reads "key"=>"value","key"=>"value".
+// Reads "key"=>"value","key"=>"value", which is how converters pack the rarer OSM tags into one attribute.
 void add_packed_tags(std::string_view text, Tags& tags) {
   std::size_t at = 0;
   const auto quoted = [&] {
@@ -165,7 +140,7 @@ class FileReader {
       : file_(&file),
         crs_(&crs),
         systems_(&systems),
-        dataset_(open_vectors(file)),
+        dataset_(open_dataset(file, DataKind::kVector)),
         driver_(dataset_->GetDriverName()) {
     for (OGRLayer* layer : dataset_->GetLayers()) {
       layers_[layer] = {.layer = layer,
@@ -175,7 +150,7 @@ class FileReader {
   }
 
   void read(const std::function<void(Record&)>& visit) {
-    Record record{.is_osm = driver_ == "OSM"};
+    Record record;
     OGRLayer* layer = nullptr;
     while (const OGRFeatureUniquePtr feature = next(layer, record.progress)) {
       LayerReader& reader = layers_.at(layer);
@@ -200,13 +175,12 @@ class FileReader {
     throw unreadable(file_->name, "cannot be read to its end, and may be damaged or cut short: " + cause);
   }
 
-  // An OSM file gives all its features only if they are taken in its own order, whatever their layers.
   OGRFeatureUniquePtr next(OGRLayer*& layer, double& progress) {
     const GdalErrors errors;
     OGRFeatureUniquePtr feature(dataset_->GetNextFeature(&layer, &progress, nullptr, nullptr));
     progress = std::clamp(progress, 0.0, 1.0);
-    // These formats have no way to say that a file ends too soon, except by an error at one feature.
-    if (errors.failed() && (!feature || driver_ == "OSM" || driver_ == "ESRI Shapefile")) {
+    // A shapefile has no way to say that it ends too soon, except by an error at one feature.
+    if (errors.failed() && (!feature || driver_ == "ESRI Shapefile")) {
       fail(errors.cause());
     }
     return feature;

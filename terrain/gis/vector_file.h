@@ -10,7 +10,7 @@
 #include "terrain/geo/coordinates.h"
 #include "terrain/gis/crs.h"
 #include "terrain/gis/data_files.h"
-#include "terrain/import/tags.h"
+#include "terrain/gis/tags.h"
 
 namespace overland {
 
@@ -22,6 +22,11 @@ struct SourceShape {
   std::vector<SurfaceLine> lines;
   std::vector<std::vector<SurfaceLine>> polygons;  // Each is its outer ring, then its holes.
   bool off_earth = false;  // A vertex is no place in the layer's CRS. All else is empty.
+
+  // These three are for a feature that lacks nodes or members, as at the edge of an extract.
+  std::string_view repair;                 // What was wrong and what was done, for the report.
+  std::vector<Geocentric> cut_ends;        // Where its lines stop for want of the next node.
+  std::vector<SurfaceLine> known_outline;  // Of polygons that had to be closed.
 };
 
 // One feature of a file, good only during the call that gets it.

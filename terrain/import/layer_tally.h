@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "terrain/import/loading.h"
+#include "terrain/import/draft/loading.h"
 
 namespace overland {
 

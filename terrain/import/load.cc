@@ -2,39 +2,82 @@
 
 #include <fmt/format.h>
 
-#include <array>
+#include <algorithm>
 
+#include "terrain/import/areas/unmapped.h"
 #include "terrain/import/census.h"
-#include "terrain/import/load_rasters.h"
-#include "terrain/import/loading.h"
-#include "terrain/import/noding.h"
-#include "terrain/import/pieces.h"
-#include "terrain/import/point_restrictions.h"
+#include "terrain/import/draft/loading.h"
+#include "terrain/import/draft/pieces.h"
+#include "terrain/import/network/driving_side.h"
+#include "terrain/import/network/modifiers.h"
+#include "terrain/import/network/noding.h"
+#include "terrain/import/network/turns.h"
+#include "terrain/import/rasters/load_rasters.h"
 #include "terrain/import/reading.h"
+#include "terrain/import/schemas/meaning.h"
+#include "terrain/import/schemas/rule_file.h"
+#include "terrain/import/version.h"
 #include "terrain/world_parts.h"
 
 namespace overland {
 namespace {
 
-void add_content(const Draft& draft, Digest& digest) {
-  for (const Feature& f : draft.features) {
-    for (const std::string* text : {&draft.type_names[f.type], &f.surface, &f.id, &f.name}) {
-      digest.add(*text);
-    }
-    const std::array numbers{static_cast<float>(f.level), static_cast<float>(f.oneway),
-                             f.ford ? 1.0F : 0.0F,        f.width_m.value_or(-1),
-                             f.depth_m.value_or(-1),      f.max_speed_mps.value_or(-1),
-                             f.max_weight_t.value_or(-1)};
-    digest.add_bytes(std::as_bytes(std::span(numbers)));
+constexpr double kMostWithoutFeatures = 1.0 / 3;
+
+void add_land_cover(std::span<const RasterFileSource> files, Loading& loading, Draft& draft,
+                    WorldParts& parts) {
+  LandCoverRaster cover{.raster = parts.rasters.size()};
+  for (const auto& [value, type] : world_cover_schema().classes) {
+    cover.classes.emplace_back(value, Feature{.type = draft.add_type(type), .kind = kind_of(type)});
   }
+  std::string name = "worldcover";
+  while (std::ranges::count(parts.raster_names, name) > 0) {
+    name += '~';
+  }
+  parts.rasters.push_back(load_land_cover(files, loading));
+  parts.raster_names.push_back(name);
+  parts.land_cover = std::move(cover);
+}
+
+void join_lines(const WorldSources& sources, Draft& draft, Loading& loading, WorldParts& parts) {
+  loading.progress("joining lines", 0);
+  RoadReport& roads = loading.report.roads;
+  choose_driving_side(sources.driving_side, draft, roads);
+  for (DraftLine& line : draft.lines) {
+    line.points = densified(line.points);
+  }
+  apply_modifiers(draft);
+  add_to_version(draft, loading.content);
+  loading.content.add(sources.join_distance_m);
+  loading.content.add(static_cast<int>(roads.driving_side));
+  parts.network = make_network(draft, sources.join_distance_m, roads);
+}
+
+Features index_features(Draft& draft, const Loading& loading) {
+  loading.progress("indexing features", 0);
+  const PieceCutter cutter(loading.terrain);
   for (const DraftLine& line : draft.lines) {
-    digest.add(line.feature);
-    digest.add(line.storey);
-    digest.add_bytes(std::as_bytes(std::span(line.points)));
+    const Feature& feature = draft.features[line.feature];
+    cutter.add_line(line.feature, feature, draft.type_names[feature.type], line.points, draft.pieces);
   }
-  for (std::size_t i = 0; i < draft.pieces.size(); ++i) {
-    digest.add(draft.pieces[i].feature);
-    digest.add_bytes(std::as_bytes(draft.pieces[i].vertices));
+  draft.lines = {};
+  return {std::move(draft.features), std::move(draft.type_names), std::move(draft.pieces)};
+}
+
+void warn_of_bare_ground(const WorldSources& sources, std::span<const Extent> mapped, const WorldParts& parts,
+                         Loading& loading) {
+  if (parts.features.all().empty() || (parts.land_cover && mapped.empty())) {
+    return;
+  }
+  if (const double share = share_without_features(mapped, parts.features, loading);
+      share > kMostWithoutFeatures) {
+    loading.warn(
+        sources.features.front().path.string(),
+        fmt::format(
+            "about {:.0f}% of the elevation has no features over it. {}", 100 * share,
+            mapped.empty()
+                ? "Routes take that for open ground; give features that cover it, or crop the elevation"
+                : "Routes avoid what lies outside the extract's bounds; give a larger extract to use it"));
   }
 }
 
@@ -50,26 +93,23 @@ std::size_t bytes_to_join_and_index(const Draft& draft) {
 }
 
 void load_features(const WorldSources& sources, Loading& loading, WorldParts& parts) {
-  Draft draft = read_features(sources.features, loading);
-  loading.progress("joining lines", 0);
-  for (DraftLine& line : draft.lines) {
-    line.points = densified(line.points);
+  const FeatureFiles files = find_feature_files(sources.features, loading);
+  Draft draft;
+  const std::vector<Extent> mapped = read_features(sources.features, files, *parts.elevation, loading, draft);
+  add_unmapped_ground(mapped, loading, draft);
+  if (!files.land_cover.empty()) {
+    add_land_cover(files.land_cover, loading, draft, parts);
   }
   loading.make_room(bytes_to_join_and_index(draft));
-  apply_point_restrictions(draft);
-  add_content(draft, loading.content);
-  loading.content.add(sources.join_distance_m);
-  parts.network = make_network(draft, sources.join_distance_m, loading.report.roads);
-
-  loading.progress("indexing features", 0);
-  const PieceCutter cutter(loading.terrain);
-  for (const DraftLine& line : draft.lines) {
-    cutter.add_line(line.feature, draft.features[line.feature], line.points, draft.pieces);
-  }
-  draft.lines = {};
-  parts.features = Features(std::move(draft.features), std::move(draft.type_names), std::move(draft.pieces));
+  join_lines(sources, draft, loading, parts);
+  parts.features = index_features(draft, loading);
+  parts.turn_restrictions = resolve_turns(draft.turns, parts.features, parts.network, draft.left_out);
+  warn_of_bare_ground(sources, mapped, parts, loading);
   for (const auto& [key, count] : draft.left_out) {
     loading.report.left_out.push_back({key.first, key.second, count});
+  }
+  for (const auto& [key, count] : draft.repairs) {
+    loading.report.repairs.push_back({key.first, key.second, count});
   }
 }
 
@@ -82,7 +122,8 @@ std::shared_ptr<const World> load(const WorldSources& sources, Loading& loading)
   }
   load_features(sources, loading, *parts);
   loading.report.types = count_types(parts->features, parts->network);
-  describe_roads(parts->features, parts->network, loading.report.roads);
+  describe_roads(parts->features, parts->network, parts->turn_restrictions, loading.report.roads);
+  std::ranges::copy(loading.systems.warnings(), std::back_inserter(loading.report.warnings));
   parts->report = std::move(loading.report);
   parts->version = fmt::format("{:016x}", loading.content.value());
   return std::make_shared<const World>(parts);

@@ -3,35 +3,24 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 #include <unordered_map>
 
 #include "base/text.h"
+#include "terrain/gis/shapefile.h"
+#include "terrain/import/areas/bounds.h"
+#include "terrain/import/draft_builder.h"
 #include "terrain/import/layer_tally.h"
-#include "terrain/import/meaning.h"
-#include "terrain/import/pieces.h"
+#include "terrain/import/osm/osm_records.h"
+#include "terrain/import/osm/osm_turns.h"
+#include "terrain/import/schemas/feature_tags.h"
 
 namespace overland {
 namespace {
 
 // A road may leave the elevation and come back.
 constexpr double kKeptBeyondTerrainM = 1000;
-
-Box box_of(const SourceShape& shape) {
-  std::vector<Geocentric> corners = shape.points;
-  const auto add = [&](const SurfaceLine& line) {
-    const Box box = Box::around(line);
-    if (!line.empty()) {
-      corners.insert(corners.end(), {box.min, box.max});
-    }
-  };
-  std::ranges::for_each(shape.lines, add);
-  for (const auto& rings : shape.polygons) {
-    std::ranges::for_each(rings, add);
-  }
-  return Box::around(corners);
-}
+constexpr double kMappedBeyondRoadsM = 100;
 
 Geocentric first_point(const SourceShape& shape) {
   if (!shape.points.empty()) {
@@ -63,63 +52,89 @@ std::string osm_id_of(const Record& record) {
                      tags.text("osm_id"));
 }
 
-// A road round a square, or a fence round a field, is its outline.
-bool is_outline(Kind kind, const Record& record, bool has_other_types) {
-  if (kind == Kind::kRoad || kind == Kind::kGate) {
-    return true;
-  }
-  if (kind == Kind::kWater) {
-    return record.tags.word("natural") == "coastline";
-  }
-  const bool by_osm_custom = record.is_osm || has_other_types;
-  return kind == Kind::kBarrier && by_osm_custom && (has_other_types || !record.tags.is_set("area"));
-}
-
-std::vector<SurfaceLine> lines_of(const SourceShape& shape, bool with_outlines) {
-  std::vector<SurfaceLine> lines = shape.lines;
-  for (const auto& rings : shape.polygons) {
-    if (with_outlines) {
-      lines.insert(lines.end(), rings.begin(), rings.end());
+std::vector<OsmFile> read_osm_files(const FeatureFiles& files, const Loading& loading) {
+  std::vector<OsmFile> read;
+  for (const auto& source : files.by_source) {
+    for (const auto& [file, osm_format] : source) {
+      if (osm_format) {
+        read.push_back(read_osm_file(file, *osm_format, loading.progress));
+      }
     }
   }
-  for (SurfaceLine& line : lines) {
-    line.erase(std::unique(line.begin(), line.end()), line.end());
-  }
-  std::erase_if(lines, [](const SurfaceLine& line) { return line.size() < 2; });
-  return lines;
+  return read;
 }
 
 class Reader {
  public:
-  explicit Reader(Loading& loading) : loading_(&loading), cutter_(loading.terrain) {}
+  Reader(const OsmData& osm, Loading& loading, Draft& draft)
+      : osm_(&osm),
+        loading_(&loading),
+        draft_(&draft),
+        builder_(draft, loading),
+        mapped_(osm.bounds().begin(), osm.bounds().end()) {}
 
-  void read(const FeatureSource& source) {
+  void read(const FeatureSource& source, std::span<const FeatureFile> files) {
     source_ = &source;
     tallies_.clear();
     used_attributes_.clear();
-    for (const DataFile& file : find_data_files(source.path, DataKind::kVector)) {
-      file_ = file.name;
-      ++file_count_;
-      const std::string step = "reading " + file.name;
-      read_vector_file(file, source.crs, loading_->systems, [&](Record& record) {
-        LayerTally& tally = tally_of(record.layer);
-        if (tally.records++ % 1024 == 0) {
-          loading_->progress(step, record.progress);
-        }
-        tally.is_osm = record.is_osm;
-        take(record, tally);
-      });
+    for (const FeatureFile& file : files) {
+      read(file);
     }
-    if (tallies_.empty()) {
+    if (tallies_.empty() && !files.empty()) {
       loading_->warn(source.path.string(), "holds no features");
     }
     warn_of_unused(source);
     judge_layers(tallies_, *loading_);
   }
 
-  Draft finish() { return std::move(draft_); }
+  std::vector<Extent> finish(const Mosaic& elevation) {
+    builder_.add_sea(osm_->bounds(), elevation);
+    return std::move(mapped_);
+  }
 
  private:
+  void read(const FeatureFile& found) {
+    file_ = found.file.name;
+    ++file_count_;
+    const std::string step = (found.osm_format ? "assembling " : "reading ") + file_;
+    const auto visit = [&](Record& record) {
+      LayerTally& tally = tally_of(record.layer);
+      if (tally.records++ % 1024 == 0) {
+        loading_->progress(step, record.progress);
+      }
+      tally.is_osm = record.is_osm;
+      take(record, tally);
+    };
+    const std::size_t lines_before = draft_->lines.size();
+    const OsmFile* osm_file = found.osm_format ? &osm_->file(osm_count_++) : nullptr;
+    if (osm_file != nullptr) {
+      visit_osm_records(*osm_, *osm_file, visit);
+      read_osm_turns(*osm_, *osm_file, loading_->terrain, *draft_);
+    } else {
+      if (const auto warning = check_shapefile_attributes(found.file)) {
+        loading_->warn(file_, *warning);
+      }
+      read_vector_file(found.file, source_->crs, loading_->systems, visit);
+    }
+    if (!osm_->bounds().empty() && (osm_file == nullptr || osm_file->bounds.empty())) {
+      note_mapped(std::span(draft_->lines).subspan(lines_before));
+    }
+  }
+
+  // A file of roads is a map of its area. One of minefields or rivers alone is not.
+  void note_mapped(std::span<const DraftLine> lines) {
+    SurfaceLine points;
+    for (const DraftLine& line : lines) {
+      if (const Feature& feature = draft_->features[line.feature];
+          feature.kind == Kind::kRoad && !feature.is_ferry()) {
+        points.insert(points.end(), line.points.begin(), line.points.end());
+      }
+    }
+    if (!points.empty()) {
+      mapped_.push_back(grown(extent_of(points), kMappedBeyondRoadsM));
+    }
+  }
+
   void warn_of_unused(const FeatureSource& source) {
     for (std::size_t i = 0; i < source.rules.size(); ++i) {
       if (used_rules_.contains(&source.rules[i])) {
@@ -147,7 +162,7 @@ class Reader {
     return found->second;
   }
 
-  void leave_out(const std::string& reason) { ++draft_.left_out[{file_, reason}]; }
+  void leave_out(const std::string& reason) { ++draft_->left_out[{file_, reason}]; }
 
   std::string id_of(const Record& record, const LayerTally& tally) const {
     const bool named =
@@ -164,16 +179,18 @@ class Reader {
 
   void take(Record& record, LayerTally& tally) {
     for (const auto& [ours, theirs] : source_->attributes) {
-      if (!record.tags.text(folded(theirs)).empty()) {
+      if (record.tags.has(folded(theirs))) {
         used_attributes_.insert(theirs);
       }
     }
     const Meaning meaning = meaning_of(record, *source_);
-    used_rules_.insert(meaning.rule);
-    const bool is_restriction =
-        record.dimension == 0 && (meaning.is_unknown || !meaning.types.empty()) &&
-        (gate_width_m(record) || is_ford(record) || !record.tags.text("maxweight").empty());
-    if (meaning.types.empty() && !is_restriction) {
+    used_rules_.insert(meaning.rules.begin(), meaning.rules.end());
+    const bool is_usable_point = record.dimension == 0 && (meaning.is_unknown || !meaning.types.empty());
+    if (is_usable_point && record.tags.is_set("noexit")) {
+      std::ranges::copy(record.shape().points, std::back_inserter(draft_->true_dead_ends));
+    }
+    const auto modifier = is_usable_point ? point_modifier_of(record, meaning.modifies) : std::nullopt;
+    if (meaning.types.empty() && !modifier) {
       tally.unknown += meaning.is_unknown ? 1 : 0;
       return leave_out(meaning.why_none);
     }
@@ -181,25 +198,40 @@ class Reader {
       return leave_out("no geometry, or one that cannot be read");
     }
     const SourceShape shape = record.shape();
-    if (!is_near_terrain(shape, tally)) {
+    if (!is_wanted(shape, DraftBuilder::is_coastline(record, meaning), tally)) {
       return;
     }
     const std::string id = id_of(record, tally);
     if (is_repeat(id, shape)) {
       return leave_out("already read from another file");
     }
-    if (is_restriction) {
-      return add_restrictions(record, shape, id);
+    note_unread_quantities(record.tags, tally);
+    const KeptRecord kept{record, meaning, shape, id, file_};
+    if (modifier) {
+      return builder_.add_points(kept, *modifier);
     }
-    for (const std::string& type : meaning.types) {
-      add(record, shape, type, id, meaning.types.size() > 1);
+    builder_.add(kept);
+  }
+
+  static void note_unread_quantities(const Tags& tags, LayerTally& tally) {
+    for (const std::string_view key : unread_quantities(tags)) {
+      LayerTally::Unread& unread = tally.unread[key];
+      if (unread.count++ == 0) {
+        unread.example = tags.text(key);
+      }
     }
   }
 
-  bool is_near_terrain(const SourceShape& shape, LayerTally& tally) {
+  // The coastline is kept wherever it is, since it may lead from one tile of the elevation to another.
+  bool is_wanted(const SourceShape& shape, bool is_coastline, LayerTally& tally) {
     if (shape.off_earth) {
       ++tally.elsewhere;
       leave_out("coordinates that are no place in the file's coordinate system");
+      return false;
+    }
+    if (shape.points.empty() && shape.lines.empty() && shape.polygons.empty() &&
+        shape.known_outline.empty()) {
+      leave_out("too few of its nodes or members are in the file");
       return false;
     }
     const Box box = box_of(shape).with_bulge();
@@ -211,11 +243,11 @@ class Reader {
     if (!tally.stray) {
       tally.stray = to_geodetic(first_point(shape));
     }
-    const bool near = loading_->terrain.overlaps(box.grown(kKeptBeyondTerrainM));
-    if (!near) {
+    const bool wanted = is_coastline || loading_->terrain.overlaps(box.grown(kKeptBeyondTerrainM));
+    if (!wanted) {
       leave_out("away from the elevation");
     }
-    return near;
+    return wanted;
   }
 
   // Neighbouring extracts both hold the ways that cross their border.
@@ -230,67 +262,15 @@ class Reader {
     return first_file_.try_emplace(digest.value(), file_count_).first->second != file_count_;
   }
 
-  Feature read_feature(Kind kind, const Record& record, const std::string& id) {
-    Feature feature = feature_of(kind, record.tags);
-    feature.id = id;
-    for (const std::string_view key : unread_quantities(feature, record.tags)) {
-      LayerTally::Unread& unread = tally_of(record.layer).unread[key];
-      if (unread.count++ == 0) {
-        unread.example = record.tags.text(key);
-      }
-    }
-    return feature;
-  }
-
-  void add_restrictions(const Record& record, const SourceShape& shape, const std::string& id) {
-    Feature feature = read_feature(Kind::kRoad, record, id);
-    feature.ford = is_ford(record);
-    for (const Geocentric& point : shape.points) {
-      if (const auto width_m = gate_width_m(record)) {
-        draft_.restrictions.push_back({point, width_m, feature, file_});
-      }
-      if (feature.ford || feature.max_weight_t) {
-        draft_.restrictions.push_back({point, std::nullopt, feature, file_});
-      }
-    }
-  }
-
-  void add(const Record& record, const SourceShape& shape, const std::string& type, const std::string& id,
-           bool has_other_types) {
-    const Kind kind = kind_of(type);
-    if (record.dimension == 0) {
-      return leave_out("a point, which has no extent");
-    }
-    if (kind == Kind::kBarrier && record.dimension == 1 && gate_width_m(record)) {
-      return leave_out("a gate drawn as a line, left as a gap");
-    }
-    if (box_of(shape).radius_m() > kMaxFeatureRadiusM) {
-      return leave_out("over 4,000 km across; clip it");
-    }
-    Feature feature = read_feature(kind, record, id);
-    const auto index = static_cast<FeatureIndex>(draft_.features.size());
-    const bool outline = is_outline(kind, record, has_other_types);
-    const bool in_culvert = kind == Kind::kRiver && feature.level == Level::kTunnel;
-    const bool has_area = !outline && !shape.polygons.empty() &&
-                          (in_culvert || cutter_.add_area(index, shape.polygons, draft_.pieces));
-    std::vector<SurfaceLine> lines = lines_of(shape, outline);
-    if (!has_area && lines.empty()) {
-      return leave_out("a shape with no length or area");
-    }
-    const auto storey =
-        static_cast<int>(std::clamp(parse_number(record.tags.text("layer")).value_or(0), -9.0, 9.0));
-    for (SurfaceLine& line : lines) {
-      draft_.lines.push_back({index, storey, std::move(line)});
-    }
-    draft_.add(std::move(feature), type);
-  }
-
+  const OsmData* osm_;
   Loading* loading_;
-  PieceCutter cutter_;
-  Draft draft_;
+  Draft* draft_;
+  DraftBuilder builder_;
+  std::vector<Extent> mapped_;
   std::set<std::string> id_prefixes_{"way/", "node/", "relation/"};
   std::unordered_map<std::uint64_t, int> first_file_;
   int file_count_ = 0;
+  std::size_t osm_count_ = 0;
 
   const FeatureSource* source_ = nullptr;
   std::set<const FeatureRule*> used_rules_;
@@ -301,12 +281,14 @@ class Reader {
 
 }  // namespace
 
-Draft read_features(std::span<const FeatureSource> sources, Loading& loading) {
-  Reader reader(loading);
-  for (const FeatureSource& source : sources) {
-    reader.read(source);
+std::vector<Extent> read_features(std::span<const FeatureSource> sources, const FeatureFiles& files,
+                                  const Mosaic& elevation, Loading& loading, Draft& draft) {
+  const OsmData osm(read_osm_files(files, loading));
+  Reader reader(osm, loading, draft);
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    reader.read(sources[i], files.by_source[i]);
   }
-  return reader.finish();
+  return reader.finish(elevation);
 }
 
 }  // namespace overland

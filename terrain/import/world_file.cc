@@ -8,32 +8,12 @@
 #include "base/text.h"
 #include "base/toml_table.h"
 #include "terrain/gis/projected.h"
-#include "terrain/import/meaning.h"
+#include "terrain/import/schemas/rule_file.h"
 
 namespace overland {
 namespace {
 
 constexpr int kFormatVersion = 1;
-constexpr auto kTags =
-    std::to_array<std::string_view>({"id", "name", "class", "width", "depth", "bridge", "tunnel", "layer",
-                                     "oneway", "ford", "surface", "maxspeed", "maxweight"});
-constexpr auto kKinds =
-    std::to_array<std::string_view>({"road", "river", "water", "building", "barrier", "landcover"});
-
-std::optional<std::string> choice(const TomlTable& table, std::string_view key,
-                                  std::span<const std::string_view> choices) {
-  const auto text = table.text(key);
-  if (!text) {
-    return std::nullopt;
-  }
-  const std::string word = folded(*text);
-  for (const std::string_view known : choices) {
-    if (word == known || word == std::string(known) + "s") {
-      return std::string(known);
-    }
-  }
-  table.fail(key, fmt::format("got \"{}\"; give one of {}", *text, fmt::join(choices, ", ")));
-}
 
 std::vector<std::filesystem::path> paths_of(const TomlTable& table) {
   auto paths = table.paths("path");
@@ -71,7 +51,7 @@ ElevationSource read_elevation(const TomlTable& table) {
       .nodata = table.number("nodata", -1e39, 1e39),
       .fill_voids_cells = table.integer("fill_voids_cells", 0, kMaxFillVoidsCells).value_or(0)};
   if (const auto datum =
-          choice(table, "vertical_datum", std::to_array<std::string_view>({"egm96", "ellipsoid"}))) {
+          read_choice(table, "vertical_datum", std::to_array<std::string_view>({"egm96", "ellipsoid"}))) {
     if (table.has("geoid")) {
       table.fail("geoid", "give this or vertical_datum, not both");
     }
@@ -79,75 +59,19 @@ ElevationSource read_elevation(const TomlTable& table) {
   }
   constexpr auto kUnits = std::to_array<std::string_view>({"m", "ft", "us_ft", "dm", "cm"});
   constexpr std::array kMetres{1.0, 0.3048, 1200.0 / 3937, 0.1, 0.01};
-  if (const auto unit = choice(table, "height_unit", kUnits)) {
+  if (const auto unit = read_choice(table, "height_unit", kUnits)) {
     source.metres_per_unit = kMetres[std::ranges::find(kUnits, *unit) - kUnits.begin()];
   }
   return source;
 }
 
-std::string read_type(const TomlTable& rule) {
-  const bool left_out = rule.flag("leave_out").value_or(false);
-  if (left_out == rule.has("type")) {
-    rule.fail("type", R"(give either a type, such as "road.track", or leave_out = true)");
-  }
-  if (left_out) {
-    return {};
-  }
-  const std::string type = folded(rule.text("type").value_or(""));
-  const std::string_view kind = kind_name_of(type);
-  if (kind.empty() || type.ends_with('.') || kind == "ground") {
-    rule.fail("type", R"(give a kind, or a kind and class such as "road.track")");
-  }
-  // Any other word is a kind of the user's own, but a plural of ours is surely a slip.
-  if (kind.ends_with('s') && kind_of(kind.substr(0, kind.size() - 1)) <= Kind::kGate) {
-    rule.fail("type", fmt::format("got \"{}\"; write \"{}\"", kind, kind.substr(0, kind.size() - 1)));
-  }
-  return type;
-}
-
-FeatureRule read_rule(const TomlTable& table) {
-  table.allow_only({"layer", "where", "type", "leave_out", "width_m", "depth_m", "max_speed_kmh",
-                    "max_weight_t", "bridge", "tunnel", "oneway", "ford", "surface"});
-  FeatureRule rule{.layer = table.text("layer").value_or(""), .type = read_type(table)};
-  if (const auto where = table.table("where")) {
-    for (const std::string& key : where->keys()) {
-      rule.tests.push_back({key, where->values(key)});
-    }
-  }
-  for (const auto& [key, tag] :
-       {std::pair("width_m", "width"), std::pair("depth_m", "depth"), std::pair("max_speed_kmh", "maxspeed"),
-        std::pair("max_weight_t", "maxweight")}) {
-    if (const auto value = table.number(key, 0.001, 10'000)) {
-      rule.tags.emplace_back(tag, fmt::to_string(*value));
-    }
-  }
-  for (const char* key : {"bridge", "tunnel", "oneway", "ford"}) {
-    if (const auto value = table.flag(key)) {
-      rule.tags.emplace_back(key, *value ? "yes" : "no");
-    }
-  }
-  if (const auto surface = table.text("surface")) {
-    rule.tags.emplace_back("surface", *surface);
-  }
-  return rule;
-}
-
 FeatureSource read_features(const TomlTable& table) {
-  table.allow_only({"path", "kind", "crs", "attributes", "rules"});
-  FeatureSource source{.crs = table.text("crs").value_or("")};
-  if (const auto kind = choice(table, "kind", kKinds)) {
-    source.kind = kind_of(*kind);
-  }
-  if (const auto attributes = table.table("attributes")) {
-    attributes->allow_only(kTags);
-    for (const std::string& key : attributes->keys()) {
-      source.attributes.emplace_back(key, attributes->text(key).value_or(""));
-    }
-  }
-  for (const TomlTable& rule : table.tables("rules")) {
-    source.rules.push_back(read_rule(rule));
-  }
-  return source;
+  table.allow_only({"path", "kind", "crs", "schema", "attributes", "rules"});
+  return {.kind = read_kind(table),
+          .crs = table.text("crs").value_or(""),
+          .rules = read_rules(table),
+          .attributes = read_attribute_names(table),
+          .schema = read_schema_key(table)};
 }
 
 std::vector<RasterSource> read_rasters(const TomlTable& root) {
@@ -170,7 +94,7 @@ std::vector<RasterSource> read_rasters(const TomlTable& root) {
 WorldFile read_world(const TomlTable& root, const std::filesystem::path& file) {
   root.allow_format_version(kFormatVersion);
   root.allow_only({"format_version", "name", "crs", "elevation", "features", "rasters", "profiles",
-                   "metric_plugins", "elevation_cache_mb", "join_distance_m"});
+                   "metric_plugins", "elevation_cache_mb", "join_distance_m", "driving_side"});
   WorldFile world{.name = std::string(trimmed(root.text("name").value_or(decode_text(file.stem().string())))),
                   .sources = {.elevation = read_sources<ElevationSource>(root, "elevation", read_elevation),
                               .features = read_sources<FeatureSource>(root, "features", read_features),
@@ -181,6 +105,10 @@ WorldFile read_world(const TomlTable& root, const std::filesystem::path& file) {
                   .elevation_cache_mb = root.integer("elevation_cache_mb", 1, 1 << 20)};
   if (const auto metres = root.number("join_distance_m", 0, 10)) {
     world.sources.join_distance_m = *metres;
+  }
+  if (const auto side =
+          read_choice(root, "driving_side", std::to_array<std::string_view>({"left", "right"}))) {
+    world.sources.driving_side = side == "left" ? DrivingSide::kLeft : DrivingSide::kRight;
   }
   if (world.name.empty()) {
     root.fail("name", "is empty; give a name, or leave the key out");

@@ -2,8 +2,9 @@
 #include <cmath>
 #include <sstream>
 
-#include "terrain/import/meaning.h"
-#include "terrain/import/tags.h"
+#include "terrain/gis/tags.h"
+#include "terrain/import/schemas/feature_tags.h"
+#include "terrain/import/schemas/meaning.h"
 #include "tests/fuzz/fuzzing.h"
 
 using namespace overland;
@@ -20,8 +21,10 @@ void read_as_feature(Record record) {
   for (const std::string& type : meaning.types) {
     require(!type.empty() && type.find('.') != type.size() - 1, "a type is a kind, or a kind and a class",
             type);
-    const Feature feature = feature_of(kind_of(type), record.tags);
+    const Feature feature = feature_of(type, record.tags, 100);
     require_positive(feature.width_m);
+    require_positive(feature.road().carriageway_m);
+    require_positive(feature.road().ferry_speed_mps);
     require_positive(feature.max_speed_mps);
     require_positive(feature.max_weight_t);
   }
@@ -37,7 +40,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   Record record{.layer = layer, .is_osm = layer == "lines"};
   for (std::string key, value; std::getline(lines, key, '=') && std::getline(lines, value);) {
     record.tags.add(key, value);
-    for (const auto parse : {parse_length_m, parse_speed_mps, parse_weight_t}) {
+    for (const auto parse : {parse_length_m, parse_speed_mps, parse_weight_t, parse_duration_s}) {
       require_positive(parse(value));
     }
   }

@@ -4,7 +4,7 @@
 #include <map>
 #include <random>
 
-#include "terrain/import/tags.h"
+#include "terrain/gis/tags.h"
 #include "terrain/sample/sample.h"
 #include "tests/terrain/files.h"
 
