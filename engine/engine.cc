@@ -24,11 +24,10 @@ Engine::Engine(std::unique_ptr<Worlds> worlds, const MemoryShares& memory)
               memory.caches_bytes + memory.long_plans * memory.plan_bytes),
       memory_(memory, [this] { fields_.keep_worlds([](const World&) { return false; }); }) {}
 
-PlanResult Engine::plan(const Worlds::Pinned& served, const PlanRequest& request,
-                        std::optional<double> horizon_m, const Control& control) {
+PlanResult Engine::plan(const Worlds::Pinned& served, const PlanRequest& request, const Control& control) {
   check_plan_request(request);
-  return or_throw(horizon_m ? plan_to_horizon(fields(), field_world(served), request, *horizon_m, control)
-                            : plan_route(*served->world, served->metrics, request, control));
+  return or_throw(request.horizon_m ? plan_to_horizon(fields(), field_world(served), request, control)
+                                    : plan_route(*served->world, served->metrics, request, control));
 }
 
 std::vector<Error> Engine::reload() {

@@ -21,9 +21,8 @@ class Engine {
  public:
   explicit Engine(std::unique_ptr<Worlds> worlds, const MemoryShares& memory = {});
 
-  // Validates a request and plans it: all the way, or only as far as `horizon_m`. Throws Failure.
-  PlanResult plan(const Worlds::Pinned& served, const PlanRequest& request, std::optional<double> horizon_m,
-                  const Control& control);
+  // Validates a request and plans it: all the way, or only as far as its horizon. Throws Failure.
+  PlanResult plan(const Worlds::Pinned& served, const PlanRequest& request, const Control& control);
 
   // Reads every world's files again, one world after another. One that fails stays as it was, and its error
   // is returned. So does one whose new version does not fit in memory beside the old. For one thread at a

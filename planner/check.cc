@@ -5,8 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "planner/costmap/path_validator.h"
-#include "planner/endpoints/escape.h"
+#include "planner/validation/path_validator.h"
 
 namespace overland {
 namespace {
@@ -23,7 +22,11 @@ class Checker {
  public:
   Checker(const World& world, const MetricRegistry& metrics, const CheckRequest& request,
           const Control& control)
-      : world_(world), metrics_(metrics), request_(request), points_(request.points), control_(control) {
+      : permissions_(world, request.mover),
+        metrics_(metrics),
+        request_(request),
+        points_(request.points),
+        control_(control) {
     for (const FollowedPoint& point : points_) {
       const Geocentric here = to_surface(point.place);
       along_m_.push_back(surface_.empty() ? 0 : along_m_.back() + distance(surface_.back(), here));
@@ -100,11 +103,12 @@ class Checker {
   }
 
   // A way out may cross the zones that it began in, and no others.
-  Mover mover_for(std::size_t point) const {
-    const Mover& mover = request_.mover;
-    return points_[point].escaping
-               ? with_zones_lifted(mover, Frame(points_.front().place, 0), {}).value_or(mover)
-               : mover;
+  Permissions permissions_for(std::size_t point) const {
+    if (!points_[point].escaping) {
+      return permissions_;
+    }
+    const QueryContext at_start({&metrics_, permissions_, Frame(points_.front().place, 0), kResolution});
+    return with_zones_lifted(at_start, {}).value_or(permissions_);
   }
 
   std::optional<PathCheck> look_ahead() const {
@@ -123,26 +127,27 @@ class Checker {
   }
 
   std::optional<PathCheck> look_at_run(Spot first, std::size_t last) const {
-    const Mover mover = mover_for(first.point);
-    QueryContext context(world_, metrics_, mover, Frame(to_geodetic(surface(first)), 0), kResolution);
+    QueryContext context(
+        {&metrics_, permissions_for(first.point), Frame(to_geodetic(surface(first)), 0), kResolution});
     std::vector<PathSegment> run;
     for (Spot from = first; from.point < last; from = {from.point + 1, 0}) {
       run.push_back(
           {{context.frame.to_plane(surface(from)), context.frame.to_plane(surface_[from.point + 1])},
            points_[from.point].way});
     }
-    const std::optional<Obstruction> found = first_obstruction(run, context, control_);
+    const std::optional<Violation> found =
+        PathValidator(context, Strictness::kChecking).first_violation(run, control_);
     if (!found) {
       return std::nullopt;
     }
-    const double begins_at = found->part == 0 ? first.fraction : 0;
-    PathCheck result = report({first.point + found->part, std::lerp(begins_at, 1.0, found->fraction)});
+    const double begins_at = found->segment == 0 ? first.fraction : 0;
+    PathCheck result = report({first.point + found->segment, std::lerp(begins_at, 1.0, found->fraction)});
     result.problem = PathProblem::kBlocked;
     result.detail = fmt::format("{:.0f} m ahead, the path {}.", result.distance_ahead_m, found->why);
     return result;
   }
 
-  const World& world_;
+  const Permissions permissions_;
   const MetricRegistry& metrics_;
   const CheckRequest& request_;
   std::span<const FollowedPoint> points_;

@@ -15,4 +15,16 @@ namespace overland {
 Expected<PlanResult> plan_route(const World& world, const MetricRegistry& metrics, const PlanRequest& request,
                                 const Control& control = {});
 
+class Permissions;
+class SearchBudget;
+struct LegQuery;
+struct SearchedLeg;
+
+// Finds one leg's route on a lattice. This is all that differs between MakePath, a field and a horizon.
+using Router = std::function<SearchedLeg(const LegQuery&, const Permissions&, SearchBudget&)>;
+
+// The same, with another router. The permissions stand in for the request's mover.
+Expected<PlanResult> plan_with(const Router& router, const PlanRequest& request,
+                               const Permissions& permissions, const Control& control);
+
 }  // namespace overland

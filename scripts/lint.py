@@ -32,12 +32,18 @@ LAYERS = """
     terrain/geo terrain/gis terrain/elevation terrain/features terrain terrain/import
     terrain/sample
 
-    planner/model planner/metrics
+    planner/model
+    planner/metrics
     planner/profiles
     planner/costmap
+    planner/validation
     planner/smoothing
     planner/trajectory
-    planner/graph planner/heuristics planner/search planner/endpoints
+    planner/graph
+    planner/dijkstra
+    planner/heuristics
+    planner/search
+    planner/endpoints
     planner
     planner/fields
 

@@ -6,6 +6,7 @@
 
 #include "base/vectorised.h"
 #include "terrain/elevation/layer_sampler.h"
+#include "terrain/geo/plane_geometry.h"
 #include "terrain/world_parts.h"
 
 namespace overland {
@@ -232,6 +233,30 @@ void ElevationSampler::raster_values(std::size_t raster, std::span<const PlanePo
   for (std::size_t i = 0; i < points.size(); ++i) {
     values[i] = rasters_[raster]->nearest(points[i]);
   }
+}
+
+std::vector<CellSide> ElevationSampler::raster_outline(std::size_t raster, const PlaneBox& box,
+                                                       const std::function<int(float)>& class_of) {
+  Layers& layers = *rasters_[raster];
+  std::vector<CellSide> sides;
+  for (std::size_t layer = 0; layer < layers.size(); ++layer) {
+    if (layers.may_reach(layer, box)) {
+      add_cell_sides(layers.view(layer), box, class_of, layers.size() == 1, sides);
+    }
+  }
+  // A layer's own outline may be hidden by a finer layer, or have another layer's cells beyond it.
+  const auto is_hidden = [&](const CellSide& side) {
+    const PlanePoint middle = lerp(side.segment.from, side.segment.to, 0.5);
+    const PlanePoint aside = kProbeM * to_the_right(unit(side.segment.to - side.segment.from));
+    const auto [least, greatest] =
+        std::minmax({class_of(layers.nearest(middle - aside)), class_of(layers.nearest(middle + aside))});
+
+    return least != 0 || greatest == 0;
+  };
+  if (layers.size() > 1) {
+    std::erase_if(sides, is_hidden);
+  }
+  return sides;
 }
 
 }  // namespace overland

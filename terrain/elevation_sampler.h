@@ -1,9 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
 
+#include "terrain/elevation/cell_sides.h"
 #include "terrain/geo/frame.h"
 #include "terrain/geo/plane.h"
 #include "terrain/world.h"
@@ -45,6 +47,11 @@ class ElevationSampler {
 
   // The nearest cell of World::raster_names()[raster] at each point. NaN where it has no value.
   void raster_values(std::size_t raster, std::span<const PlanePoint> points, std::span<float> values);
+
+  // The sides of a raster's cells, in and near a box, that part a cell of class zero from one of another
+  // class.
+  std::vector<CellSide> raster_outline(std::size_t raster, const PlaneBox& box,
+                                       const std::function<int(float)>& class_of);
 
  private:
   class Layers;

@@ -15,7 +15,8 @@ PlanResult plan(const v1::MakePathRequest& message, const Worlds::Pinned& served
   }
   PlanRequest request = read_plan_request(message, *served);
   use_kept_overlay(message.overlay_hash(), work.engine.overlays(), {}, request.mover);
-  return work.engine.plan(served, request, read_horizon(message), work.control);
+  request.horizon_m = read_horizon(message);
+  return work.engine.plan(served, request, work.control);
 }
 
 }  // namespace

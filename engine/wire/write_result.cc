@@ -47,6 +47,7 @@ void write_statistics(const Statistics& statistics, v1::Statistics& message) {
   message.set_max_concurrent_nodes(statistics.max_concurrent_nodes);
   message.set_costs_calculated(statistics.costs_calculated);
   message.set_node_spacing_m(statistics.node_spacing_m);
+  message.set_retries(statistics.retries);
 }
 
 void write_path(const Path& path, const Control& control, v1::Path& message) {
@@ -64,6 +65,7 @@ void write_path(const Path& path, const Control& control, v1::Path& message) {
   message.set_length_m(path.length_m);
   message.set_duration_s(path.duration_s);
   message.set_cost(path.cost);
+  message.set_unmapped_m(path.unmapped_m);
   message.set_ascent_m(path.ascent_m);
   message.set_descent_m(path.descent_m);
   message.set_steepest_grade_percent(path.steepest_grade_percent);

@@ -33,20 +33,11 @@ auto precedence(const Surface& surface) {
                     surface.cost_factor);
 }
 
-std::uint16_t surface_index(CostmapTile& map_tile, const Surface& surface) {
-  const auto found = std::ranges::find(map_tile.surfaces, precedence(surface), precedence);
-  if (found != map_tile.surfaces.end()) {
-    return static_cast<std::uint16_t>(found - map_tile.surfaces.begin());
-  }
-  map_tile.surfaces.push_back(surface);
-  return static_cast<std::uint16_t>(map_tile.surfaces.size() - 1);
-}
-
 void paint_surfaces(CostmapTile& map_tile, const Grid& grid) {
-  map_tile.surface_at.assign(kPaddedNodes, 0);
+  map_tile.surface_at.resize(kPaddedNodes, 0);
   std::ranges::sort(map_tile.covers, {}, [](const Cover& cover) { return precedence(cover.surface); });
   for (const Cover& cover : map_tile.covers) {
-    const std::uint16_t index = surface_index(map_tile, cover.surface);
+    const std::uint16_t index = map_tile.index_of(cover.surface);
     cover.shape->paint(grid, map_tile.tile, [&](int first, int last) {
       std::fill(map_tile.surface_at.begin() + first, map_tile.surface_at.begin() + last, index);
     });
@@ -58,7 +49,7 @@ void paint_surfaces(CostmapTile& map_tile, const Grid& grid) {
       for (int node = first; node < last; ++node) {
         Surface surface = map_tile.surfaces[map_tile.surface_at[node]];
         surface.cost_factor = std::max(surface.cost_factor, zone.surface.cost_factor);
-        map_tile.surface_at[node] = surface_index(map_tile, surface);
+        map_tile.surface_at[node] = map_tile.index_of(surface);
       }
     });
   }
@@ -66,12 +57,35 @@ void paint_surfaces(CostmapTile& map_tile, const Grid& grid) {
 
 }  // namespace
 
+std::uint16_t CostmapTile::index_of(const Surface& surface) {
+  const auto found = std::ranges::find(surfaces, precedence(surface), precedence);
+  if (found != surfaces.end()) {
+    return static_cast<std::uint16_t>(found - surfaces.begin());
+  }
+  surfaces.push_back(surface);
+  return static_cast<std::uint16_t>(surfaces.size() - 1);
+}
+
+void CostmapTile::add(const Obstacle& obstacle, const PlaneBox& box) {
+  const Shape& shape = *obstacle.shape;
+  for (const PlaneSegment& edge : shape.edges()) {
+    if (PlaneBox::around(edge.from, edge.to).grown(shape.radius_m()).overlaps(box)) {
+      obstacle_edges.push_back({edge, shape.radius_m(), obstacle.hazards, obstacle.feature});
+    }
+  }
+  if (shape.has_area() && (obstacle.hazards & kOffRoadHazards) != 0) {
+    areas.push_back(obstacle);
+  }
+}
+
 void CostmapTile::index(const Grid& grid, double clearance_m) {
   if (!obstacle_edges.empty()) {
     bin_obstacle_edges(*this, grid, clearance_m);
+    has_penalties =
+        std::ranges::any_of(obstacle_edges, [](const ObstacleEdge& edge) { return edge.penalty_s > 0; });
   }
   if (!areas.empty()) {
-    inside.assign(kPaddedNodes, 0);
+    inside.resize(kPaddedNodes, 0);
     for (const Obstacle& area : areas) {
       area.shape->paint(grid, tile, [&](int first, int last) {
         std::fill(inside.begin() + first, inside.begin() + last, 1);

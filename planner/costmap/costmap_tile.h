@@ -12,15 +12,16 @@
 
 namespace overland {
 
-// What an outline bounds, as bits.
+// What an obstacle edge bounds, as bits.
 using Hazards = std::uint8_t;
-constexpr Hazards kImpassable = 1;  // A feature that blocks. The clearance applies to these alone.
-constexpr Hazards kSolid =
-    2;  // A building or barrier that blocks: not even a road's corner is cut through it.
+constexpr Hazards kImpassable =
+    1;  // A feature or a raster's cell that blocks. The clearance applies to these alone.
+constexpr Hazards kSolid = 2;  // A building or barrier: not even a road's corner is cut through it.
 constexpr Hazards kVoid = 4;
-constexpr Hazards kClosedZone = 8;
+constexpr Hazards kClosed = 8;      // A closed zone or gate, which stops travel on roads too.
 constexpr Hazards kOpenWater = 16;  // Water that the entity may enter.
-constexpr Hazards kOffRoadHazards = kImpassable | kVoid | kClosedZone;
+constexpr Hazards kKeepOut = 32;    // See KeepOut.
+constexpr Hazards kOffRoadHazards = kImpassable | kVoid | kClosed | kKeepOut;
 
 // Even with no clearance, this much is kept from every obstacle, so that rounding never puts a route on one.
 constexpr double kTouchM = 0.03;
@@ -30,6 +31,7 @@ struct ObstacleEdge {
   double radius_m = 0;  // Of a buffered zone.
   Hazards hazards = 0;
   const Feature* feature = nullptr;  // Null for a void or a zone.
+  float penalty_s = 0;               // For crossing it off road, where that is allowed only as a last resort.
 
   // The one obstacle test.
   bool stops(const PlaneSegment& move, Hazards avoided, double clearance_m) const {
@@ -40,12 +42,18 @@ struct ObstacleEdge {
   }
 };
 
-// The ground underfoot, off preferred lines.
+// The ground underfoot, off preferred roads.
 struct Surface {
   Going going;
   float cost_factor = 1;
   TypeIndex type = 0;
   Way way = Way::kOffRoad;
+
+  // Of land cover, or of water that does not block.
+  static Surface of(const Feature& area, const Rules& rules) {
+    const bool is_water = area.kind == Kind::kWater || area.kind == Kind::kRiver;
+    return {.going = rules.across(area), .type = area.type, .way = is_water ? Way::kWater : Way::kOffRoad};
+  }
 
   // Of a step that spends half its length on each.
   static Surface between(const Surface& from, const Surface& to) {
@@ -75,10 +83,11 @@ struct CostmapTile {
   std::vector<Shape> shapes;
 
   std::vector<Obstacle> areas;
-  std::vector<std::uint8_t> inside;  // By padded node: whether in one of `areas`. Empty if they are.
+  std::vector<std::uint8_t> inside;  // By padded node: whether an obstacle holds it. May be empty.
 
   std::vector<ObstacleEdge> obstacle_edges;
-  // The outlines within reach of each padded cell are `binned[bin_ends[i - 1]]` up to `bin_ends[i]`.
+  bool has_penalties = false;  // Whether any of them has one.
+  // The obstacle edges within reach of each padded cell are `binned[bin_ends[i - 1]]` up to `bin_ends[i]`.
   std::vector<std::uint32_t> bin_ends;
   std::vector<std::uint32_t> binned;
 
@@ -94,6 +103,20 @@ struct CostmapTile {
     const int index = padded_index(x, y);
     const std::uint32_t begin = index == 0 ? 0 : bin_ends[index - 1];
     return std::span(binned).subspan(begin, bin_ends[index] - begin);
+  }
+
+  // The greatest penalty of the obstacle edges in a bin that a move off road crosses. kRefused if one stops
+  // it.
+  float penalty_s(const PlaneSegment& move, std::span<const std::uint32_t> in_bin, double clearance_m) const {
+    float greatest_s = 0;
+    for (const std::uint32_t i : in_bin) {
+      const ObstacleEdge& edge = obstacle_edges[i];
+      if (edge.stops(move, kOffRoadHazards, clearance_m)) {
+        return kRefused;
+      }
+      greatest_s = edge.penalty_s > greatest_s && crossing(move, edge.segment) ? edge.penalty_s : greatest_s;
+    }
+    return greatest_s;
   }
 
   const Surface& surface_of(int padded_node) const {
@@ -113,7 +136,13 @@ struct CostmapTile {
     return surface_of(padded_index(nearest(place.x), nearest(place.y)));
   }
 
-  // Fills in `inside`, the bins and the surfaces, from the lists.
+  // Takes in the edges of an obstacle that reach into a box, and its area.
+  void add(const Obstacle& obstacle, const PlaneBox& box);
+
+  // Into `surfaces`, which gains the surface if it lacks it.
+  std::uint16_t index_of(const Surface& surface);
+
+  // Makes the bins, and paints the lists over whatever `inside` and `surface_at` hold already.
   void index(const Grid& grid, double clearance_m);
 
   std::size_t memory_bytes() const;

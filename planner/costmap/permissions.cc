@@ -17,9 +17,12 @@ Expected<TypeIndex> added_road_type(const World& world, const std::string& name)
       fmt::format("the world has no road of type \"{:.80}\"; give one of {}", name, fmt::join(roads, ", ")));
 }
 
-Permissions::Permissions(const World& world, const Mover& mover)
-    : mover_(mover), rules_(world, mover.mobility) {
-  const auto& ids = overlay().closed_feature_ids;
+Permissions::Shared::Shared(const World& on_world, Mover of_mover)
+    : world(on_world), mover(std::move(of_mover)), rules(world, mover.mobility) {
+  if (!mover.overlay) {
+    return;
+  }
+  const auto& ids = mover.overlay->closed_feature_ids;
   for (std::size_t i = 0; i < ids.size(); ++i) {
     const std::vector<FeatureIndex> parts = world.features().with_id(ids[i]);
     if (parts.empty()) {
@@ -29,20 +32,27 @@ Permissions::Permissions(const World& world, const Mover& mover)
                       "this world",
                       i, ids[i]));
     }
-    closed_.insert(closed_.end(), parts.begin(), parts.end());
+    closed.insert(closed.end(), parts.begin(), parts.end());
   }
-  std::ranges::sort(closed_);
-  for (std::size_t i = 0; i < overlay().added_roads.size(); ++i) {
-    if (const auto type = added_road_type(world, overlay().added_roads[i].type); !type) {
-      throw Failure(ErrorKind::kBadInput,
-                    fmt::format("overlay.added_roads[{}].type: {}", i, type.error().message));
+  std::ranges::sort(closed);
+  for (const AddedRoad& road : mover.overlay->added_roads) {
+    const Expected<TypeIndex> type = added_road_type(world, road.type);
+    if (!type) {
+      throw Failure(ErrorKind::kBadInput, fmt::format("overlay.added_roads[{}].type: {}", added_roads.size(),
+                                                      type.error().message));
     }
+    added_roads.push_back(
+        {.type = *type, .kind = Kind::kRoad, .level = road.bridge ? Level::kBridge : Level::kGround});
   }
 }
 
+Permissions::Permissions(const World& world, const Mover& mover)
+    : shared_(std::make_shared<Shared>(world, mover)),
+      objective_(mover.by_time ? Objective::kTime : Objective::kMetricCost) {}
+
 const Overlay& Permissions::overlay() const {
   static const Overlay none;
-  return mover_.overlay ? *mover_.overlay : none;
+  return mover().overlay ? *mover().overlay : none;
 }
 
 }  // namespace overland

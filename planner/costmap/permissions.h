@@ -1,7 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <string>
+#include <memory>
+#include <span>
 #include <vector>
 
 #include "base/error.h"
@@ -14,24 +15,61 @@ namespace overland {
 // The type of a road that an overlay adds: "road", or one of the world's classes of road.
 Expected<TypeIndex> added_road_type(const World& world, const std::string& name);
 
-// Where a mover may go: its profile's rules, its move type and its side's overlay.
+// What a search minimises.
+enum class Objective : std::uint8_t { kMetricCost, kTime, kLength };
+
+// A circle that a plan stays out of, because a finished route broke a limit there.
+struct KeepOut {
+  Geocentric centre;
+  double radius_m = 0;
+  bool closes_roads = false;
+};
+
+// Where a mover may go in a world: its profile's rules, its move type and its side's overlay. It belongs to
+// no plane. Copies share what is large, and are thread-safe.
 class Permissions {
  public:
-  // Both must outlive this. Throws Failure if the overlay names a feature or type that the world lacks.
+  // The world must outlive this. Throws Failure if the overlay names a feature or type that the world lacks.
   Permissions(const World& world, const Mover& mover);
 
-  const Rules& rules() const { return rules_; }
-  const Mobility& mobility() const { return mover_.mobility; }
+  const World& world() const { return shared_->world; }
+  const Mover& mover() const { return shared_->mover; }
+  const Mobility& mobility() const { return mover().mobility; }
+  const Rules& rules() const { return shared_->rules; }
   const Overlay& overlay() const;
-  MoveType move_type() const { return mover_.move_type; }
-  bool by_time() const { return mover_.by_time; }
-  bool may_leave_roads() const { return mover_.move_type != MoveType::kRoadsOnly; }
-  bool is_closed(FeatureIndex feature) const { return std::ranges::binary_search(closed_, feature); }
+  MoveType move_type() const { return mover().move_type; }
+  Objective objective() const { return objective_; }
+
+  bool may_leave_roads() const { return move_type() != MoveType::kRoadsOnly; }
+  bool is_closed(FeatureIndex feature) const { return std::ranges::binary_search(shared_->closed, feature); }
+
+  // For each of the overlay's added roads. They last as long as any copy of this, so routes may point to
+  // them.
+  std::span<const Feature> added_roads() const { return shared_->added_roads; }
+
+  // Whether one of the overlay's zones holds, as all do unless the mover is leaving it.
+  bool heeds(const Zone& zone) const { return std::ranges::find(lifted_, &zone) == lifted_.end(); }
+  std::span<const KeepOut> keep_outs() const { return keep_outs_; }
+
+  void lift(const Zone& zone) { lifted_.push_back(&zone); }
+  void add(const KeepOut& keep_out) { keep_outs_.push_back(keep_out); }
+  void minimise(Objective objective) { objective_ = objective; }
 
  private:
-  const Mover& mover_;
-  Rules rules_;
-  std::vector<FeatureIndex> closed_;
+  struct Shared {
+    Shared(const World& on_world, Mover of_mover);
+
+    const World& world;
+    const Mover mover;
+    const Rules rules;
+    std::vector<FeatureIndex> closed;  // Sorted.
+    std::vector<Feature> added_roads;
+  };
+
+  std::shared_ptr<const Shared> shared_;
+  Objective objective_;
+  std::vector<const Zone*> lifted_;
+  std::vector<KeepOut> keep_outs_;
 };
 
 }  // namespace overland

@@ -14,13 +14,12 @@ RouteSegment segment_along(const RoadSegment& road, bool forward, const RoadNode
 
 bool is_barred(QueryContext& context, const RoadSegment& road, bool forward, const RouteSegment& segment) {
   const PlaneSegment way{segment.from, segment.to};
-  const auto is_obstructed = [&] {
-    return context.costmap.obstacle(way) != nullptr || context.costmap.area_at(way.from) != nullptr;
-  };
+  const auto is_obstructed = [&] { return !context.costmap.is_clear(way); };
   if (segment.road == nullptr) {
     return !context.permissions.may_leave_roads() || is_obstructed();
   }
-  if (!(forward ? road.forward : road.backward) || std::isnan(segment.rise_m) || context.is_closed(way)) {
+  if (!(forward ? road.forward : road.backward) || std::isnan(segment.rise_m) ||
+      context.costmap.is_closed(way)) {
     return true;
   }
   // Across country, a road is taken only where it carries the entity over something.

@@ -4,10 +4,10 @@
 
 namespace overland {
 
-// The move along a line from one height to another, as a leg; off road if the line is a gate's.
+// The move along a road from one height to another, as a segment; off road if the road is a gate's.
 RouteSegment segment_along(const RoadSegment& road, bool forward, const RoadNode& from, const RoadNode& to);
 
-// Whether anything but its price keeps the entity from such a leg.
+// Whether anything but its price keeps the entity from such a segment.
 bool is_barred(QueryContext& context, const RoadSegment& road, bool forward, const RouteSegment& segment);
 
 }  // namespace overland

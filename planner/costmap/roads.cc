@@ -54,9 +54,10 @@ Roads::Roads(const World& world, const Frame& frame, const Permissions& permissi
       elevation_(elevation),
       road_node_spacing_m_(road_node_spacing_m),
       follows_network_(permissions.rules().follows_some_line()) {
-  for (const AddedRoad& road : permissions.overlay().added_roads) {
+  for (std::size_t i = 0; i < permissions.added_roads().size(); ++i) {
+    const AddedRoad& road = permissions.overlay().added_roads[i];
     if (distance(road.points.front(), frame.origin()) < 2 * kFrameReachM) {
-      add_road(road);
+      add_road(road, permissions.added_roads()[i]);
     }
   }
 }
@@ -170,11 +171,7 @@ float Roads::height_m(const RoadSegment& road, double fraction, PlanePoint at, b
   return road.height_m(fraction);
 }
 
-void Roads::add_road(const AddedRoad& road) {
-  const Feature& feature =
-      added_features_.emplace_back(Feature{.type = added_road_type(world_, road.type).value(),
-                                           .kind = Kind::kRoad,
-                                           .level = road.bridge ? Level::kBridge : Level::kGround});
+void Roads::add_road(const AddedRoad& road, const Feature& feature) {
   if (!permissions_.rules().follows(feature, true)) {
     return;
   }
@@ -185,14 +182,14 @@ void Roads::add_road(const AddedRoad& road) {
     road_nodes.push_back(added_road_node(frame_.to_plane(road.points[i]), is_end || !road.bridge));
     along_m.push_back(i == 0 ? 0 : along_m.back() + distance(road_nodes[i - 1].at, road_nodes[i].at));
   }
-  join_to_nearest_line(road_nodes.front(), feature);
-  join_to_nearest_line(road_nodes.back(), feature);
+  join_to_nearest_road(road_nodes.front(), feature);
+  join_to_nearest_road(road_nodes.back(), feature);
   for (std::size_t i = 1; i < road_nodes.size(); ++i) {
     if (!road_nodes[i].on_ground || std::isnan(road_nodes[i].height_m)) {
       road_nodes[i].height_m = std::lerp(road_nodes.front().height_m, road_nodes.back().height_m,
                                          static_cast<float>(along_m[i] / along_m.back()));
     }
-    add_line(feature, road_nodes[i - 1], road_nodes[i]);
+    add_segment(feature, road_nodes[i - 1], road_nodes[i]);
   }
 }
 
@@ -203,7 +200,7 @@ RoadNode Roads::added_road_node(PlanePoint at, bool on_ground) {
           .on_ground = on_ground};
 }
 
-void Roads::add_line(const Feature& feature, const RoadNode& from, const RoadNode& to) {
+void Roads::add_segment(const Feature& feature, const RoadNode& from, const RoadNode& to) {
   const double length_m = distance(from.at, to.at);
   const auto grade = static_cast<float>((to.height_m - from.height_m) / length_m);
   added_.push_back(
@@ -215,11 +212,11 @@ void Roads::add_line(const Feature& feature, const RoadNode& from, const RoadNod
        .grade = std::isfinite(grade) ? std::clamp(grade, -kSteepestAddedGrade, kSteepestAddedGrade) : 0});
 }
 
-void Roads::join_to_nearest_line(const RoadNode& end, const Feature& feature) {
+void Roads::join_to_nearest_road(const RoadNode& end, const Feature& feature) {
   const std::vector<RoadSegment> roads = near(PlaneBox{end.at, end.at}.grown(kJoinM));
   const auto gap = [&](const RoadSegment& road) {
-    const bool joinable = road.feature->level == Level::kGround && road.feature != &feature;
-    return joinable ? squared_distance(road.segment(), end.at) : std::numeric_limits<double>::infinity();
+    const bool connectable = road.feature->level == Level::kGround && road.feature != &feature;
+    return connectable ? squared_distance(road.segment(), end.at) : std::numeric_limits<double>::infinity();
   };
   const auto nearest = std::ranges::min_element(roads, {}, gap);
   if (nearest == roads.end() || gap(*nearest) > kJoinM * kJoinM) {
@@ -228,7 +225,7 @@ void Roads::join_to_nearest_line(const RoadNode& end, const Feature& feature) {
   const int interval = nearest->interval_at(nearest_fraction(nearest->segment(), end.at));
   for (const auto& [from, to] :
        {std::pair(road_node(*nearest, interval), end), std::pair(end, road_node(*nearest, interval + 1))}) {
-    add_line(*nearest->feature, from, to);
+    add_segment(*nearest->feature, from, to);
     added_.back().forward = nearest->forward;
     added_.back().backward = nearest->backward;
   }

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <deque>
 #include <functional>
 #include <span>
 #include <utility>
@@ -18,15 +17,15 @@ namespace overland {
 // How far from its centre line an entity still stands on a road.
 constexpr double kOnRoadM = 2.5;
 
-// A node on a line.
+// A node on a road.
 struct RoadNode {
-  std::uint64_t key = 0;  // The same in every tile, and for every line that meets here.
+  std::uint64_t key = 0;  // The same in every tile, and for every road that meets here.
   PlanePoint at;
   float height_m = 0;     // NaN off the terrain.
   bool on_ground = true;  // Else it cannot be joined from the side.
 };
 
-// A straight part of a feature that the entity follows, cut into equal intervals by posts.
+// A straight part of a feature that the entity follows, cut into equal intervals by road nodes.
 struct RoadSegment {
   std::uint32_t index = 0;
   const Feature* feature = nullptr;
@@ -46,7 +45,8 @@ struct RoadSegment {
   // The first and last intervals that may come within a radius of a point.
   std::pair<int, int> intervals_near(PlanePoint centre, double radius_m) const;
 
-  // The post that begins an interval; past the last interval, the line's end. See Roads::land for its height.
+  // The road node that begins an interval; past the last interval, the road's end. Its height is the
+  // network's.
   RoadNode road_node(int interval) const;
   float height_m(double fraction) const;
 };
@@ -59,31 +59,31 @@ class Roads {
         double road_node_spacing_m, const ThinnedNetwork* thinned);
 
   bool empty() const { return !follows_network_ && added_.empty(); }
-  // How far from a line an entity may be and still stand on it.
+  // How far from a road an entity may be and still stand on it.
   double on_road_m() const { return thinned_ != nullptr ? thinned_->tolerance_m() : kOnRoadM; }
   double road_node_spacing_m() const { return road_node_spacing_m_; }
 
-  // The lines whose bounds reach into a box, by rising index.
+  // The roads whose bounds reach into a box, by rising index.
   std::vector<RoadSegment> near(const PlaneBox& box);
 
-  // Visits at least the lines within four corners, each as part of a run of points. Reads no heights.
+  // Visits at least the roads within four corners, each as part of a run of points. Reads no heights.
   using RunVisitor = std::function<void(std::span<const PlanePoint>, const Feature&)>;
   void for_each_within(const std::array<PlanePoint, 4>& corners, const RunVisitor& visit);
 
-  // Gives the ground's height to the posts that stand on it. Across a void they keep the network's.
+  // Gives the ground's height to the road nodes that stand on it. Across a void they keep the network's.
   // Returns the ground's own height at each.
   std::vector<float> set_ground_heights(std::span<RoadNode> road_nodes);
 
-  // Line::post, landed.
+  // RoadSegment::road_node, with the ground's height if it stands on the ground.
   RoadNode road_node(const RoadSegment& road, int interval);
 
   // Of the ground, or of a bridge or tunnel, or interpolated across a void.
   float height_m(const RoadSegment& road, double fraction, PlanePoint at, bool on_ground);
 
  private:
-  void add_road(const AddedRoad& road);
-  void add_line(const Feature& feature, const RoadNode& from, const RoadNode& to);
-  void join_to_nearest_line(const RoadNode& end, const Feature& feature);
+  void add_road(const AddedRoad& road, const Feature& feature);
+  void add_segment(const Feature& feature, const RoadNode& from, const RoadNode& to);
+  void join_to_nearest_road(const RoadNode& end, const Feature& feature);
   RoadNode added_road_node(PlanePoint at, bool on_ground);
   int intervals(double length_m) const;
   bool takes_height(PlanePoint at, float ground_m);
@@ -96,7 +96,7 @@ class Roads {
   ElevationSampler& elevation_;
   double road_node_spacing_m_;
   bool follows_network_;
-  std::deque<Feature> added_features_;
+
   std::vector<RoadSegment> added_;
   std::uint64_t added_road_nodes_ = 0;
   std::vector<SegmentIndex> found_;

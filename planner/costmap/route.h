@@ -6,18 +6,20 @@
 
 namespace overland {
 
-// A corner of a route in the plane, with the leg that leaves it. The last has no leg.
+// A corner of a route in the plane, with the segment that leaves it. The last has no segment.
 struct Waypoint {
   PlanePoint at;
-  float height_m = 0;     // Kept true along lines. Off road, the ground has the last word.
+  float height_m = 0;     // Kept true along roads. Off road, the ground has the last word.
   bool on_ground = true;  // False inside a bridge or tunnel.
   bool tight_turn = false;
   bool control_point = true;
   float curvature = 0;     // Positive to the left.
-  float off_centre_m = 0;  // How far from its line an end of the route lies.
+  float off_centre_m = 0;  // How far from its road an end of the route lies.
   double along_m = 0;  // While turns are fitted: from the start of the smoothed route to its nearest point.
 
-  float grade = 0;                // Of the line.
+  std::uint32_t cut_from = 0;  // Once clamped: which segment of the route this one was cut from.
+
+  float grade = 0;                // Of the road.
   const Feature* road = nullptr;  // Null off road.
 };
 
@@ -39,5 +41,8 @@ inline void append(Route& route, const Route& rest) {
   }
   route.insert(route.end(), rest.begin(), rest.end());
 }
+
+// Cuts a route off where it first enters a circle, unless that is inside a bridge or tunnel.
+void stop_within(Route& route, PlanePoint centre, double radius_m);
 
 }  // namespace overland

@@ -10,7 +10,7 @@
 namespace overland {
 
 // The part of a plane that a route may use: a rectangle about the line from the origin to a goal, within the
-// plane's reach. It is convex, so a straight leg between two of its points stays inside.
+// plane's reach. It is convex, so a straight segment between two of its points stays inside.
 struct SearchArea {
   static constexpr double kUnbounded = std::numeric_limits<double>::infinity();
 

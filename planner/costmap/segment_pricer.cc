@@ -9,8 +9,8 @@
 namespace overland {
 namespace {
 
-// Runs `body(i)` for each i below `count`, and for up to three more. Most legs have one to four steps, and a
-// loop over just so many would mispredict its end every time. The next leg overwrites the excess.
+// Runs `body(i)` for each i below `count`, and for up to three more. Most segments have one to four steps,
+// and a loop over just so many would mispredict its end every time. The next segment overwrites the excess.
 template <class Body>
 void in_fours(int count, const Body& body) {
   for (int first = 0; first < count; first += 4) {
@@ -33,16 +33,15 @@ Way way_along(const Feature& road) {
   return road.level == Level::kBridge ? Way::kBridge : Way::kTunnel;
 }
 
-SegmentPricer::SegmentPricer(const Frame& frame, const Grid& grid, const Rules& rules,
-                             ElevationSampler& elevation, Costmap& costmap, StepPricer& steps,
-                             double oversampling)
+SegmentPricer::SegmentPricer(const Frame& frame, const Grid& grid, const Permissions& permissions,
+                             SlopeSampler& slopes, Costmap& costmap, StepPricer& steps)
     : frame_(frame),
       grid_(grid),
-      rules_(rules),
-      elevation_(elevation),
+      permissions_(permissions),
+      rules_(permissions.rules()),
+      slopes_(slopes),
       costmap_(costmap),
-      steps_(steps),
-      oversampling_(oversampling) {}
+      steps_(steps) {}
 
 std::vector<SegmentPrice> SegmentPricer::price(std::span<const RouteSegment> segments,
                                                const SlopeLimits& limits) {
@@ -59,11 +58,28 @@ std::vector<SegmentPrice> SegmentPricer::price(std::span<const RouteSegment> seg
     }
     flush();
   }
+  for (std::size_t i = 0; i < segments.size() && costmap_.may_have_penalties(); ++i) {
+    if (segments[i].road == nullptr && prices[i].cost < kRefused) {
+      prices[i].cost += cost_of_penalty(costmap_.crossing_penalty_s({segments[i].from, segments[i].to}));
+    }
+  }
   return prices;
 }
 
-double SegmentPricer::sample_m(const CellSize& cell) const {
-  return std::min(grid_.spacing_m(), std::min(grid_.spacing_m(), cell.short_m) / oversampling_);
+const SegmentPrice& SegmentPricer::typical_step() {
+  if (!typical_step_) {
+    // Made up rather than read from the ground, so that no overlay changes it.
+    StepBatch& batch = steps_.batch();
+    batch.fill_with_open_ground(1, rules_.open_ground());
+    batch.length_m[0] = static_cast<float>(grid_.spacing_m());
+    batch.rise_m[0] = batch.grade[0] = batch.side_slope[0] = 0;
+    batch.cost_factor[0] = 1;
+    place_step(0, {}, {0, grid_.spacing_m()}, heading_deg({0, 1}));
+    steps_.price(1, false, {});
+    const auto usable = [&](float value) { return std::isnormal(value) ? value : grid_.spacing_m(); };
+    typical_step_ = {usable(batch.cost[0]), usable(batch.time_s[0])};
+  }
+  return *typical_step_;
 }
 
 void SegmentPricer::add(const RouteSegment& segment, SegmentPrice& total) {
@@ -76,7 +92,7 @@ void SegmentPricer::add(const RouteSegment& segment, SegmentPrice& total) {
   if (off_road_) {
     cell = map_tile != nullptr ? map_tile->cell : costmap_.cell_size({segment.from, segment.to});
   }
-  const int steps = step_count(move, std::isnan(segment.rise_m) ? cell : CellSize{kRefused});
+  const int steps = slopes_.step_count(move, std::isnan(segment.rise_m) ? cell : CellSize{kRefused});
   for (int done = 0; done < steps;) {
     if (filled_ == StepBatch::kCapacity) {
       flush();
@@ -91,8 +107,8 @@ void SegmentPricer::add(const RouteSegment& segment, SegmentPrice& total) {
   }
 }
 
-// The run begins after `done` of the leg's `steps`. Until measure(), a rise that follows the ground is NaN,
-// and a side slope is one over the width that it is measured across.
+// The run begins after `done` of the segment's `steps`. Until measure(), a rise that follows the ground is
+// NaN.
 void SegmentPricer::lay_out(const RouteSegment& segment, const Run& run, int done, int steps,
                             const CellSize& cell) {
   StepBatch& batch = steps_.batch();
@@ -116,20 +132,19 @@ void SegmentPricer::lay_out(const RouteSegment& segment, const Run& run, int don
              batch.grade[first + i] = grade;
            });
   if (with_sides_) {
-    const double width_m = sample_m(cell);
-    const PlanePoint aside = (width_m / 2 / segment_m) * to_the_right(move);
+    const PlanePoint aside = (slopes_.width_m(cell) / 2 / segment_m) * to_the_right(move);
     PlanePoint* side = &scratch_->sides[std::size_t{2} * run.first];
     for (int i = 0; i < run.count; ++i) {
       const PlanePoint middle = from + ((done + i + 0.5) * share) * move;
       *side++ = middle - aside;
       *side++ = middle + aside;
-      batch.side_slope[run.first + i] = static_cast<float>(1 / width_m);
     }
   }
 }
 
-// A leg that follows the ground takes the mean of the nodes nearest each step's ends, as a lattice edge does.
-// One whose rise is known is part of a line or of the finished route, and takes what is really under it.
+// A segment that follows the ground takes the mean of the nodes nearest each step's ends, as a lattice edge
+// does. One whose rise is known is part of a road or of the finished route, and takes what is really under
+// it.
 void SegmentPricer::describe_surface(const Run& run) {
   StepBatch& batch = steps_.batch();
   const RouteSegment& segment = *run.segment;
@@ -176,29 +191,22 @@ void SegmentPricer::measure(int count) {
   StepBatch& batch = steps_.batch();
   Scratch& s = *scratch_;
   if (std::exchange(follows_ground_, false)) {
-    elevation_.heights(std::span(s.ends).first(count + run_count_), s.end_heights_m);
+    slopes_.elevation().heights(std::span(s.ends).first(count + run_count_), s.end_heights_m);
     for (int i = 0; i < count; ++i) {
       const float* const heights_m = &s.end_heights_m[s.start_of_step[i]];
       batch.rise_m[i] = std::isnan(batch.rise_m[i]) ? heights_m[1] - heights_m[0] : batch.rise_m[i];
     }
   }
   if (with_sides_) {
-    elevation_.heights(std::span(s.sides).first(std::size_t{2} * count), s.side_heights_m);
-    for (std::size_t i = 0; i < static_cast<std::size_t>(count); ++i) {
-      const float slope = (s.side_heights_m[2 * i + 1] - s.side_heights_m[2 * i]) * batch.side_slope[i];
-      batch.side_slope[i] = std::isnan(slope) ? 0 : slope;
-    }
+    slopes_.side_slopes(std::span(s.sides).first(std::size_t{2} * count), batch.side_slope);
   } else {
     std::fill_n(batch.side_slope.begin(), count, 0);
   }
   vectorised([&batch, count, off_road = off_road_] {
     for (int i = 0; i < count; ++i) {
-      const float rise_m = batch.rise_m[i];
-      batch.cost_factor[i] += refused_if(static_cast<int>(std::isnan(rise_m)));
-      batch.rise_m[i] = std::isnan(rise_m) ? 0 : rise_m;
-    }
-    for (int i = 0; i < (off_road ? count : 0); ++i) {
-      batch.grade[i] = batch.rise_m[i] / batch.length_m[i];
+      const float road_grade = batch.grade[i];  // The elevation is too coarse to give it.
+      SlopeSampler::set_rise(batch, i, batch.rise_m[i], 1 / batch.length_m[i]);
+      batch.grade[i] = off_road ? batch.grade[i] : road_grade;
     }
   });
 }

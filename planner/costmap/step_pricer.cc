@@ -12,14 +12,6 @@
 namespace overland {
 namespace {
 
-constexpr double kNoLimitPercent = 1000;
-
-float slope_limit(double percent) {
-  // Heights are floats, so a slope exactly at the limit reads a hair either side of it.
-  constexpr double kRounding = 1e-4;
-  return percent >= kNoLimitPercent ? kRefused : static_cast<float>(percent / 100 + kRounding);
-}
-
 // Applies the cost factors and the limits, in the one pass. Returns false if a price was negative or NaN.
 template <bool kWithLimits>
 bool settle_costs(StepBatch& batch, int count, float penalty_factor, SlopeLimits limits) {
@@ -47,12 +39,6 @@ bool settle_costs(StepBatch& batch, int count, float penalty_factor, SlopeLimits
 
 }  // namespace
 
-SlopeLimits SlopeLimits::of(const Mobility& mobility) {
-  return {.up = slope_limit(mobility.max_grade_up_percent),
-          .down = slope_limit(mobility.max_grade_down_percent),
-          .side = slope_limit(mobility.max_side_slope_percent)};
-}
-
 void StepBatch::fill_with_open_ground(int count, Going going) {
   vectorised([this, count, going] {
     std::fill_n(speed_limit_mps.begin(), count, going.speed_limit_mps);
@@ -62,11 +48,11 @@ void StepBatch::fill_with_open_ground(int count, Going going) {
   std::fill_n(way.begin(), count, static_cast<std::uint8_t>(Way::kOffRoad));
 }
 
-StepPricer::StepPricer(const World& world, const Permissions& permissions, const PathMetric& metric,
+StepPricer::StepPricer(const Permissions& permissions, std::unique_ptr<PathMetric> metric,
                        ElevationSampler& elevation)
-    : permissions_(permissions), metric_(metric), elevation_(elevation), needs_(metric.needs()) {
+    : permissions_(permissions), metric_(std::move(metric)), elevation_(elevation), needs_(metric_->needs()) {
   if (needs_.rasters || changes_going()) {
-    rasters_.resize(world.raster_names().size(), std::vector<float>(StepBatch::kCapacity));
+    rasters_.resize(permissions.world().raster_names().size(), std::vector<float>(StepBatch::kCapacity));
     for (const auto& values : rasters_) {
       raster_arrays_.push_back(values.data());
     }
@@ -95,7 +81,7 @@ void StepPricer::price(int count, bool off_road, const SlopeLimits& limits) {
                     .heading_deg = b.heading_deg.data(),
                     .rasters = raster_arrays_.data()};
   const auto ask_metric = [&] {
-    metric_.price(steps, std::span(b.cost).first(size), std::span(b.time_s).first(size));
+    metric_->price(steps, std::span(b.cost).first(size), std::span(b.time_s).first(size));
   };
   ask_metric();
   steps_priced_ += size;
@@ -105,8 +91,11 @@ void StepPricer::price(int count, bool off_road, const SlopeLimits& limits) {
     ask_metric();
     report_bad_price(count);
   }
-  for (int i = 0; i < (permissions_.by_time() ? count : 0); ++i) {
-    b.cost[i] = b.cost[i] < kRefused ? b.time_s[i] : kRefused;
+  if (permissions_.objective() != Objective::kMetricCost) {
+    const auto& measure = permissions_.objective() == Objective::kTime ? b.time_s : b.length_m;
+    for (int i = 0; i < count; ++i) {
+      b.cost[i] = b.cost[i] < kRefused ? measure[i] : kRefused;
+    }
   }
 }
 
@@ -147,7 +136,7 @@ void StepPricer::report_bad_price(int count) const {
 
 float StepPricer::turn_cost(double angle) const {
   const auto angle_deg = static_cast<float>(-angle / kRadiansPerDegree);
-  const float cost = metric_.turn_cost(angle_deg);
+  const float cost = metric_->turn_cost(angle_deg);
   if (!(cost >= 0)) {
     throw Failure(
         ErrorKind::kBadMetric,

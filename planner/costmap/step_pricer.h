@@ -3,59 +3,26 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "base/buffer_pool.h"
 #include "overland/metric.h"
 #include "planner/costmap/grid.h"
 #include "planner/costmap/permissions.h"
+#include "planner/costmap/slope_sampler.h"
 #include "terrain/elevation_sampler.h"
 
 namespace overland {
-
-// As rise over run. Infinite where there is no limit.
-struct SlopeLimits {
-  float up = kRefused;
-  float down = kRefused;
-  float side = kRefused;
-
-  static SlopeLimits of(const Mobility& mobility);
-  bool any() const { return up < kRefused || down < kRefused || side < kRefused; }
-};
-
-// Steps waiting for their price. See OverlandSteps for what the arrays mean.
-struct alignas(64) StepBatch {
-  static constexpr int kCapacity = kTileNodes;
-  // A line more than they need, so that the arrays do not all fall on the same sets of the cache.
-  template <class T>
-  using Array = std::array<T, kCapacity + 64 / sizeof(T)>;
-
-  Array<float> length_m, rise_m, grade, speed_limit_mps, time_factor;
-  Array<float> cost_factor;  // kRefused for a step that something blocks.
-  Array<float> side_slope, from_x_m, from_y_m, to_x_m, to_y_m, heading_deg;
-  Array<std::uint16_t> type;
-  Array<std::uint8_t> way;
-
-  Array<float> cost, time_s;
-
-  // Sets the going, type and way of the first `count` steps.
-  void fill_with_open_ground(int count, Going going);
-};
-
-// Zero or kRefused, by a mask: a choice would become a branch, and stop a loop vectorising.
-inline float refused_if(int bit) {
-  return std::bit_cast<float>(-bit & std::bit_cast<std::int32_t>(kRefused));
-}
 
 // The one place where a metric is asked for prices, so that every stage agrees on them.
 class StepPricer {
  public:
   // The references must outlive this.
-  StepPricer(const World& world, const Permissions& permissions, const PathMetric& metric,
-             ElevationSampler& elevation);
+  StepPricer(const Permissions& permissions, std::unique_ptr<PathMetric> metric, ElevationSampler& elevation);
 
   StepBatch& batch() { return *batch_; }
-  const PathMetric& metric() const { return metric_; }
+  const PathMetric& metric() const { return *metric_; }
 
   // Which of the optional arrays a caller must fill.
   bool needs_side_slope(const SlopeLimits& limits) const {
@@ -67,7 +34,7 @@ class StepPricer {
   bool changes_going() const { return !permissions_.rules().rasters().empty(); }
 
   // Fills in the cost and time of the first `count` steps. Limits and rasters apply only `off_road`, so a
-  // batch is all on lines or all off them. Throws Failure if the metric gives a negative or NaN price.
+  // batch is all on roads or all off them. Throws Failure if the metric gives a negative or NaN price.
   void price(int count, bool off_road, const SlopeLimits& limits);
 
   // Of turning by an angle in radians, positive to the left. Throws Failure likewise.
@@ -81,7 +48,7 @@ class StepPricer {
   [[noreturn]] void report_bad_price(int count) const;
 
   const Permissions& permissions_;
-  const PathMetric& metric_;
+  std::unique_ptr<PathMetric> metric_;
   ElevationSampler& elevation_;
   MetricNeeds needs_;
   Pooled<StepBatch> batch_;

@@ -1,108 +1,120 @@
 #include "planner/endpoints/escape.h"
 
-#include "planner/search/reachability.h"
+#include <algorithm>
+
 #include "planner/smoothing/polyline.h"
 #include "planner/smoothing/smooth.h"
 
 namespace overland {
 namespace {
 
-// An exit lies about this far outside, so that the route on from it does not graze the zone.
+// An exit is as good as the nearest if it is no more than this share, and a node spacing, further.
+constexpr double kFurtherShare = 0.05;
+constexpr std::size_t kMostExitsAtOnce = 32;
+
+// The way out ends about this far outside, so that the route on from it does not graze the zone.
 constexpr double kExitMarginM = 1;
 
-// The same entity measuring only length, and the ground as it sees it.
-struct Scout {
-  explicit Scout(Mover like) : mover(std::move(like)) {}
+Permissions by_length(Permissions permissions) {
+  permissions.minimise(Objective::kLength);
+  return permissions;
+}
 
-  Mover mover;
-  std::optional<QueryContext> context;
-};
-
-// The search stops at the first node outside. This draws the end back along the last leg towards the zone.
-void shorten(Route& route, Endpoint& exit, QueryContext& outside,
-             const std::function<bool(const Endpoint&)>& accept) {
-  const Waypoint& from = route[route.size() - 2];
-  const double segment_m = distance(from.at, route.back().at);
-  double kept_m = segment_m;
-  while (kept_m > 2 * kExitMarginM &&
-         !outside.is_closed(
-             {lerp(from.at, route.back().at, (kept_m - 2 * kExitMarginM) / segment_m), route.back().at})) {
-    kept_m -= kExitMarginM;
+// Cuts a route where it leaves the closed zones for good, and returns the rest.
+Route cut_at_last_exit(Route& route, Costmap& outside) {
+  std::size_t last = route.size() - 1;
+  while (last > 1 && route[last - 1].on_ground && !outside.is_closed({route[last - 1].at, route[last].at})) {
+    --last;
   }
-  if (kept_m < segment_m && !is_span(from.road)) {
-    Endpoint nearer = endpoint_at(outside, lerp(from.at, route.back().at, kept_m / segment_m), std::nullopt,
-                                  EndpointRole::kStart);
-    if (nearer.point.on_ground && !nearer.access_edges.empty() && accept(nearer)) {
-      exit = std::move(nearer);
-      route.back() = exit.point;
-    }
+  const Waypoint from = route[last - 1];
+  const Waypoint to = route[last];
+  const double share = kExitMarginM / distance(from.at, to.at);
+  double kept = 1;
+  while (kept > 2 * share && !is_span(from.road) &&
+         !outside.is_closed({lerp(from.at, to.at, kept - 2 * share), to.at})) {
+    kept -= share;
   }
+  Route rest(route.begin() + static_cast<std::ptrdiff_t>(last), route.end());
+  if (kept < 1) {
+    rest.insert(rest.begin(), {.at = lerp(from.at, to.at, kept),
+                               .height_m = std::lerp(from.height_m, to.height_m, static_cast<float>(kept)),
+                               .grade = from.grade,
+                               .road = from.road});
+  }
+  route.resize(last);
+  route.push_back(rest.front());
+  return rest;
 }
 
 }  // namespace
 
-std::optional<Mover> with_zones_lifted(const Mover& mover, const Frame& frame, PlanePoint point) {
-  Overlay overlay = mover.overlay ? *mover.overlay : Overlay();
-  const auto shuts_in = [&](const Zone& zone) {
-    return !zone.cost_factor && Shape(zone, frame).contains(point);
-  };
-  if (std::erase_if(overlay.zones, shuts_in) == 0) {
-    return std::nullopt;
+std::unique_ptr<ZoneEscape> ZoneEscape::from(PlanePoint start, QueryContext& outside, SearchBudget& budget) {
+  std::optional<Permissions> lifted =
+      outside.costmap.is_closed({start, start}) ? with_zones_lifted(outside, start) : std::nullopt;
+  return lifted ? std::make_unique<ZoneEscape>(outside, std::move(*lifted), budget) : nullptr;
+}
+
+ZoneEscape::ZoneEscape(QueryContext& outside, Permissions lifted, SearchBudget& budget)
+    : outside_(outside),
+      inside_(outside.with(lifted)),
+      by_length_(outside.with(by_length(std::move(lifted)))),
+      budget_(budget),
+      search_(*by_length_, EndpointRole::kStart, budget) {}
+
+void ZoneEscape::start_at(const Waypoint& start) {
+  start_ = endpoint_at(*by_length_, start.at, start.height_m, EndpointRole::kStart);
+  search_.add_seeds(start_.access_edges);
+}
+
+std::optional<AccessEdge> ZoneEscape::next_exit() {
+  if (!passed_over_.empty()) {
+    const AccessEdge exit = passed_over_.front();
+    passed_over_.pop_front();
+    return exit;
   }
-  Mover lifted = mover;
-  lifted.overlay = std::make_shared<Overlay>(std::move(overlay));
-  return lifted;
-}
-
-std::optional<Escape> Escape::from(PlanePoint start, QueryContext& context, const MetricRegistry& metrics,
-                                   const Mover& mover) {
-  if (!context.is_closed({start, start})) {
-    return std::nullopt;
+  std::optional<AccessEdge> node = search_.next_settled();
+  while (node && outside_.costmap.is_closed({node->road_node.at, node->road_node.at})) {
+    node = search_.next_settled();
   }
-  std::optional<Mover> lifted = with_zones_lifted(mover, context.frame, start);
-  return lifted ? std::optional(Escape(context, metrics, std::move(*lifted))) : std::nullopt;
+  return node;
 }
 
-Escape::Escape(QueryContext& outside, const MetricRegistry& metrics, Mover lifted)
-    : outside_(&outside),
-      metrics_(&metrics),
-      section_{.mover = std::make_shared<Mover>(std::move(lifted)), .escaping = true} {
-  section_.context = std::make_shared<QueryContext>(outside.world, metrics, *section_.mover, outside.frame,
-                                                    outside.resolution);
-}
-
-std::optional<Escape::WayOut> Escape::find(const Endpoint& start,
-                                           const std::function<bool(const Endpoint&)>& accept,
-                                           SearchBudget& budget) const {
-  const auto scout = std::make_shared<Scout>(*section_.mover);
-  Mover& by_length = scout->mover;
-  by_length.metric = "distance";
-  by_length.metric_parameters.clear();
-  by_length.mobility.cross_country_penalty = 0;
-  QueryContext& measured =
-      scout->context.emplace(outside_->world, *metrics_, by_length, outside_->frame, outside_->resolution);
-
-  WayOut way_out{.section = section_};
-  way_out.section.found_on = {scout, &measured};
-  const auto is_exit = [&](const RoadNode& road_node) {
-    if (outside_->is_closed({road_node.at, road_node.at})) {
-      return false;
+std::vector<AccessEdge> ZoneEscape::find_exits(const std::function<bool(const AccessEdge&)>& is_wanted) {
+  std::vector<AccessEdge> near;
+  while (const std::optional<AccessEdge> exit = next_exit()) {
+    if (!near.empty() && exit->cost > (1 + kFurtherShare) * near.front().cost + outside_.grid.spacing_m()) {
+      passed_over_.push_front(*exit);
+      break;
     }
-    way_out.exit = endpoint_at(*outside_, road_node.at, std::nullopt, EndpointRole::kStart);
-    return way_out.exit.point.on_ground && !way_out.exit.access_edges.empty() && accept(way_out.exit);
-  };
-  const Endpoint from = endpoint_at(measured, start.point.at, start.point.height_m, EndpointRole::kStart);
-  const auto shortest =
-      ReachabilitySearch(measured, EndpointRole::kStart, budget).route_to_first(from, is_exit);
-  if (!shortest) {
-    return std::nullopt;
+    if (is_wanted(*exit)) {
+      near.push_back(*exit);
+    }
   }
-  Route& route = way_out.section.route = take_shortcuts(shortest->route, measured, budget.control());
-  if (route.size() > 1) {
-    shorten(route, way_out.exit, *outside_, accept);
+  std::vector<AccessEdge> chosen;
+  const std::size_t every = 1 + near.size() / kMostExitsAtOnce;
+  for (std::size_t i = near.size(); i-- > 0;) {
+    if (i % every != 0) {
+      passed_over_.push_front(near[i]);
+      continue;
+    }
+    exits_.push_back(near[i]);
+    chosen.push_back(near[i]);
+    chosen.back().cost = total_cost(price_route(search_.route_to(near[i], start_), *inside_), *inside_);
   }
-  way_out.cost = total_cost(price_route(route, inside()), inside());
-  return way_out;
+  return chosen;
+}
+
+RouteSection ZoneEscape::lead_to(Route& onward) {
+  const AccessEdge& exit = *std::ranges::min_element(exits_, {}, [&](const AccessEdge& each) {
+    return std::pair(distance(each.road_node.at, onward.front().at), each.cost);
+  });
+  Route way_out = take_shortcuts(search_.route_to(exit, start_), *by_length_, budget_.control());
+  if (way_out.size() > 1) {
+    Route rest = cut_at_last_exit(way_out, outside_.costmap);
+    append(rest, onward);
+    onward = std::move(rest);
+  }
+  return {.settings = *inside_, .context = inside_, .route = std::move(way_out), .escaping = true};
 }
 
 }  // namespace overland

@@ -1,42 +1,49 @@
 #pragma once
 
+#include <deque>
+#include <functional>
 #include <memory>
-#include <optional>
+#include <vector>
 
-#include "planner/endpoints/leg_search.h"
-#include "planner/trajectory/sections.h"
+#include "planner/costmap/route_section.h"
+#include "planner/search/reachability.h"
 
 namespace overland {
 
-// The same mover, without the closed zones that hold a point. Empty if none does.
-std::optional<Mover> with_zones_lifted(const Mover& mover, const Frame& frame, PlanePoint point);
-
-// The shortest passable way out of the closed zones that hold a start.
-class Escape {
+// The ways out of the closed zones that hold a start. Each exit becomes one of the start's access edges, so
+// it is the search for the route that chooses among them.
+class ZoneEscape {
  public:
-  // Empty unless a closed zone of `ground` holds the point. The references must outlive the result.
-  static std::optional<Escape> from(PlanePoint start, QueryContext& context, const MetricRegistry& metrics,
-                                    const Mover& mover);
+  // Null unless a closed zone holds the point. The references must outlive the result.
+  static std::unique_ptr<ZoneEscape> from(PlanePoint start, QueryContext& outside, SearchBudget& budget);
 
-  // Where the start is located: the same ground with those zones lifted.
-  QueryContext& inside() const { return *section_.context; }
+  ZoneEscape(QueryContext& outside, Permissions lifted, SearchBudget& budget);
 
-  struct WayOut {
-    RouteSection section;
-    Endpoint exit;  // On the ground that has the zones.
-    double cost = 0;
-  };
+  // The same ground with those zones lifted.
+  QueryContext& inside() const { return *inside_; }
 
-  // To the nearest exit that `accept` agrees to.
-  std::optional<WayOut> find(const Endpoint& start, const std::function<bool(const Endpoint&)>& accept,
-                             SearchBudget& budget) const;
+  // Where the escape begins. Call it once, before the rest.
+  void start_at(const Waypoint& start);
+
+  // The nearest exit that `is_wanted` agrees to, and others that are hardly further. Each costs what the way
+  // to it does.
+  std::vector<AccessEdge> find_exits(const std::function<bool(const AccessEdge&)>& is_wanted);
+
+  // The way out for a route that begins at an exit. It ends just outside the zones, where the route then
+  // begins.
+  RouteSection lead_to(Route& onward);
 
  private:
-  Escape(QueryContext& outside, const MetricRegistry& metrics, Mover lifted);
+  std::optional<AccessEdge> next_exit();
 
-  QueryContext* outside_;
-  const MetricRegistry* metrics_;
-  RouteSection section_;
+  QueryContext& outside_;
+  std::shared_ptr<QueryContext> inside_;
+  std::unique_ptr<QueryContext> by_length_;
+  SearchBudget& budget_;
+  ReachabilitySearch search_;
+  Endpoint start_;
+  std::deque<AccessEdge> passed_over_;  // Nearest first.
+  std::vector<AccessEdge> exits_;
 };
 
 }  // namespace overland

@@ -1,109 +1,125 @@
 #include "planner/endpoints/leg_search.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <array>
-#include <cmath>
+#include <algorithm>
 
 #include "planner/endpoints/resolver.h"
 #include "planner/endpoints/snap.h"
 #include "planner/search/fast.h"
 #include "planner/search/search.h"
-#include "terrain/geo/positions.h"
 
 namespace overland {
 namespace {
 
-// An enclosure of more nodes than this is taken as real.
-constexpr std::uint64_t kLargestSmallComponent = 40'000;
+SearchOptions options_for_start(const LegQuery& query) {
+  SearchOptions options = query.options;
+  options.snap_radius_m = query.starts_at_via_point ? 0 : options.snap_radius_m;
+  return options;
+}
 
 class LegSearch {
  public:
-  LegSearch(QueryContext& context, LegQuery query, const SearchOptions& options, SearchBudget& budget)
+  LegSearch(QueryContext& context, const LegQuery& query, SearchBudget& budget)
       : context_(context),
-        query_(std::move(query)),
-        options_(options),
+        query_(query),
+        options_(query.options),
         budget_(budget),
-        asked_goal_(context.frame.to_plane(to_surface(query_.goal.geodetic()))) {
-    start_.end = query_.start;
-    start_.asked = query_.asked_start;
-  }
+        start_(context, EndpointRole::kStart, options_for_start(query), query.start_name, budget),
+        goal_(context, EndpointRole::kGoal, options_, query.goal_name, budget),
+        asked_goal_(context.frame.to_plane(to_surface(query.goal.geodetic()))) {}
 
-  LegResult cross() {
-    if (query_.goal_radius_m > 0 && distance(start_.end.point.at, asked_goal_) <= query_.goal_radius_m) {
-      goal_.end = start_.end;
-    } else if (auto refusal = goal_.locate_goal(query_.goal, query_.goal_radius_m, query_.goal_name)) {
-      return *refusal;
+  LegResult run() {
+    if (std::optional<LegResult> refusal = start_.resolve(query_.start)) {
+      refusal->outcome = query_.starts_at_via_point ? Outcome::kUnreachable : refusal->outcome;
+      return std::move(*refusal);
     }
-    if (options_.fast) {
-      if (const auto route = search_fast(
-              context_, {.start = start_.end, .goal = goal_.end, .start_heading = query_.start_heading},
-              budget_)) {
-        return found(*route);
-      }
+    const Endpoint& start = start_.endpoint();
+    if (query_.goal_radius_m > 0 && !start_.is_escaping() &&
+        distance(start.point.at, asked_goal_) <= query_.goal_radius_m) {
+      return found(direct_route(context_, start, start).value_or(PricedRoute{{start.point}}));
     }
-    SearchResult result = run_search(true);
-    for (int freed = 0; freed < kMostReconnections && free_enclosed_end(result); ++freed) {
-      result = run_search(true);
+    if (std::optional<LegResult> refusal = goal_.resolve(query_.goal, query_.goal_radius_m)) {
+      return std::move(*refusal);
     }
-    return result.verdict == Verdict::kFound ? found(result.best) : explain(std::move(result));
+    if (auto route = options_.fast ? search_fast(context_, task(false), budget_) : std::nullopt) {
+      return found(std::move(*route));
+    }
+    SearchResult result = search(context_, task(true), budget_);
+    while (reconnect(result.verdict)) {
+      result = search(context_, task(true), budget_);
+    }
+    return result.verdict == Verdict::kFound ? found(std::move(result.best)) : explain(std::move(result));
   }
 
  private:
-  SearchResult run_search(bool with_reachability) {
-    SearchTask task{.start = start_.end,
-                    .goal = goal_.end,
-                    .start_heading = query_.start_heading,
-                    .uses_road_heuristic = options_.road_heuristic};
-    if (with_reachability) {
+  SearchTask task(bool watches_goal) {
+    SearchTask task{
+        .start = start_.endpoint(), .goal = goal_.endpoint(), .uses_road_heuristic = options_.road_heuristic};
+    if (query_.start_heading_deg && !start_.is_escaping()) {
+      task.start_heading = context_.frame.direction(task.start.point.at, *query_.start_heading_deg);
+    }
+    if (watches_goal) {
       task.goal_reachability = [this]() -> ReachabilitySearch& { return goal_.reachability(); };
     }
-    return search(context_, task, budget_);
+    return task;
   }
 
-  bool free_enclosed_end(const SearchResult& result) {
-    if (result.verdict == Verdict::kFound || result.verdict == Verdict::kBudgetSpent) {
+  // A search that runs out of nodes does not say which endpoint is the one in a small component.
+  bool reconnect(Verdict verdict) {
+    if (verdict == Verdict::kFound || verdict == Verdict::kBudgetSpent) {
       return false;
     }
-    // A search that ran dry does not say which end is the one in a pocket.
-    return goal_.try_to_reconnect(kLargestSmallComponent, start_.end.access_edges) ||
-           (result.verdict == Verdict::kStartEnclosed &&
-            start_.try_to_reconnect(kLargestSmallComponent, goal_.end.access_edges));
+    if (goal_.reconnect(kLargestSmallComponent, start_.endpoint().access_edges)) {
+      return true;
+    }
+    return (verdict == Verdict::kStartEnclosed || start_.is_escaping()) &&
+           start_.reconnect(start_.is_escaping() ? kNoBudget : kLargestSmallComponent,
+                            goal_.endpoint().access_edges);
   }
 
-  LegResult found(const PricedRoute& middle) const {
-    LegResult result{.best = joined(joined(start_.way_out, middle), goal_.way_out)};
+  LegResult found(PricedRoute route) {
+    LegResult result{.best = std::move(route)};
+    start_.extend(result);
+    goal_.extend(result);
     if (query_.goal_radius_m > 0) {
       stop_within(result.best.route, asked_goal_, query_.goal_radius_m);
     }
     return result;
   }
 
+  // Of two enclosures, the one to name is the goal's if it is small, or if only the search area bounds the
+  // start's.
+  void blame_smaller_enclosure(SearchResult& result) {
+    const std::uint64_t expanded = budget_.statistics().nodes_expanded;
+    const bool meets_area_edge = result.enclosure.meets_area_edge;
+    if (!goal_.reachability().exhausts_within(meets_area_edge
+                                                  ? 4 * expanded + kLargestSmallComponent
+                                                  : std::min(expanded / 2, kLargestSmallComponent))) {
+      return;
+    }
+    const bool start_is_smaller =
+        !meets_area_edge && start_.reachability().exhausts_within(goal_.reachability().expanded());
+    if (Enclosure of_goal = goal_.reachability().enclosure(); !of_goal.meets_area_edge && !start_is_smaller) {
+      result.verdict = Verdict::kGoalEnclosed;
+      result.enclosure = std::move(of_goal);
+    }
+  }
+
   LegResult explain(SearchResult result) {
-    // Of two enclosures, the one to name is the goal's if it is small, or if only the search area bounds the
-    // start's.
     if (result.verdict == Verdict::kStartEnclosed) {
-      const std::uint64_t budget = budget_.statistics().nodes_expanded;
-      if (goal_.reachability().exhausts_within(result.enclosure.meets_region_edge
-                                                   ? 4 * budget + kLargestSmallComponent
-                                                   : std::min(budget / 2, kLargestSmallComponent))) {
-        const bool start_is_smaller = !result.enclosure.meets_region_edge &&
-                                      start_.reachability().exhausts_within(goal_.reachability().expanded());
-        if (Enclosure of_goal = goal_.reachability().enclosure();
-            !of_goal.meets_region_edge && !start_is_smaller) {
-          result.verdict = Verdict::kGoalEnclosed;
-          result.enclosure = std::move(of_goal);
-        }
-      }
+      blame_smaller_enclosure(result);
     }
     LegResult refusal = describe(result);
     const bool is_spent = result.verdict == Verdict::kBudgetSpent;
-    if (is_spent ? options_.partial_if_exhausted : options_.partial_if_unreachable) {
-      refusal.outcome = Outcome::kPartial;
-      refusal.partial_reason = is_spent ? PartialReason::kBudget : PartialReason::kNearestReachable;
-      refusal.best = joined(start_.way_out,
-                            result.verdict == Verdict::kGoalEnclosed ? run_search(false).best : result.best);
+    if (!(is_spent ? options_.partial_if_exhausted : options_.partial_if_unreachable)) {
+      return refusal;
     }
+    refusal.outcome = Outcome::kPartial;
+    refusal.partial_reason = is_spent ? PartialReason::kBudget : PartialReason::kNearestReachable;
+    refusal.best = result.verdict == Verdict::kGoalEnclosed ? search(context_, task(false), budget_).best
+                                                            : std::move(result.best);
+    start_.extend(refusal);
     return refusal;
   }
 
@@ -111,76 +127,38 @@ class LegSearch {
     if (result.verdict == Verdict::kBudgetSpent) {
       return budget_spent(options_, result.best.route.back().at);
     }
-    const bool is_goal = result.verdict == Verdict::kGoalEnclosed;
-    const PlanePoint where = is_goal ? goal_.end.point.at : start_.end.point.at;
-    if (result.enclosure.meets_region_edge && (options_.area_width_m || options_.area_extra_length_m)) {
+    const EndpointResolver& enclosed = result.verdict == Verdict::kGoalEnclosed ? goal_ : start_;
+    const PlanePoint where = enclosed.endpoint().point.at;
+    if (result.enclosure.meets_area_edge && (options_.area_width_m || options_.area_extra_length_m)) {
       return {.outcome = Outcome::kNotInSearchArea,
               .detail =
                   "No route lies inside the search area; enlarge search.area_width_m and "
                   "search.area_extra_length_m, or leave them unset.",
               .where = where};
     }
-    return {.outcome = Outcome::kUnreachable,
-            .detail = fmt::format("With nodes {:g} m apart, {} is enclosed by: {}.{}",
-                                  context_.grid.spacing_m(), is_goal ? query_.goal_name : query_.start_name,
-                                  result.enclosure.causes, note_closed_road(context_, where)),
-            .where = where};
+    return {
+        .outcome = Outcome::kUnreachable,
+        .detail = fmt::format("With nodes {:g} m apart, {} is enclosed by: {}.{}", context_.grid.spacing_m(),
+                              enclosed.name(), result.enclosure.causes, note_closed_road(context_, where)),
+        .where = where};
   }
 
   QueryContext& context_;
-  LegQuery query_;
+  const LegQuery& query_;
   const SearchOptions& options_;
   SearchBudget& budget_;
+  EndpointResolver start_;
+  EndpointResolver goal_;
   PlanePoint asked_goal_;
-  EndpointResolver start_{context_, EndpointRole::kStart, options_, budget_};
-  EndpointResolver goal_{context_, EndpointRole::kGoal, options_, budget_};
 };
 
 }  // namespace
 
-LegResult budget_spent(const SearchOptions& options, PlanePoint where) {
-  return {.outcome = Outcome::kBudgetExhausted,
-          .detail = fmt::format("The search used its {} expansions; raise search.max_expansions or widen "
-                                "search.node_spacing_m.",
-                                options.max_expansions),
-          .where = where};
-}
-
-std::string off_terrain(const World& world, const Place& place, const std::string& name) {
-  const std::optional<std::string> hint = looks_swapped(place.geodetic(), world.report().extent);
-  return fmt::format("There is no elevation data under {} ({:.6f}, {:.6f}){}.", name, place.latitude_deg,
-                     place.longitude_deg, hint ? "; " + *hint : "");
-}
-
-tl::expected<Endpoint, LegResult> locate(QueryContext& context, const Place& place, EndpointRole role,
-                                         const std::string& name, double snap_radius_m,
-                                         const Control& control) {
-  const PlanePoint at = context.frame.to_plane(to_surface(place.geodetic()));
-  if (!context.elevation.covers(at)) {
-    return tl::unexpected(LegResult{
-        .outcome = Outcome::kOffTerrain, .detail = off_terrain(context.world, place, name), .where = at});
-  }
-  if (Endpoint end = endpoint_at(context, at, place.height_m, role); !end.access_edges.empty()) {
-    return end;
-  }
-  if (auto moved =
-          nearest_endpoint(context, at, role, snap_radius_m, control, [](const Endpoint&) { return true; })) {
-    return std::move(*moved);
-  }
-  std::string detail = fmt::format("{} {}", name, why_blocked(context, at));
-  detail.front() = static_cast<char>(std::toupper(detail.front()));
-  if (snap_radius_m > 0 && context.permissions.may_leave_roads()) {
-    detail += fmt::format(", with no open ground within {:g} m", snap_radius_m);
-  }
-  return tl::unexpected(
-      LegResult{.outcome = role == EndpointRole::kStart ? Outcome::kStartBlocked : Outcome::kGoalBlocked,
-                .detail = detail + ".",
-                .where = at});
-}
-
-LegResult find_route(QueryContext& context, LegQuery query, const SearchOptions& options,
-                     SearchBudget& budget) {
-  return LegSearch(context, std::move(query), options, budget).cross();
+LegResult search_leg(QueryContext& context, const LegQuery& query, SearchBudget& budget) {
+  const std::uint64_t priced_before = context.steps.steps_priced();
+  LegResult result = LegSearch(context, query, budget).run();
+  budget.statistics().costs_calculated += context.steps.steps_priced() - priced_before;
+  return result;
 }
 
 }  // namespace overland

@@ -1,48 +1,27 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
+#include "planner/endpoints/leg_result.h"
 #include "planner/model/request.h"
-#include "planner/model/result.h"
 #include "planner/search/budget.h"
-#include "planner/search/endpoint.h"
 
 namespace overland {
 
-// From one place to the next.
+// From one stop of a route to the next.
 struct LegQuery {
-  Endpoint start;
+  Place start;
   Place goal;
+  std::optional<double> start_heading_deg;
   double goal_radius_m = 0;
-  std::string start_name;  // "the start", "via point 2"
-  std::string goal_name;
-  std::optional<PlanePoint> asked_start;  // Set if `start` was moved from there, and may be moved again.
-  PlanePoint start_heading;               // Zero if there is none.
+  bool starts_at_via_point = false;  // Then the start is where the leg before ended, and does not move.
+  std::string start_name = "the start";
+  std::string goal_name = "the goal";
+  SearchOptions options;
 };
 
-// A route, or why there is none; with a partial route, both.
-struct LegResult {
-  Outcome outcome = Outcome::kFound;
-  PartialReason partial_reason = PartialReason::kNone;
-  std::string detail;
-  PlanePoint where;
-  PricedRoute best;
-};
-
-LegResult budget_spent(const SearchOptions& options, PlanePoint where);
-std::string off_terrain(const World& world, const Place& place, const std::string& name);
-
-// The end that a place stands for: itself or, if it is blocked, the nearest open ground.
-tl::expected<Endpoint, LegResult> locate(QueryContext& context, const Place& place, EndpointRole role,
-                                         const std::string& name, double snap_radius_m,
-                                         const Control& control);
-
-// Finds the route. An end that proves to be walled in gets two more chances: one that was moved is moved
-// again, and if the options leave the node spacing open, it is led out across finer ground.
-LegResult find_route(QueryContext& context, LegQuery query, const SearchOptions& options,
-                     SearchBudget& budget);
+// Resolves both endpoints and finds the cheapest route between them with A*, or explains why there is none.
+LegResult search_leg(QueryContext& context, const LegQuery& query, SearchBudget& budget);
 
 }  // namespace overland

@@ -1,88 +1,20 @@
 #include "planner/endpoints/resolver.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <cmath>
+#include <cctype>
 
 #include "planner/endpoints/snap.h"
+#include "terrain/geo/positions.h"
 
 namespace overland {
 namespace {
 
-// A flood that gets this far from a new end has left the pocket.
+// A search that gets this far from a new endpoint has left the small component.
 constexpr std::uint64_t kOutOfComponent = 4'000;
-
-}  // namespace
-
-std::optional<LegResult> EndpointResolver::locate_goal(const Place& goal, double radius_m,
-                                                       const std::string& name) {
-  const PlanePoint at = context_.frame.to_plane(to_surface(goal.geodetic()));
-  if (radius_m > 0) {
-    end = endpoint_at(context_, at, goal.height_m, EndpointRole::kGoal);
-    std::ranges::copy(edges_within(context_, at, radius_m), std::back_inserter(end.access_edges));
-    if (!end.access_edges.empty()) {
-      return std::nullopt;
-    }
-  }
-  auto located = locate(context_, goal, EndpointRole::kGoal, name, options_.snap_radius_m, budget_.control());
-  if (!located) {
-    return located.error();
-  }
-  end = std::move(*located);
-  asked = end.point.at == at ? std::nullopt : std::optional(at);
-  return std::nullopt;
-}
-
-ReachabilitySearch& EndpointResolver::reachability() {
-  if (!reachability_) {
-    reachability_ = std::make_unique<ReachabilitySearch>(context_, role_, budget_);
-    reachability_->add_seeds(end.access_edges);
-  }
-  return *reachability_;
-}
-
-bool EndpointResolver::try_to_reconnect(std::uint64_t largest_component,
-                                        std::span<const AccessEdge> other_end) {
-  if ((!asked && options_.node_spacing_m) || !reachability().exhausts_within(largest_component)) {
-    return false;
-  }
-  ReachabilitySearch& component = reachability();
-  const auto leads_out = [&](const Endpoint& next) {
-    component.add_seeds(next.access_edges);
-    return !component.exhausts_within(component.expanded() + kOutOfComponent) ||
-           component.has_reached(other_end);
-  };
-  if (asked) {
-    if (auto moved =
-            nearest_endpoint(context_, *asked, role_, options_.snap_radius_m, budget_.control(), leads_out)) {
-      end = std::move(*moved);
-      return true;
-    }
-  }
-  asked.reset();
-  return !options_.node_spacing_m && context_.permissions.may_leave_roads() && lead_out(leads_out);
-}
-
-bool EndpointResolver::lead_out(const std::function<bool(const Endpoint&)>& leads_out) {
-  Endpoint outside;
-  const auto is_outside = [&](const RoadNode& road_node) {
-    const GridIndex cell = context_.grid.cell(road_node.at);
-    for (int corner = 0; corner < 4; ++corner) {
-      if (reachability_->has_reached({cell.x + corner % 2, cell.y + corner / 2})) {
-        return false;
-      }
-    }
-    outside = endpoint_at(context_, road_node.at, std::nullopt, role_);
-    return outside.point.on_ground && leads_out(outside);
-  };
-  const Endpoint inside = endpoint_at(context_.finer(), end.point.at, end.point.height_m, role_);
-  auto further = ReachabilitySearch(context_.finer(), role_, budget_).route_to_first(inside, is_outside);
-  if (!further) {
-    return false;
-  }
-  way_out = role_ == EndpointRole::kStart ? joined(way_out, *further) : joined(*further, way_out);
-  end = std::move(outside);
-  return true;
-}
+constexpr int kMostMoves = 4;
+constexpr double kFinerBy = 4;
 
 PricedRoute joined(PricedRoute first, const PricedRoute& second) {
   append(first.route, second.route);
@@ -90,24 +22,162 @@ PricedRoute joined(PricedRoute first, const PricedRoute& second) {
   return first;
 }
 
-void stop_within(Route& route, PlanePoint centre, double radius_m) {
-  for (std::size_t i = 0; i + 1 < route.size(); ++i) {
-    const PlaneSegment segment{route[i].at, route[i + 1].at};
-    const PlanePoint nearest = lerp(segment.from, segment.to, nearest_fraction(segment, centre));
-    if (distance(nearest, centre) > radius_m || is_span(route[i].road) || segment.from == segment.to) {
+}  // namespace
+
+LegResult budget_spent(const SearchOptions& options, PlanePoint where) {
+  return {.outcome = Outcome::kBudgetExhausted,
+          .detail = fmt::format("The search used its {} expansions; raise search.max_expansions or widen "
+                                "search.node_spacing_m.",
+                                options.max_expansions),
+          .where = where};
+}
+
+std::string off_terrain(const World& world, const Place& place, const std::string& name) {
+  const std::optional<std::string> hint = looks_swapped(place.geodetic(), world.report().extent);
+  return fmt::format("There is no elevation data under {} ({:.6f}, {:.6f}){}.", name, place.latitude_deg,
+                     place.longitude_deg, hint ? "; " + *hint : "");
+}
+
+// The place itself or, if it is blocked, the nearest open ground.
+tl::expected<Endpoint, LegResult> EndpointResolver::snap(QueryContext& context, const Place& place) const {
+  const PlanePoint at = context.frame.to_plane(to_surface(place.geodetic()));
+  if (!context.elevation.covers(at)) {
+    return tl::unexpected(LegResult{.outcome = Outcome::kOffTerrain,
+                                    .detail = off_terrain(context.permissions.world(), place, name_),
+                                    .where = at});
+  }
+  if (Endpoint here = endpoint_at(context, at, place.height_m, role_); !here.access_edges.empty()) {
+    return here;
+  }
+  if (auto moved = nearest_endpoint(context, at, role_, options_.snap_radius_m, budget_.control(),
+                                    [](const Endpoint&) { return true; })) {
+    return std::move(*moved);
+  }
+  std::string detail = fmt::format("{} {}", name_, why_blocked(context, at));
+  detail.front() = static_cast<char>(std::toupper(detail.front()));
+  if (options_.snap_radius_m > 0 && context.permissions.may_leave_roads()) {
+    detail += fmt::format(", with no open ground within {:g} m", options_.snap_radius_m);
+  }
+  return tl::unexpected(
+      LegResult{.outcome = role_ == EndpointRole::kStart ? Outcome::kStartBlocked : Outcome::kGoalBlocked,
+                .detail = detail + ".",
+                .where = at});
+}
+
+std::optional<LegResult> EndpointResolver::resolve(const Place& place, double radius_m) {
+  const PlanePoint asked = context_.frame.to_plane(to_surface(place.geodetic()));
+  if (radius_m > 0) {
+    endpoint_ = endpoint_at(context_, asked, place.height_m, role_);
+    std::ranges::copy(edges_within(context_, asked, radius_m), std::back_inserter(endpoint_.access_edges));
+    if (!endpoint_.access_edges.empty()) {
+      return std::nullopt;
+    }
+  }
+  auto escape = role_ == EndpointRole::kStart ? ZoneEscape::from(asked, context_, budget_) : nullptr;
+  auto snapped = snap(escape ? escape->inside() : context_, place);
+  if (!snapped) {
+    return std::move(snapped.error());
+  }
+  const Waypoint point = snapped->point;
+  if (!escape || !context_.costmap.is_closed({point.at, point.at})) {
+    endpoint_ = escape ? endpoint_at(context_, point.at, point.height_m, role_) : std::move(*snapped);
+    snapped_from_ = point.at == asked ? std::nullopt : std::optional(asked);
+    return std::nullopt;
+  }
+  escape_ = std::move(escape);
+  escape_->start_at(point);
+  endpoint_ = {.point = point, .access_edges = escape_->find_exits([](const AccessEdge&) { return true; })};
+  if (!endpoint_.access_edges.empty()) {
+    return std::nullopt;
+  }
+  return budget_.is_spent()
+             ? budget_spent(options_, point.at)
+             : LegResult{.outcome = Outcome::kStartBlocked,
+                         .detail = "The start lies in a closed zone, with no passable way out.",
+                         .where = point.at};
+}
+
+ReachabilitySearch& EndpointResolver::reachability() {
+  if (!reachability_) {
+    reachability_ = std::make_unique<ReachabilitySearch>(context_, role_, budget_);
+    reachability_->add_seeds(endpoint_.access_edges);
+  }
+  return *reachability_;
+}
+
+bool EndpointResolver::reconnect(std::uint64_t largest_component, std::span<const AccessEdge> other_end) {
+  const bool can_change = escape_ || (moves_ < kMostMoves && (snapped_from_ || !options_.node_spacing_m));
+  if (!can_change || !reachability().exhausts_within(largest_component) ||
+      !(escape_ ? add_exits() : move_out_of_component(other_end))) {
+    return false;
+  }
+  ++budget_.statistics().retries;
+  return true;
+}
+
+// The exits so far lead nowhere, as into a hole in the zone.
+bool EndpointResolver::add_exits() {
+  const std::vector<AccessEdge> exits =
+      escape_->find_exits([&](const AccessEdge& exit) { return !reachability_->has_reached({&exit, 1}); });
+  std::ranges::copy(exits, std::back_inserter(endpoint_.access_edges));
+  reachability_->add_seeds(exits);
+  return !exits.empty();
+}
+
+bool EndpointResolver::move_out_of_component(std::span<const AccessEdge> other_end) {
+  ++moves_;
+  const auto leads_out = [&component = *reachability_, other_end](const Endpoint& next) {
+    component.add_seeds(next.access_edges);
+    return !component.exhausts_within(component.expanded() + kOutOfComponent) ||
+           component.has_reached(other_end);
+  };
+  if (snapped_from_) {
+    if (auto moved = nearest_endpoint(context_, *snapped_from_, role_, options_.snap_radius_m,
+                                      budget_.control(), leads_out)) {
+      endpoint_ = std::move(*moved);
+      return true;
+    }
+  }
+  snapped_from_.reset();
+  if (!options_.node_spacing_m && context_.permissions.may_leave_roads() && lead_out(leads_out)) {
+    return true;
+  }
+  moves_ = kMostMoves;
+  return false;
+}
+
+bool EndpointResolver::lead_out(const std::function<bool(const Endpoint&)>& leads_out) {
+  const auto is_beside_component = [&](PlanePoint point) {
+    const GridIndex cell = context_.grid.cell(point);
+    return std::ranges::any_of(std::array{0, 1, 2, 3}, [&](int corner) {
+      return reachability_->has_reached({cell.x + corner % 2, cell.y + corner / 2});
+    });
+  };
+  Resolution closer = context_.resolution;
+  closer.node_spacing_m /= kFinerBy;
+  const std::unique_ptr<QueryContext> finer = context_.at(closer);
+  const Endpoint inside = endpoint_at(*finer, endpoint_.point.at, endpoint_.point.height_m, role_);
+  ReachabilitySearch search(*finer, role_, budget_);
+  search.add_seeds(inside.access_edges);
+  while (const std::optional<AccessEdge> node = search.next_settled()) {
+    if (is_beside_component(node->road_node.at)) {
       continue;
     }
-    const PlanePoint heading = unit(segment.to - segment.from);
-    const double off_line_m = cross(heading, centre - segment.from);
-    const double half_chord_m = std::sqrt(std::max(0.0, radius_m * radius_m - off_line_m * off_line_m));
-    const double segment_m = distance(segment.from, segment.to);
-    const double fraction =
-        std::clamp((dot(heading, centre - segment.from) - half_chord_m + kTouchM) / segment_m, 0.0, 1.0);
-    route[i + 1] = {
-        .at = lerp(segment.from, segment.to, fraction),
-        .height_m = std::lerp(route[i].height_m, route[i + 1].height_m, static_cast<float>(fraction))};
-    route.resize(i + 2);
-    return;
+    if (Endpoint outside = endpoint_at(context_, node->road_node.at, std::nullopt, role_);
+        outside.point.on_ground && leads_out(outside)) {
+      const PricedRoute further{search.route_to(*node, inside), node->cost};
+      way_out_ = role_ == EndpointRole::kStart ? joined(way_out_, further) : joined(further, way_out_);
+      endpoint_ = std::move(outside);
+      return true;
+    }
+  }
+  return false;
+}
+
+void EndpointResolver::extend(LegResult& result) {
+  result.best = role_ == EndpointRole::kStart ? joined(way_out_, result.best) : joined(result.best, way_out_);
+  if (escape_ && !result.best.route.empty()) {
+    result.escape = escape_->lead_to(result.best.route);
   }
 }
 

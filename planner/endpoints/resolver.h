@@ -1,56 +1,71 @@
 #pragma once
 
-#include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 
-#include "planner/endpoints/leg_search.h"
+#include "planner/endpoints/escape.h"
+#include "planner/endpoints/leg_result.h"
+#include "planner/model/request.h"
 #include "planner/search/reachability.h"
 
 namespace overland {
 
-// How often it is worth freeing the ends of one route.
-constexpr int kMostReconnections = 4;
+// An endpoint that is enclosed with up to this many nodes may only seem so, for want of a node in some gap.
+constexpr std::uint64_t kLargestSmallComponent = 40'000;
 
-// An end of a search, with the means to get it out of a pocket that the lattice walls it into.
+// Joins a place to the lattice, for every kind of search: it snaps a place that is blocked, leads a start out
+// of closed zones, and reconnects an endpoint that proves to be enclosed.
 class EndpointResolver {
  public:
-  // The references must outlive this.
-  EndpointResolver(QueryContext& context, EndpointRole role, const SearchOptions& options,
+  // The references must outlive this. `name` is for messages: "the start", "via point 2".
+  EndpointResolver(QueryContext& context, EndpointRole role, const SearchOptions& options, std::string name,
                    SearchBudget& budget)
-      : context_(context), role_(role), options_(options), budget_(budget) {}
+      : context_(context), role_(role), options_(options), name_(std::move(name)), budget_(budget) {}
 
-  // Sets `end` to a goal, or to all within a radius of it. Returns why, if that is blocked.
-  std::optional<LegResult> locate_goal(const Place& goal, double radius_m, const std::string& name);
+  // Returns why, if the place has no endpoint. With a radius, a goal's endpoint is everywhere within it.
+  std::optional<LegResult> resolve(const Place& place, double radius_m = 0);
 
-  // From `end`, as it was when this was first called.
+  const Endpoint& endpoint() const { return endpoint_; }
+  const std::string& name() const { return name_; }
+  bool is_escaping() const { return escape_ != nullptr; }
+
+  // A search outwards from every endpoint that this has had.
   ReachabilitySearch& reachability();
 
-  // If the end is enclosed with no more than `largest_component` nodes: one that was moved is moved again, or
-  // else, if the options leave the node spacing open, it is led out across finer ground. The new end leads
-  // far, or to one of `other_end`. Returns whether there is one.
-  bool try_to_reconnect(std::uint64_t largest_component, std::span<const AccessEdge> other_end);
+  // Looks for another endpoint, if this one is enclosed with no more than `largest_component` nodes. A start
+  // in a closed zone gains further exits. A snapped endpoint is snapped elsewhere. Failing that, and unless
+  // the options fix the node spacing, it is led out across a finer lattice. The new endpoint leads far, or to
+  // one of `other_end`.
+  bool reconnect(std::uint64_t largest_component, std::span<const AccessEdge> other_end);
 
-  Endpoint end;
-  std::optional<PlanePoint> asked;  // Set while the end may be moved again.
-  PricedRoute way_out;              // Between `end` and the true end, across finer ground.
+  // The way between the endpoint and the place, in the direction of travel. Empty unless it was led out.
+  const PricedRoute& way_out() const { return way_out_; }
+
+  // Extends a route that begins or ends at the endpoint as far as the place.
+  void extend(LegResult& result);
 
  private:
+  tl::expected<Endpoint, LegResult> snap(QueryContext& context, const Place& place) const;
+  bool add_exits();
+  bool move_out_of_component(std::span<const AccessEdge> other_end);
   bool lead_out(const std::function<bool(const Endpoint&)>& leads_out);
 
   QueryContext& context_;
   EndpointRole role_;
-  const SearchOptions& options_;
+  SearchOptions options_;
+  std::string name_;
   SearchBudget& budget_;
+  Endpoint endpoint_;
+  std::optional<PlanePoint> snapped_from_;  // Set while the endpoint may be snapped again.
+  PricedRoute way_out_;
+  int moves_ = 0;
+  std::unique_ptr<ZoneEscape> escape_;
   std::unique_ptr<ReachabilitySearch> reachability_;
 };
 
-PricedRoute joined(PricedRoute first, const PricedRoute& second);
-
-// Cuts a route off where it first enters a circle, unless that is inside a bridge or tunnel.
-void stop_within(Route& route, PlanePoint centre, double radius_m);
+LegResult budget_spent(const SearchOptions& options, PlanePoint where);
+std::string off_terrain(const World& world, const Place& place, const std::string& name);
 
 }  // namespace overland

@@ -1,4 +1,5 @@
 #include "planner/endpoints/snap.h"
+#include "planner/costmap/describe.h"
 
 #include <fmt/core.h>
 
@@ -15,8 +16,8 @@ constexpr double kRingGapM = 0.25;
 constexpr double kRingGrowth = 0.04;
 constexpr int kRingPoints = 48;
 
-// The nearest point of each line within a radius, nearest first.
-std::vector<PlanePoint> line_points(QueryContext& context, PlanePoint at, double radius_m) {
+// The nearest point of each road within a radius, nearest first.
+std::vector<PlanePoint> road_points(QueryContext& context, PlanePoint at, double radius_m) {
   std::vector<PlanePoint> points;
   for (const RoadSegment& road : context.roads.near(PlaneBox{at, at}.grown(radius_m))) {
     const PlanePoint foot = lerp(road.from.at, road.to.at, nearest_fraction(road.segment(), at));
@@ -28,13 +29,13 @@ std::vector<PlanePoint> line_points(QueryContext& context, PlanePoint at, double
   return points;
 }
 
-std::optional<Endpoint> nearest_on_line(QueryContext& context, PlanePoint at, EndpointRole role,
+std::optional<Endpoint> nearest_on_road(QueryContext& context, PlanePoint at, EndpointRole role,
                                         double slack_m, const Control& control,
                                         const std::function<bool(const Endpoint&)>& accept) {
   double limit_m = kFrameReachM;
   double tried_m = -1;
   for (double radius_m = 50; tried_m < limit_m && !context.roads.empty(); radius_m *= 2) {
-    for (const PlanePoint point : line_points(context, at, std::min(radius_m, limit_m))) {
+    for (const PlanePoint point : road_points(context, at, std::min(radius_m, limit_m))) {
       throw_if_stopped(control);
       if (distance(point, at) <= tried_m || distance(point, at) > limit_m) {
         continue;
@@ -60,11 +61,14 @@ class CrossingTest {
         holders_.push_back(area.feature);
       }
     }
+    if (const Obstacle* cell = context.costmap.area_at(from, kImpassable)) {
+      holders_.push_back(cell->feature);
+    }
   }
 
   bool crosses(PlanePoint to) const {
     return context_.costmap.any_obstacle_edge({from_, to}, [&](const ObstacleEdge& obstacle_edge) {
-      // A point that is on a line has no side of it to keep to.
+      // A point that is on a road has no side of it to keep to.
       const bool starts_on_it = squared_distance(obstacle_edge.segment, from_) < 1e-6;
       const bool meets = obstacle_edge.stops({from_, from_}, kImpassable, 0)
                              ? crossing(obstacle_edge.segment, {from_, to}).has_value()
@@ -79,12 +83,6 @@ class CrossingTest {
   std::vector<const Feature*> holders_;
 };
 
-std::string describe(const World& world, const Feature& feature) {
-  const std::string& type = world.features().type_names()[feature.type];
-  return feature.name.empty() ? fmt::format("{} (id {})", type, feature.id)
-                              : fmt::format("{} \"{}\"", type, feature.name);
-}
-
 }  // namespace
 
 std::optional<Endpoint> nearest_endpoint(QueryContext& context, PlanePoint at, EndpointRole role,
@@ -94,23 +92,23 @@ std::optional<Endpoint> nearest_endpoint(QueryContext& context, PlanePoint at, E
     return std::nullopt;
   }
   if (!context.permissions.may_leave_roads()) {
-    return nearest_on_line(context, at, role, radius_m, control, accept);
+    return nearest_on_road(context, at, role, radius_m, control, accept);
   }
   const CrossingTest crossing_test(context, at);
-  const std::vector<PlanePoint> on_roads = line_points(context, at, radius_m);
-  auto next_on_line = on_roads.begin();
+  const std::vector<PlanePoint> on_roads = road_points(context, at, radius_m);
+  auto next_on_road = on_roads.begin();
   std::vector<PlanePoint> candidates;
   for (double ring_m = 0; ring_m < radius_m;) {
     throw_if_stopped(control);
     ring_m = std::min(radius_m, ring_m + std::max(kRingGapM, kRingGrowth * ring_m));
     candidates.clear();
-    while (next_on_line != on_roads.end() && distance(*next_on_line, at) <= ring_m) {
-      candidates.push_back(*next_on_line++);
+    while (next_on_road != on_roads.end() && distance(*next_on_road, at) <= ring_m) {
+      candidates.push_back(*next_on_road++);
     }
     for (int i = 0; i < kRingPoints; ++i) {
       const double angle = 2 * std::numbers::pi * i / kRingPoints;
       if (const PlanePoint point = at + ring_m * PlanePoint{std::sin(angle), std::cos(angle)};
-          context.is_open(point)) {
+          context.costmap.is_open(point)) {
         candidates.push_back(point);
       }
     }
@@ -128,68 +126,52 @@ std::optional<Endpoint> nearest_endpoint(QueryContext& context, PlanePoint at, E
 }
 
 std::string why_blocked(QueryContext& context, PlanePoint at) {
-  if (context.is_closed({at, at})) {
+  if (context.costmap.area_at(at, kClosed) != nullptr) {
     return "lies in a closed zone";
   }
   if (!context.permissions.may_leave_roads()) {
     return "is not on a road that the entity may use";
   }
   if (const Obstacle* area = context.costmap.area_at(at, kImpassable)) {
-    return "lies in " + describe(context.world, *area->feature);
+    return "lies in " + describe(context.permissions.world(), *area->feature);
   }
   if (const ObstacleEdge* near = context.costmap.obstacle({at, at}, kImpassable)) {
     return fmt::format("lies within the clearance of {:g} m of {}", context.costmap.clearance_m(),
-                       describe(context.world, *near->feature));
+                       describe(context.permissions.world(), *near->feature));
   }
-  if (!context.is_open(at)) {
-    return "lies in a void of the elevation data";
+  if (!context.costmap.is_open(at)) {
+    const Obstacle* area = context.costmap.area_at(at);
+    const ObstacleEdge* edge = context.costmap.obstacle({at, at});
+    return "lies in " +
+           describe_obstacle(context.permissions.world(),
+                             area != nullptr ? area->hazards : (edge != nullptr ? edge->hazards : kVoid),
+                             nullptr);
   }
   const PlanePoint corner = context.grid.point(context.grid.cell(at));
   const ObstacleEdge* beside = context.costmap.obstacle({at, corner}, kImpassable);
   return "is hemmed in by " +
-         (beside != nullptr ? describe(context.world, *beside->feature) : describe_refusals(context));
+         (beside != nullptr ? describe(context.permissions.world(), *beside->feature)
+                            : describe_refusals(context.permissions.mobility(), context.slopes.limits()));
 }
 
 std::string note_closed_road(QueryContext& context, PlanePoint at) {
-  const Network& network = context.world.network();
+  const Network& network = context.permissions.world().network();
   std::vector<SegmentIndex> near;
   network.segments_in(Box::around(context.frame.to_surface(at), kOnRoadM), near);
   for (const SegmentIndex index : near) {
     const Segment& segment = network.segments()[index];
-    const Feature& feature = context.world.features().all()[segment.feature];
+    const Feature& feature = context.permissions.world().features().all()[segment.feature];
     const PlaneSegment road{context.frame.to_plane(network.vertices()[segment.from].position),
                             context.frame.to_plane(network.vertices()[segment.to].position)};
     const Rules& rules = context.permissions.rules();
     if (feature.kind == Kind::kRoad && squared_distance(road, at) <= kOnRoadM * kOnRoadM &&
         !rules.follows(feature, true) && !rules.follows(feature, false)) {
       return fmt::format(
-          " It lies on {}{}, which the entity may not use.", describe(context.world, feature),
+          " It lies on {}{}, which the entity may not use.", describe(context.permissions.world(), feature),
           feature.max_weight_t ? fmt::format(" (weight limit {:g} t)", *feature.max_weight_t) : "");
     }
   }
   return {};
-}
-
-std::string describe_refusals(const QueryContext& context) {
-  const Mobility& mobility = context.permissions.mobility();
-  std::string rasters;
-  for (const RasterRule& rule : mobility.rasters) {
-    if (rule.values_are == RasterValues::kSpeedKmh ||
-        std::ranges::any_of(rule.ranges, &RasterRange::closed)) {
-      rasters += fmt::format(" or ground closed by the raster \"{}\"", rule.raster);
-    }
-  }
-  if (!context.slope_limits.any()) {
-    return fmt::format("ground that the metric refuses{}", rasters);
-  }
-  const double grade = std::min(mobility.max_grade_up_percent, mobility.max_grade_down_percent);
-  if (mobility.max_side_slope_percent < grade) {
-    return context.slope_limits.up < kRefused || context.slope_limits.down < kRefused
-               ? fmt::format("slopes over {:g}% or side slopes over {:g}%{}", grade,
-                             mobility.max_side_slope_percent, rasters)
-               : fmt::format("side slopes over {:g}%{}", mobility.max_side_slope_percent, rasters);
-  }
-  return fmt::format("slopes over {:g}%{}", grade, rasters);
 }
 
 }  // namespace overland

@@ -9,9 +9,9 @@
 
 namespace overland {
 
-// The nearest usable end to a blocked point that `accept` agrees to: within the radius, and not across any
-// impassable feature but those that the point lies in. A move that keeps to lines goes to the nearest line
-// however far it is, and the radius then limits how much further it may go for one that is accepted.
+// The nearest usable endpoint to a blocked point that `accept` agrees to: within the radius, and not across
+// any impassable feature but those that the point lies in. A move that keeps to roads goes to the nearest
+// road however far it is, and the radius then limits how much further it may go for one that is accepted.
 std::optional<Endpoint> nearest_endpoint(QueryContext& context, PlanePoint at, EndpointRole role,
                                          double radius_m, const Control& control,
                                          const std::function<bool(const Endpoint&)>& accept);
@@ -21,8 +21,5 @@ std::string why_blocked(QueryContext& context, PlanePoint at);
 
 // A sentence, with a space before it, if a point lies on a road that the entity may not use. Else empty.
 std::string note_closed_road(QueryContext& context, PlanePoint at);
-
-// "slopes over 30%", or whatever else can refuse a step that meets no obstacle.
-std::string describe_refusals(const QueryContext& context);
 
 }  // namespace overland

@@ -91,7 +91,7 @@ class TileMarker {
     }
   }
 
-  // An added road's ends also add lines to the nearest posts of whatever they join.
+  // An added road's endpoints also add roads to the nearest road nodes of whatever they join.
   void mark(const AddedRoad& road) {
     for (std::size_t i = 1; i < road.points.size(); ++i) {
       mark(box_of(road.points[i - 1], road.points[i]).grown(margin_m_ + 2 * kOnRoadM));
@@ -100,14 +100,14 @@ class TileMarker {
 
   // `changed` has an entry for each of the world's features.
   void mark_features(const std::vector<bool>& changed) {
-    const Network& network = context_.world.network();
+    const Network& network = context_.permissions.world().network();
     std::vector<Piece> pieces;
     std::vector<SegmentIndex> segments;
     mark_if([&](const PlaneBox& box) {
       const Box under = box_under(context_.frame, box);
       pieces.clear();
       segments.clear();
-      context_.world.features().pieces_in(under, true, pieces);
+      context_.permissions.world().features().pieces_in(under, true, pieces);
       network.segments_in(under, segments);
       const auto piece_changed = [&](const Piece& piece) {
         return changed[piece.feature] && Shape(piece, context_.frame).box().overlaps(box);
@@ -215,11 +215,12 @@ std::vector<Change> find_changes(const Mover& before, const Mover& after, QueryC
     const PlaneBox box = Shape(*zone, context.frame).box();
     zone->cost_factor ? marker.mark(box) : marker.mark_closure(box);
   }
-  const std::vector<bool> features = changed_features(before, after, context.world);
+  const std::vector<bool> features = changed_features(before, after, context.permissions.world());
   if (!features.empty()) {
     marker.mark_features(features);
   }
-  // The posts of added roads are named by counting them and their joints, so one change may rename them all.
+  // The road nodes of added roads are named by counting them and their joints, so one change may rename them
+  // all.
   if (!features.empty() || was.added_roads != is.added_roads) {
     for (const Overlay* overlay : {&was, &is}) {
       std::ranges::for_each(overlay->added_roads, [&](const AddedRoad& road) { marker.mark(road); });

@@ -16,7 +16,7 @@ namespace overland {
 // water, so that one can be repaired into the other.
 std::optional<std::size_t> count_changes(const FieldDefinition& a, const FieldDefinition& b);
 
-// Among the tiles that have keys, at least wherever an arc is not the same for `before` as for `after`, the
+// Among the tiles that have labels, at least wherever an arc is not the same for `before` as for `after`, the
 // mover of `ground`.
 std::vector<Change> find_changes(const Mover& before, const Mover& after, QueryContext& context,
                                  const SavedLabels& labels);

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "planner/graph/lattice_rules.h"
+#include "planner/graph/graph_options.h"
 #include "planner/metrics/registry.h"
 #include "planner/model/request.h"
 #include "terrain/world.h"

@@ -13,29 +13,27 @@ constexpr std::size_t kMostLevels = 11;
 
 // About what a ground and a lattice hold before they have looked at anything.
 constexpr std::size_t kEmptyBytes = std::size_t{256} << 10;
-constexpr std::size_t kLargestSpareBytes = std::size_t{64} << 20;
+constexpr std::size_t kLargestPooledBytes = std::size_t{64} << 20;
+
+}  // namespace
 
 // The spacing suits a journey across a third of the world, up to the longest that the finer spacings serve.
-std::unique_ptr<QueryContext> make_context(const FieldWorld& served, const FieldDefinition& definition) {
+QuerySettings settings_of(const FieldWorld& world, const FieldDefinition& definition) {
   constexpr double kLongestJourneyM = 50'000;
-  const World& world = *served.world;
-  const auto& extent = world.report().extent;
+  const auto& extent = world.world->report().extent;
   const double across_m = distance(to_surface({extent.south_deg, extent.west_deg, 0}),
                                    to_surface({extent.north_deg, extent.east_deg, 0}));
   const Place& first = definition.goals.front().place;
   const Frame frame({first.latitude_deg, first.longitude_deg, 0}, 0);
-  return std::make_unique<QueryContext>(
-      world, *served.metrics, definition.mover, frame,
-      choose_resolution(search_options_of(definition), std::min(across_m / 3, kLongestJourneyM),
-                        ElevationSampler(world, frame).cell_size({})));
+  return {world.metrics.get(), Permissions(*world.world, definition.mover), frame,
+          choose_resolution(search_options_of(definition), std::min(across_m / 3, kLongestJourneyM),
+                            ElevationSampler(*world.world, frame).cell_size({}))};
 }
-
-}  // namespace
 
 CostField::CostField(FieldWorld world, FieldDefinition definition, std::weak_ptr<CostField> like)
     : world_(std::move(world)),
       definition_(std::move(definition)),
-      context_(make_context(world_, definition_)),
+      context_(std::make_unique<QueryContext>(settings_of(world_, definition_))),
       like_(std::move(like)),
       search_bytes_(kEmptyBytes) {
   if (context_->steps.charges_turns()) {
@@ -72,7 +70,8 @@ std::optional<LegResult> CostField::locate_goals(const Control& control) {
     if (goals_located_ == definition_.goals.size()) {
       return sources_.empty() ? first_refusal_ : std::nullopt;
     }
-    auto refusal = add_sources(world_, definition_, goals_located_, *context_, under_lock, sources_);
+    auto refusal =
+        add_sources(definition_, goals_located_, largest_component_, *context_, under_lock, sources_);
     if (goals_located_++ == 0) {
       first_refusal_ = std::move(refusal);
     }
@@ -82,6 +81,22 @@ std::optional<LegResult> CostField::locate_goals(const Control& control) {
       control.on_progress({});
     }
   }
+}
+
+CostField& CostField::with_goals_reconnected(const Control& control) {
+  if (largest_component_ != kTinyComponent) {
+    return *this;
+  }
+  std::call_once(reconnecting_, [this] {
+    owned_reconnected_ = std::make_unique<CostField>(world_, definition_);
+    // Many goals share the work that a few would get.
+    owned_reconnected_->largest_component_ = std::clamp(4 * kLargestSmallComponent / definition_.goals.size(),
+                                                        kTinyComponent + 1, kLargestSmallComponent);
+    reconnected_ = owned_reconnected_.get();
+  });
+  CostField& other = *reconnected_;
+  other.locate_goals(control);
+  return other.sources_.size() > sources_.size() ? other : *this;
 }
 
 std::optional<Inheritance> CostField::inherit() {
@@ -109,10 +124,10 @@ FieldSearch& CostField::field_search(std::size_t level) {
   }
   searches_.resize(std::max(searches_.size(), level + 1));
   if (!searches_[level]) {
-    const LatticeRules rules{
-        .scale = CostScale(context_->typical_step().cost, kHalvingsInLevel * static_cast<int>(level)),
-        .search_direction = definition_.search_direction};
-    searches_[level] = std::make_unique<FieldSearch>(*context_, rules, sources_, base_cost_,
+    const GraphOptions options{.scale = CostScale(context_->segments.typical_step().cost,
+                                                  kHalvingsInLevel * static_cast<int>(level)),
+                               .search_direction = definition_.search_direction};
+    searches_[level] = std::make_unique<FieldSearch>(*context_, options, sources_, base_cost_,
                                                      level == 0 ? inherit() : std::nullopt);
   }
   return *searches_[level];
@@ -150,10 +165,12 @@ void CostField::grow(const std::function<SearchStatus(FieldSearch&)>& step, Sear
     if (bytes > control.memory_limit_bytes) {
       throw Failure(ErrorKind::kOverLimit,
                     fmt::format("the field needs more than the {} MB that one search may use; give a wider "
-                                "node_spacing_m or a lower max_cost",
+                                "node_spacing_m, or ask about less of it",
                                 control.memory_limit_bytes >> 20));
     }
-    level += status == SearchStatus::kOverflow ? 1 : 0;
+    if (status == SearchStatus::kOverflow) {
+      ++level;
+    }
     if (control.on_progress) {
       control.on_progress({.nodes_expanded = statistics.nodes_expanded});
     }
@@ -234,23 +251,24 @@ SettledLabels CostField::settle(double max_cost, SearchBudget& budget) {
 }
 
 std::shared_ptr<QueryContext> CostField::borrow_context() {
-  const auto bytes_of = [](const QueryContext& context) { return kEmptyBytes + context.memory_bytes(); };
+  const auto bytes_of = [](const QueryContext& context) {
+    return kEmptyBytes + context.costmap.memory_bytes();
+  };
   std::unique_ptr<QueryContext> context;
-  if (const std::scoped_lock lock(spares_mutex_); !spares_.empty()) {
-    context = std::move(spares_.back());
-    spares_.pop_back();
-    spare_bytes_ -= bytes_of(*context);
+  if (const std::scoped_lock lock(pool_mutex_); !pool_.empty()) {
+    context = std::move(pool_.back());
+    pool_.pop_back();
+    pool_bytes_ -= bytes_of(*context);
   }
   if (!context) {
-    context = std::make_unique<QueryContext>(*world_.world, *world_.metrics, definition_.mover, frame(),
-                                             context_->resolution);
+    context = std::make_unique<QueryContext>(QuerySettings(*context_));
   }
   return {context.release(), [this, bytes_of](QueryContext* borrowed) {
             std::unique_ptr<QueryContext> returned(borrowed);
-            if (bytes_of(*returned) <= kLargestSpareBytes) {
-              const std::scoped_lock lock(spares_mutex_);
-              spare_bytes_ += bytes_of(*returned);
-              spares_.push_back(std::move(returned));
+            if (bytes_of(*returned) <= kLargestPooledBytes) {
+              const std::scoped_lock lock(pool_mutex_);
+              pool_bytes_ += bytes_of(*returned);
+              pool_.push_back(std::move(returned));
             }
           }};
 }

@@ -15,7 +15,7 @@ namespace overland {
 
 constexpr double kUnlimited = std::numeric_limits<double>::infinity();
 
-// A field's keys, of which those up to `limit` are final.
+// A field's labels, of which those up to `limit` are final.
 struct SettledLabels {
   std::shared_ptr<const Snapshot> snapshot;
   Cost limit = 0;
@@ -27,7 +27,7 @@ struct SettledLabels {
 //
 // Thread-safe. Callers take turns at one search, a slice each, and hold no lock when they call on_progress;
 // one that is interrupted leaves its work to the rest. No answer depends on what was asked before, or on
-// whether the field was repaired from another. The calls that take an SearchBudget throw Interrupted or
+// whether the field was repaired from another. The calls that take a SearchBudget throw Interrupted or
 // Failure.
 class CostField {
  public:
@@ -38,11 +38,17 @@ class CostField {
   const FieldWorld& world() const { return world_; }
   const FieldDefinition& definition() const { return definition_; }
   const Frame& frame() const { return context_->frame; }
+  const Permissions& permissions() const { return context_->permissions; }
   const Grid& grid() const { return context_->grid; }
 
   // Locates the goals, which must come before any of the calls below. Returns why, if none can be used.
   std::optional<LegResult> locate_goals(const Control& control);
   std::span<const Source> sources() const { return sources_; }
+
+  // This field; or, if a goal proves to be in a small component that it can be led out of, one like it that
+  // begins outside too. Finding that out takes milliseconds, so it waits for a place that this field does not
+  // reach.
+  CostField& with_goals_reconnected(const Control& control);
 
   struct Query {
     const Endpoint& end;
@@ -51,22 +57,25 @@ class CostField {
     std::uint64_t patience = std::numeric_limits<std::uint64_t>::max();  // Expansions, while out of sight.
   };
 
-  // Empty if the end is cut off or too dear, or if patience runs out before the field reaches it.
+  // Empty if the endpoint is cut off or too dear, or if patience runs out before the field reaches it.
   std::optional<ExtractedPath> extract_path(const Query& query, SearchBudget& budget);
 
   SettledLabels settle(double max_cost, SearchBudget& budget);
 
-  // Runs brief work on the field's own ground, which has all that the search has seen. It holds up others.
+  // Runs brief work on the field's own context, which has all that the search has seen. It holds up others.
   template <class Work>
   auto with_context(const Work& work) {
     const auto turn = take_turn();
     return work(*context_);
   }
 
-  // A ground like the field's, for one thread to keep for a while. It must be let go before the field is.
+  // A context like the field's, for one thread to keep for a while. It must be let go before the field is.
   std::shared_ptr<QueryContext> borrow_context();
 
-  std::size_t memory_bytes() const { return search_bytes_ + spare_bytes_; }
+  std::size_t memory_bytes() const {
+    const CostField* const other = reconnected_;
+    return search_bytes_ + pool_bytes_ + (other != nullptr ? other->memory_bytes() : 0);
+  }
 
  private:
   std::unique_lock<std::mutex> take_turn();
@@ -74,7 +83,7 @@ class CostField {
   std::optional<Inheritance> inherit();
   std::optional<ExtractedPath> shortest_way(const Endpoint& end) const;
 
-  // Calls `step` under the lock, with the finest growth that has not overflowed, until it returns kSettled or
+  // Calls `step` under the lock, with the finest scale that has not overflowed, until it returns kSettled or
   // kExhausted.
   void grow(const std::function<SearchStatus(FieldSearch&)>& step, SearchBudget& budget);
 
@@ -82,6 +91,11 @@ class CostField {
   const FieldDefinition definition_;
   const std::unique_ptr<QueryContext> context_;
   double base_cost_ = kUnlimited;
+  std::uint64_t largest_component_ = kTinyComponent;  // That a goal is led out of.
+
+  std::once_flag reconnecting_;
+  std::unique_ptr<CostField> owned_reconnected_;
+  std::atomic<CostField*> reconnected_ = nullptr;
 
   std::mutex turnstile_;
   std::mutex mutex_;
@@ -92,10 +106,14 @@ class CostField {
   std::vector<std::unique_ptr<FieldSearch>>
       searches_;  // Each with a coarser scale, for what overflows the last.
 
-  std::mutex spares_mutex_;
-  std::vector<std::unique_ptr<QueryContext>> spares_;
+  std::mutex pool_mutex_;
+  std::vector<std::unique_ptr<QueryContext>> pool_;
   std::atomic<std::size_t> search_bytes_ = 0;
-  std::atomic<std::size_t> spare_bytes_ = 0;
+  std::atomic<std::size_t> pool_bytes_ = 0;
 };
+
+// A field's lattice: aligned to north at its first goal, with a spacing that suits the world rather than any
+// one journey.
+QuerySettings settings_of(const FieldWorld& world, const FieldDefinition& definition);
 
 }  // namespace overland

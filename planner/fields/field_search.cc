@@ -20,13 +20,13 @@ std::size_t bytes_of(const Snapshot& snapshot) {
 
 }  // namespace
 
-FieldSearch::FieldSearch(QueryContext& context, const LatticeRules& rules, std::span<const Source> sources,
+FieldSearch::FieldSearch(QueryContext& context, const GraphOptions& options, std::span<const Source> sources,
                          double base_cost, std::optional<Inheritance> inheritance)
     : sources_(sources),
       base_cost_(base_cost),
       inherited_(inheritance ? inheritance->snapshot : nullptr),
-      lattice_(context, rules, never_stops_),
-      search_(lattice_, rules.scale.bucket_bits()) {
+      lattice_(context, options, never_stops_),
+      search_(lattice_, options.scale.bucket_bits()) {
   if (inherited_) {
     lattice_.inherit(inherited_->labels);
     inherited_bytes_ = bytes_of(*inherited_);
@@ -89,7 +89,7 @@ ExtractedPath FieldSearch::extract_path(const Endpoint& end, const Entrance& ent
   NodeIndex node = entrance.edge->node(lattice_);
   ExtractedPath path{.cost = cost_of(entrance.label), .route = {waypoint_at(entrance.edge->road_node)}};
   Route& route = path.route;
-  // The link is not counted, so that even the shortest descent takes a step down the field.
+  // The access edge is not counted, so that even the shortest descent takes a step down the field.
   for (double covered_m = 0; covered_m < length_m || !route.back().on_ground;) {
     if (const auto seed = seeds_.find(node);
         seed != seeds_.end() && seed->second.label == lattice_.label(node)) {
@@ -125,7 +125,7 @@ std::shared_ptr<const Snapshot> FieldSearch::snapshot() {
             {.grid_node = index, .road_node = index ? RoadNode{} : lattice_.road_node(entry.node)});
       }
     });
-    // What it shares with the inherited keys is counted already.
+    // What it shares with the inherited labels is counted already.
     const std::size_t bytes = bytes_of(*snapshot);
     latest_bytes_ =
         std::min(bytes, bytes - std::min(bytes, inherited_bytes_) + lattice_.node_limit() * sizeof(Cost));

@@ -18,7 +18,7 @@ struct Inheritance {
   std::vector<Change> changed;
 };
 
-// The way from an end down to a source, or the first part of it.
+// The way from an endpoint down to a source, or the first part of it.
 struct ExtractedPath {
   double cost = 0;  // Of the whole way.
   Route route;
@@ -28,11 +28,11 @@ struct ExtractedPath {
 // A field's search at one scale of costs. It serves one thread at a time. After an exception it is unsound.
 class FieldSearch {
  public:
-  // Keys count from `base_cost`, which no source undercuts. The ground and the sources must outlive this.
-  FieldSearch(QueryContext& context, const LatticeRules& rules, std::span<const Source> sources,
+  // Labels count from `base_cost`, which no source undercuts. The context and the sources must outlive this.
+  FieldSearch(QueryContext& context, const GraphOptions& options, std::span<const Source> sources,
               double base_cost, std::optional<Inheritance> inheritance);
 
-  // Runs one slice. Keys up to `limit` are final once it returns anything but kPaused, and not before.
+  // Runs one slice. Labels up to `limit` are final once it returns anything but kPaused, and not before.
   SearchStatus advance(Cost limit);
 
   // Capped at kCostLimit, which means too much for this scale.
@@ -40,7 +40,7 @@ class FieldSearch {
   double cost_of(Cost label) const { return base_cost_ + scale().to_metric(label); }
   double cost_per_label() const { return scale().to_metric(1); }
 
-  // The cheapest way onto the lattice so far. Its key is kNever if there is none.
+  // The cheapest way onto the lattice so far. Its label is kNever if there is none.
   struct Entrance {
     Cost label = kNever;
     const AccessEdge* edge = nullptr;
@@ -58,11 +58,11 @@ class FieldSearch {
   std::size_t memory_bytes() const;
 
  private:
-  const CostScale& scale() const { return lattice_.rules().scale; }
+  const CostScale& scale() const { return lattice_.options().scale; }
   void seed_search();
 
-  // A slice always runs to its end: the search is not one caller's to abandon. Each looks at its own limit of
-  // memory between slices.
+  // A slice always runs to its endpoint: the search is not one caller's to abandon. Each looks at its own
+  // limit of memory between slices.
   const Control never_stops_{.memory_limit_bytes = std::numeric_limits<std::size_t>::max()};
   std::span<const Source> sources_;
   double base_cost_;

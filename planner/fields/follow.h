@@ -31,10 +31,10 @@ struct FieldRoute {
 // A finished route that keeps all that plan_route promises. The field must be a backward one.
 Expected<FieldRoute> follow_field(CostField& field, const FieldRequest& request, const Control& control = {});
 
-// The first `horizon_m` of a route, from the goal's field. Each such path ends lower in the field than it
-// began, so one after another they arrive. The request has no via points, and of its search options only the
-// node spacing and the snap radius are read.
+// The route as far as the request's horizon, on the lattice of the goal's field. Each such path ends nearer
+// the goal than it began, by that lattice's costs, so one after another they arrive. The request has no via
+// points, and of its search options only the node spacing and the snap radius are read.
 Expected<PlanResult> plan_to_horizon(FieldCache& fields, const FieldWorld& world, const PlanRequest& request,
-                                     double horizon_m, const Control& control = {});
+                                     const Control& control = {});
 
 }  // namespace overland

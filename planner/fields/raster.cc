@@ -9,7 +9,7 @@
 namespace overland {
 namespace {
 
-// Calls `visit(node, key)` for each settled node, perhaps more than once.
+// Calls `visit(node, label)` for each settled node, perhaps more than once.
 template <class Visit>
 void for_each_settled(const SettledLabels& settled, bool roads_only, const Visit& visit) {
   for (const auto& [index, labels] : settled.snapshot->labels) {
@@ -33,7 +33,7 @@ void for_each_settled(const SettledLabels& settled, bool roads_only, const Visit
 
 CostRaster rasterise(CostField& field, double max_cost, const Control& control) {
   SearchBudget budget(control, std::numeric_limits<std::uint64_t>::max());
-  const SettledLabels settled = field.settle(max_cost, budget);
+  const SettledLabels settled = field.with_goals_reconnected(control).settle(max_cost, budget);
   const bool roads_only = field.definition().mover.move_type == MoveType::kRoadsOnly;
   GridIndex least = field.grid().cell(field.sources().front().end.point.at);
   GridIndex most = least;

@@ -13,7 +13,7 @@ constexpr double kMarginSteps = 4;
 
 std::vector<Reach> find_reach(CostField& field, std::span<const double> limits, const Control& control) {
   const double step_cost =
-      field.with_context([](QueryContext& context) { return context.typical_step().cost; });
+      field.with_context([](QueryContext& context) { return context.segments.typical_step().cost; });
   const CostRaster raster = rasterise(field, std::ranges::max(limits) + kMarginSteps * step_cost, control);
   const PlanePoint origin = field.grid().point(raster.first);
   const double spacing_m = field.grid().spacing_m();

@@ -8,7 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "planner/search/best_first.h"
+#include "planner/dijkstra/best_first.h"
 #include "planner/search/endpoint.h"
 
 namespace overland {
@@ -16,17 +16,18 @@ namespace overland {
 // A search, stopped anywhere, in a form that a search of nearly the same graph can go on from.
 struct Snapshot {
   SavedLabels labels;
-  std::vector<std::pair<AccessEdge, Cost>> seeds;  // Only the nodes of these links count.
+  std::vector<std::pair<AccessEdge, Cost>> seeds;  // Only the nodes of these access edges count.
   std::vector<AccessEdge> waiting;                 // The nodes that were in the queue.
 };
 
 // A tile that has arcs, in or out, that are not as they were.
 struct Change {
   TileIndex tile;
-  std::optional<PlaneBox> within;  // If set, they have both ends in here, and the tile's posts are the same.
+  std::optional<PlaneBox>
+      within;  // If set, they have both endpoints in here, and the tile's road nodes are the same.
 };
 
-// Where a search begins: the key that a node is given, and which of the field's sources gives it.
+// Where a search begins: the label that a node is given, and which of the field's sources gives it.
 struct Seed {
   Cost label = kNever;
   std::uint32_t source = 0;
@@ -34,15 +35,15 @@ struct Seed {
 };
 using Seeds = std::unordered_map<NodeIndex, Seed>;
 
-// Makes a snapshot's keys fit a changed graph, so that the usual search can settle them.
+// Makes a snapshot's labels fit a changed graph, so that the usual search can settle them.
 //
-// A search ends with the one right answer from any state in which each key is at least what a seed or a
-// neighbour offers, and each node that could improve a neighbour is queued. So this forgets the keys that
+// A search endpoints with the one right answer from any state in which each label is at least what a seed or
+// a neighbour offers, and each node that could improve a neighbour is queued. So this forgets the labels that
 // have lost that support, lowest first, since each may have supported others; and queues the changed tiles
 // and the rim of what it forgot. Tiles that neither touches are never built.
 class Repair {
  public:
-  // The lattice has inherited the snapshot's keys. The references must outlive this.
+  // The lattice has inherited the snapshot's labels. The references must outlive this.
   Repair(Lattice& lattice, const Snapshot& snapshot, std::vector<Change> changed, const Seeds& seeds);
 
   // Does a slice of the work. Returns whether all is done, and the search has been told where to go on.
@@ -53,13 +54,13 @@ class Repair {
   void suspect(NodeIndex node);
   void reopen(NodeIndex node);
   void examine(NodeIndex node);
-  bool is_seeded(NodeIndex node, Cost label) const;  // At that key or less.
+  bool is_seeded(NodeIndex node, Cost label) const;  // At that label or less.
   bool first_time(std::vector<bool>& seen, NodeIndex node) const;
 
   Lattice& lattice_;
   const Seeds& seeds_;
   std::vector<Change> changed_;  // Those still to be looked at.
-  // A key in the high half and its node in the low.
+  // A label in the high half and its node in the low.
   std::priority_queue<std::uint64_t, std::vector<std::uint64_t>, std::greater<>> suspects_;
   std::vector<NodeIndex> reopened_;
   std::vector<bool> is_suspected_;

@@ -4,9 +4,6 @@
 
 #include <limits>
 
-#include "planner/endpoints/departure.h"
-#include "planner/endpoints/resolver.h"
-
 namespace overland {
 
 SearchOptions search_options_of(const FieldDefinition& definition) {
@@ -15,43 +12,24 @@ SearchOptions search_options_of(const FieldDefinition& definition) {
           .max_expansions = std::numeric_limits<std::uint64_t>::max()};
 }
 
-std::optional<LegResult> add_sources(const FieldWorld& world, const FieldDefinition& definition,
-                                     std::uint32_t goal, QueryContext& context, const Control& control,
-                                     std::vector<Source>& sources) {
+std::optional<LegResult> add_sources(const FieldDefinition& definition, std::uint32_t goal,
+                                     std::uint64_t largest_component, QueryContext& context,
+                                     const Control& control, std::vector<Source>& sources) {
   const FieldGoal& given = definition.goals[goal];
-  const SearchOptions options = search_options_of(definition);
-  const EndpointRole role =
-      definition.search_direction == SearchDirection::kBackward ? EndpointRole::kGoal : EndpointRole::kStart;
-  const char* const kind = role == EndpointRole::kGoal ? "goal" : "start";
-  const std::string name =
-      definition.goals.size() == 1 ? fmt::format("the {}", kind) : fmt::format("{} {}", kind, goal);
-  SearchBudget budget(control, options.max_expansions);
-
-  EndpointResolver resolver(context, role, options, budget);
-  double cost = given.initial_cost;
-  if (role == EndpointRole::kGoal) {
-    if (auto refusal = resolver.locate_goal(given.place, given.radius_m, name)) {
-      return refusal;
-    }
-  } else {
-    const Cross stay = [&](const LegQuery& query) {
-      resolver.end = query.start;
-      resolver.asked = query.asked_start;
-      return LegResult{.best = {{query.start.point}}};
-    };
-    const PlanRequest request{.start = given.place, .mover = definition.mover, .search = options};
-    const Departure departure = depart(context, *world.metrics, request, {.start_name = name}, stay, budget);
-    if (departure.result.outcome != Outcome::kFound) {
-      return departure.result;
-    }
-    cost += departure.result.best.cost;
+  const bool is_goal = definition.search_direction == SearchDirection::kBackward;
+  const char* const kind = is_goal ? "goal" : "start";
+  SearchBudget budget(control, kNoBudget);
+  EndpointResolver resolver(
+      context, is_goal ? EndpointRole::kGoal : EndpointRole::kStart, search_options_of(definition),
+      definition.goals.size() == 1 ? fmt::format("the {}", kind) : fmt::format("{} {}", kind, goal), budget);
+  if (std::optional<LegResult> refusal = resolver.resolve(given.place, is_goal ? given.radius_m : 0)) {
+    return refusal;
   }
-
-  std::vector<Source> found{{.goal = goal, .end = resolver.end, .cost = cost}};
-  for (int tries = 0; tries < kMostReconnections && resolver.try_to_reconnect(kLargestFieldComponent, {});
-       ++tries) {
-    found.push_back({goal, resolver.end, resolver.way_out.route, cost + resolver.way_out.cost});
-  }
+  std::vector<Source> found;
+  do {
+    found.push_back(
+        {goal, resolver.endpoint(), resolver.way_out().route, given.initial_cost + resolver.way_out().cost});
+  } while (resolver.reconnect(largest_component, {}));
   std::ranges::move(found, std::back_inserter(sources));
   return std::nullopt;
 }

@@ -4,30 +4,30 @@
 #include <optional>
 #include <vector>
 
-#include "planner/endpoints/leg_search.h"
+#include "planner/endpoints/resolver.h"
 #include "planner/fields/definition.h"
 
 namespace overland {
 
-// An enclosure of more nodes than this is taken as real. Far less than one plan allows, since every goal and
-// every start that is cut off is tried.
-constexpr std::uint64_t kLargestFieldComponent = 300;
+// Every goal of every field is tested for an enclosure of this many nodes, which takes next to no time. The
+// full test waits until it is needed: see CostField::with_goals_reconnected.
+constexpr std::uint64_t kTinyComponent = 300;
 
-// An end that a field grows from.
+// An endpoint that a field grows from.
 struct Source {
   std::uint32_t goal = 0;  // Into the definition's.
   Endpoint end;
-  Route way_in;     // From `end` on to the goal, where that lies in a pocket. Else empty.
+  Route way_in;     // From `end` on to the goal, where that lies in a small component. Else empty.
   double cost = 0;  // Of that, with the goal's initial cost.
 };
 
-// The options that a field's ends are found by.
+// The options that a field's endpoints are found by.
 SearchOptions search_options_of(const FieldDefinition& definition);
 
 // Appends the sources of one goal: where it lies, and also where it is led out to if it is walled in.
 // Returns why, if it has none.
-std::optional<LegResult> add_sources(const FieldWorld& world, const FieldDefinition& definition,
-                                     std::uint32_t goal, QueryContext& context, const Control& control,
-                                     std::vector<Source>& sources);
+std::optional<LegResult> add_sources(const FieldDefinition& definition, std::uint32_t goal,
+                                     std::uint64_t largest_component, QueryContext& context,
+                                     const Control& control, std::vector<Source>& sources);
 
 }  // namespace overland

@@ -1,7 +1,6 @@
 #include "planner/fields/steering.h"
 
-#include "planner/fields/journey.h"
-#include "planner/smoothing/polyline.h"
+#include "planner/fields/field_route.h"
 
 namespace overland {
 namespace {
@@ -32,20 +31,21 @@ PlanePoint aim_along(const Route& route, QueryContext& context) {
     segments.push_back({to == first ? here : route[to - 1].at, route[to].at});
     segments.push_back({here, route[to].at});
   }
-  const std::vector<SegmentPrice> prices = context.segments.price(segments, context.slope_limits);
+  const std::vector<SegmentPrice> prices = context.segments.price(segments, context.slopes.limits());
   PlanePoint aim = route[first].at;
   double along_cost = prices.front().cost;
   for (std::size_t i = 2; i < segments.size(); i += 2) {
     along_cost += prices[i].cost;
-    if (prices[i + 1].cost < along_cost * (1 + 1e-4) && is_clear(here, segments[i].to, context)) {
+    if (prices[i + 1].cost < along_cost * (1 + 1e-4) && context.costmap.is_clear({here, segments[i].to})) {
       aim = segments[i].to;
     }
   }
   return aim;
 }
 
-Steering steer_along(const Journey& journey, const Place& start, QueryContext& context) {
-  const auto& [result, escape] = journey.departure;
+Steering steer_along(const FieldLeg& leg, const Place& start, QueryContext& context) {
+  const LegResult& result = leg.result;
+  const std::optional<RouteSection>& escape = result.escape;
   if (result.outcome != Outcome::kFound) {
     return {.outcome = result.outcome};
   }
@@ -67,26 +67,26 @@ Steering steer_along(const Journey& journey, const Place& start, QueryContext& c
 
 Steering steer(CostField& field, const FieldRequest& request, const Control& control) {
   SearchBudget budget(control, kNoBudget);
-  const JourneyLimits limits{.max_cost = request.max_cost.value_or(kUnlimited),
-                             .length_m = kLookAheadSteps * field.grid().spacing_m(),
-                             .on_either_level = true};
-  if (const std::optional<Journey> journey = travel_plainly(field, request.start, limits, budget)) {
+  const FieldLimits limits{.max_cost = request.max_cost.value_or(kUnlimited),
+                           .length_m = kLookAheadSteps * field.grid().spacing_m(),
+                           .on_either_level = true};
+  if (const std::optional<FieldLeg> leg = look_up_plainly(field, request.start, limits, budget)) {
     return field.with_context(
-        [&](QueryContext& context) { return steer_along(*journey, request.start, context); });
+        [&](QueryContext& context) { return steer_along(*leg, request.start, context); });
   }
   const std::shared_ptr<QueryContext> context = field.borrow_context();
-  return steer_along(travel(field, *context, request.start, limits, budget), request.start, *context);
+  return steer_along(look_up(field, *context, request.start, limits, budget), request.start, *context);
 }
 
 FieldCost cost_in_field(CostField& field, const Place& place, std::optional<double> max_cost,
                         const Control& control) {
   SearchBudget budget(control, kNoBudget);
-  const JourneyLimits limits{max_cost.value_or(kUnlimited), 0};
-  std::optional<Journey> journey = travel_plainly(field, place, limits, budget);
-  if (!journey) {
-    journey = travel(field, *field.borrow_context(), place, limits, budget);
+  const FieldLimits limits{max_cost.value_or(kUnlimited), 0};
+  std::optional<FieldLeg> leg = look_up_plainly(field, place, limits, budget);
+  if (!leg) {
+    leg = look_up(field, *field.borrow_context(), place, limits, budget);
   }
-  return {journey->departure.result.outcome, journey->departure.result.best.cost};
+  return {leg->result.outcome, leg->result.best.cost};
 }
 
 }  // namespace overland

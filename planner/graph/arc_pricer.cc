@@ -14,21 +14,19 @@ constexpr std::size_t kRoadEdgesAtOnce = 1024;
 
 }  // namespace
 
-TileArcs ArcPricer::price(const Numbers& numbers) {
+TileArcs ArcPricer::price() {
   const auto sites = road_nodes_.sites();
-  const std::vector<Cost> estimates = rules_.heuristic.at(road_nodes_.road_nodes());
-  elsewhere_ = static_cast<std::uint32_t>(kTileNodes + sites.size());
+  elsewhere_ = static_cast<std::uint32_t>(kPaddedNodes + sites.size());
   terminals_.resize(sites.size());
   for (std::uint32_t site = 0; site < sites.size(); ++site) {
-    terminals_[site] = {numbers.of_road_node[site], estimates[site],
-                        is_in_tile(sites[site].cell) ? kTileNodes + site : elsewhere_};
+    terminals_[site] = {kPaddedNodes + site, is_in_tile(sites[site].cell) ? kPaddedNodes + site : elsewhere_};
   }
   listed_.clear();
   listed_.reserve(12 * sites.size());
   connectors_.clear();
   connectors_.reserve(ConnectorPricer::kMostAtOnce);
-  TileArcs arcs;
-  // These come first, and so win ties.
+  TileArcs arcs{.road_nodes = {road_nodes_.road_nodes().begin(), road_nodes_.road_nodes().end()}};
+  // Road edges come first, and so win ties.
   arcs.along.reserve(2 * road_nodes_.road_edges().size() + 1);
   arcs.along.emplace_back();
   for (auto rest = road_nodes_.road_edges(); !rest.empty();) {
@@ -37,12 +35,12 @@ TileArcs ArcPricer::price(const Numbers& numbers) {
     rest = rest.subspan(count);
   }
   for (std::uint32_t site = 0; site < sites.size(); ++site) {
-    if (sites[site].joinable && sites[site].cell.x < kTileSide && sites[site].cell.y < kTileSide) {
-      join_to_grid(site, numbers);
+    if (sites[site].connectable && sites[site].cell.x < kTileSide && sites[site].cell.y < kTileSide) {
+      connect_to_grid(site);
     }
   }
   for (const auto& [first, second] : road_nodes_.close_pairs()) {
-    join_road_nodes(first, second);
+    connect_road_nodes(first, second);
   }
   price_connectors();
   sort_into(arcs);
@@ -50,16 +48,16 @@ TileArcs ArcPricer::price(const Numbers& numbers) {
 }
 
 void ArcPricer::list_both_ways(const Terminal& from, const Terminal& to) {
-  listed_.push_back({from.source, {to.node, to.heuristic - from.heuristic}});
-  listed_.push_back({to.source, {from.node, from.heuristic - to.heuristic}});
+  listed_.push_back({from.source, {to.node}});
+  listed_.push_back({to.source, {from.node}});
 }
 
-// To the hops last listed.
+// Gives the arcs last listed their costs.
 void ArcPricer::add_costs(std::span<const float> costs) {
-  vectorised([costs, listed = std::span(listed_).last(costs.size()), scale = rules_.scale] {
+  vectorised([costs, listed = std::span(listed_).last(costs.size()), scale = options_.scale] {
 #pragma GCC ivdep
     for (std::size_t i = 0; i < costs.size(); ++i) {
-      listed[i].arc.cost = reduced(scale.of_step(costs[i]), listed[i].arc.cost);
+      listed[i].arc.cost = scale.of_step(costs[i]);
     }
   });
 }
@@ -68,7 +66,7 @@ void ArcPricer::list_road_edges(std::span<const TileRoads::RoadEdge> road_edges,
                                 std::vector<TileArcs::Along>& along) {
   throw_if_stopped(control_);
   const auto sites = road_nodes_.sites();
-  const bool is_forward = rules_.search_direction == SearchDirection::kForward;
+  const bool is_forward = options_.search_direction == SearchDirection::kForward;
   std::vector<RouteSegment> segments;
   std::vector<float> costs;
   segments.reserve(2 * road_edges.size());
@@ -93,27 +91,27 @@ void ArcPricer::list_road_edges(std::span<const TileRoads::RoadEdge> road_edges,
       along.push_back({segment.road, segment.grade});
     }
   }
-  const std::vector<SegmentPrice> prices = context_.segments.price(segments, context_.slope_limits);
+  const std::vector<SegmentPrice> prices = context_.segments.price(segments, context_.slopes.limits());
   for (std::size_t i = 0; i < costs.size(); ++i) {
     costs[i] += static_cast<float>(prices[i].cost);
   }
   add_costs(costs);
 }
 
-Connector::End ArcPricer::endpoint_at(std::uint32_t site) const {
+Connector::End ArcPricer::connector_end(std::uint32_t site) const {
   const RoadNode& road_node = road_nodes_.road_nodes()[site];
   return {road_node.at, &tile_nodes_.map_tile().surface_at_nearest_node(context_.grid, road_node.at),
           road_node.height_m};
 }
 
-void ArcPricer::join_to_grid(std::uint32_t site, const Numbers& numbers) {
+void ArcPricer::connect_to_grid(std::uint32_t site) {
   if (connectors_.size() + 4 > ConnectorPricer::kMostAtOnce) {
     price_connectors();
   }
   const CostmapTile& map_tile = tile_nodes_.map_tile();
   const TileNodes::Nodes& nodes = tile_nodes_.nodes();
   const GridIndex cell = road_nodes_.sites()[site].cell;
-  const Connector::End road_node = endpoint_at(site);
+  const Connector::End road_node = connector_end(site);
   const auto obstacle_edges = map_tile.bin(cell.x, cell.y);
   for (int corner = 0; corner < 4; ++corner) {
     const GridIndex local{cell.x + corner % 2, cell.y + corner / 2};
@@ -122,19 +120,17 @@ void ArcPricer::join_to_grid(std::uint32_t site, const Numbers& numbers) {
       continue;
     }
     const PlanePoint at = context_.grid.point(map_tile.tile.node(local.x, local.y));
-    const bool is_blocked = std::ranges::any_of(obstacle_edges, [&](std::uint32_t i) {
-      return map_tile.obstacle_edges[i].stops({road_node.at, at}, kOffRoadHazards,
-                                              context_.costmap.clearance_m());
-    });
-    connectors_.push_back({road_node, {at, &map_tile.surface_of(node), nodes.height_m[node]}, is_blocked});
-    list_both_ways(
-        terminals_[site],
-        {number_of(local, numbers.first_of_tile), nodes.heuristic[node],
-         is_in_tile(local) ? static_cast<std::uint32_t>(local.y * kTileSide + local.x) : elsewhere_});
+    const float penalty_s =
+        map_tile.penalty_s({road_node.at, at}, obstacle_edges, context_.costmap.clearance_m());
+    connectors_.push_back({road_node,
+                           {at, &map_tile.surface_of(node), nodes.height_m[node]},
+                           static_cast<float>(context_.segments.cost_of_penalty(penalty_s))});
+    list_both_ways(terminals_[site],
+                   {static_cast<std::uint32_t>(node), is_in_tile(local) ? node : elsewhere_});
   }
 }
 
-void ArcPricer::join_road_nodes(std::uint32_t first, std::uint32_t second) {
+void ArcPricer::connect_road_nodes(std::uint32_t first, std::uint32_t second) {
   if (terminals_[first].source == elsewhere_ && terminals_[second].source == elsewhere_) {
     return;
   }
@@ -142,22 +138,22 @@ void ArcPricer::join_road_nodes(std::uint32_t first, std::uint32_t second) {
     price_connectors();
   }
   const PlaneSegment way{road_nodes_.road_nodes()[first].at, road_nodes_.road_nodes()[second].at};
-  // Two posts inside an obstacle have no outline between them to stop the hop.
-  connectors_.push_back(
-      {endpoint_at(first), endpoint_at(second),
-       context_.costmap.obstacle(way) != nullptr || context_.costmap.area_at(way.from) != nullptr});
+  const float penalty_s =
+      context_.costmap.is_clear(way) ? context_.costmap.crossing_penalty_s(way) : kRefused;
+  connectors_.push_back({connector_end(first), connector_end(second),
+                         static_cast<float>(context_.segments.cost_of_penalty(penalty_s))});
   list_both_ways(terminals_[first], terminals_[second]);
 }
 
 void ArcPricer::price_connectors() {
   throw_if_stopped(control_);
   if (!connectors_.empty()) {
-    add_costs(connector_pricer_.price(connectors_, tile_nodes_.map_tile().cell, rules_.search_direction));
+    add_costs(connector_pricer_.price(connectors_, tile_nodes_.map_tile().cell, options_.search_direction));
     connectors_.clear();
   }
 }
 
-// By counting, from the last hop back, which leaves each source's entry at its start.
+// A counting sort. Going from the last arc back leaves each node's entry of `first` at the start of its arcs.
 void ArcPricer::sort_into(TileArcs& arcs) const {
   arcs.first.assign(elsewhere_ + 1, 0);
   for (const Listed& listed : listed_) {

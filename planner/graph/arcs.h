@@ -4,29 +4,32 @@
 #include <span>
 #include <vector>
 
-#include "planner/search/bucket_queue.h"
-#include "terrain/features/feature.h"
+#include "planner/costmap/grid.h"
+#include "planner/costmap/roads.h"
+#include "planner/graph/cost.h"
 
 namespace overland {
 
-// An arc that begins or ends at a post.
+// One direction of a road edge or of a connector: any arc but those between two grid nodes.
 struct Arc {
-  NodeIndex to = 0;
-  Cost cost = kNever;       // Reduced: see LatticeRules.
-  std::uint32_t along = 0;  // For TileArcs::along.
+  std::uint32_t to = 0;  // A node's number in its tile: see TileArcs.
+  Cost cost = kNever;
+  std::uint32_t along = 0;  // Into TileArcs::along.
 };
 
-// The hops out of one tile's nodes and posts, blocked ones too, in an order that depends on the tile alone.
-// Wherever one node has a passable hop to another, the other lists one back, which may be blocked.
+// The arcs out of one tile's grid nodes and road nodes, blocked ones too, in an order that depends on the
+// tile alone. Wherever one node has a passable arc to another, the other lists one back, which may be
+// blocked.
+//
+// A tile numbers its grid nodes by their padded index, and its road nodes from kPaddedNodes on.
 struct TileArcs {
   struct Along {
     const Feature* road = nullptr;  // Null off road.
-    float grade = 0;                // Of the line, in the direction of travel.
+    float grade = 0;                // Of the road, in the direction of travel.
   };
 
-  // A source is a node's place in the tile, or kTileNodes plus a post's index in the TileRoads.
-  std::span<const Arc> from(std::uint32_t source) const {
-    return std::span(arcs).subspan(first[source], first[source + 1] - first[source]);
+  std::span<const Arc> from(std::uint32_t node) const {
+    return std::span(arcs).subspan(first[node], first[node + 1] - first[node]);
   }
 
   std::size_t memory_bytes() const {
@@ -34,7 +37,8 @@ struct TileArcs {
            along.size() * sizeof(Along);
   }
 
-  std::vector<std::uint32_t> first;
+  std::vector<RoadNode> road_nodes;  // Those in the tile, and those outside it that its arcs lead to.
+  std::vector<std::uint32_t> first;  // By node: where its arcs begin.
   std::vector<Arc> arcs;
   std::vector<Along> along;
 };

@@ -4,33 +4,32 @@
 #include <cmath>
 #include <utility>
 
-#include "base/vectorised.h"
-
 namespace overland {
 
 // A batch holds the next step of every walk, and then the same steps backwards.
 std::span<const float> ConnectorPricer::price(std::span<const Connector> connectors, const CellSize& cell,
                                               SearchDirection search_direction) {
-  const double width_m = context_.segments.sample_m(cell);
+  const double width_m = context_.slopes.width_m(cell);
   std::array<Walk, kMostAtOnce> room;
   std::size_t count = 0;
   for (std::size_t i = 0; i < connectors.size(); ++i) {
-    costs_[2 * i] = costs_[2 * i + 1] = refused_if(static_cast<int>(connectors[i].is_blocked));
+    costs_[2 * i] = costs_[2 * i + 1] = connectors[i].penalty;
     room[count] = begin(connectors[i], static_cast<int>(i), cell, width_m);
-    count += static_cast<std::size_t>(!connectors[i].is_blocked && room[count].step_m >= kShortestSegmentM);
+    count +=
+        static_cast<std::size_t>(connectors[i].penalty < kRefused && room[count].step_m >= kShortestSegmentM);
   }
   const StepBatch& batch = context_.steps.batch();
   while (count > 0) {
     const std::span<Walk> walks = std::span(room).first(std::exchange(count, 0));
     describe_surfaces(connectors, walks);
     measure_rises(connectors, walks);
-    if (context_.steps.needs_side_slope(context_.slope_limits)) {
-      measure_side_slopes(walks, width_m);
+    if (context_.steps.needs_side_slope(context_.slopes.limits())) {
+      measure_side_slopes(walks);
     }
     if (context_.steps.needs_position()) {
       place(walks);
     }
-    context_.steps.price(static_cast<int>(2 * walks.size()), true, context_.slope_limits);
+    context_.steps.price(static_cast<int>(2 * walks.size()), true, context_.slopes.limits());
     const float* const there = &batch.cost[search_direction == SearchDirection::kForward ? 0 : walks.size()];
     const float* const back = &batch.cost[search_direction == SearchDirection::kForward ? walks.size() : 0];
     for (std::size_t i = 0; i < walks.size(); ++i) {
@@ -50,7 +49,7 @@ std::span<const float> ConnectorPricer::price(std::span<const Connector> connect
 ConnectorPricer::Walk ConnectorPricer::begin(const Connector& connector, int number, const CellSize& cell,
                                              double width_m) {
   const PlanePoint move = connector.to.at - connector.from.at;
-  const int steps = std::min(kMostStepsToAnEdge, context_.segments.step_count(move, cell));
+  const int steps = std::min(kMostStepsToAnEdge, context_.slopes.step_count(move, cell));
   const float length_m = std::sqrt(static_cast<float>(dot(move, move)));
   return {.at = connector.from.at,
           .step = (1.0 / steps) * move,
@@ -94,30 +93,22 @@ void ConnectorPricer::measure_rises(std::span<const Connector> connectors, std::
     const float next_m = *(walk.steps_left > 1 ? next_read_m++ : &connectors[walk.connector].to.height_m);
     const float rise_m = next_m - std::exchange(walk.height_m, next_m);
     batch.length_m[there] = batch.length_m[back] = walk.step_m;
-    batch.cost_factor[back] = batch.cost_factor[there] += refused_if(static_cast<int>(std::isnan(rise_m)));
-    batch.rise_m[back] = -(batch.rise_m[there] = std::isnan(rise_m) ? 0 : rise_m);
-    batch.grade[back] = -(batch.grade[there] = batch.rise_m[there] / walk.step_m);
+    SlopeSampler::set_rise(batch, static_cast<int>(there), rise_m, 1 / walk.step_m);
+    SlopeSampler::set_rise(batch, static_cast<int>(back), -rise_m, 1 / walk.step_m);
   }
 }
 
-void ConnectorPricer::measure_side_slopes(std::span<const Walk> walks, double width_m) {
+void ConnectorPricer::measure_side_slopes(std::span<const Walk> walks) {
   const std::size_t count = walks.size();
   std::array<PlanePoint, 2 * kMostAtOnce> sides;
   for (std::size_t i = 0; i < count; ++i) {
     const PlanePoint middle = walks[i].at + 0.5 * walks[i].step;
-    sides[i] = middle - walks[i].aside;
-    sides[count + i] = middle + walks[i].aside;
+    sides[2 * i] = middle - walks[i].aside;
+    sides[2 * i + 1] = middle + walks[i].aside;
   }
-  std::array<float, 2 * kMostAtOnce> heights_m;
-  context_.elevation.heights(std::span(sides).first(2 * count), heights_m);
-  vectorised(
-      [&batch = context_.steps.batch(), &heights_m, count, per_metre = static_cast<float>(1 / width_m)] {
-#pragma GCC ivdep
-        for (std::size_t i = 0; i < count; ++i) {
-          const float slope = (heights_m[count + i] - heights_m[i]) * per_metre;
-          batch.side_slope[count + i] = -(batch.side_slope[i] = std::isnan(slope) ? 0 : slope);
-        }
-      });
+  auto& slopes = context_.steps.batch().side_slope;
+  context_.slopes.side_slopes(std::span(sides).first(2 * count), slopes);
+  std::transform(slopes.begin(), slopes.begin() + count, slopes.begin() + count, std::negate());
 }
 
 void ConnectorPricer::place(std::span<const Walk> walks) {

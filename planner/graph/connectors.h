@@ -4,11 +4,11 @@
 #include <span>
 
 #include "planner/costmap/query_context.h"
-#include "planner/graph/lattice_rules.h"
+#include "planner/graph/graph_options.h"
 
 namespace overland {
 
-// A move off road between a post and a node or post beside it: no longer than a grid edge.
+// A move off road between a road node and a node or road node beside it: no longer than a grid edge.
 struct Connector {
   struct End {
     PlanePoint at;
@@ -18,25 +18,25 @@ struct Connector {
 
   End from;
   End to;
-  bool is_blocked = false;  // By an obstacle.
+  float penalty = 0;  // For what it crosses. kRefused if an obstacle blocks it.
 };
 
-// Prices joins as SegmentPricer would, but both ways at once and from ends that are known, which is several
-// times quicker.
+// Prices connectors as SegmentPricer would, but both ways at once and from ends that are known, which is
+// several times quicker.
 class ConnectorPricer {
  public:
   static constexpr std::size_t kMostAtOnce = 128;
 
-  // The ground must outlive this.
+  // The context must outlive this.
   explicit ConnectorPricer(QueryContext& context) : context_(context) {}
 
-  // For joins over elevation cells of this size: the cost of each from its first end, and then from its
+  // For connectors over elevation cells of this size: the cost of each from its first end, and then from its
   // second. Valid until the next call.
   std::span<const float> price(std::span<const Connector> connectors, const CellSize& cell,
                                SearchDirection search_direction);
 
  private:
-  // A join that has steps left to price.
+  // A connector that has steps left to price.
   struct Walk {
     PlanePoint at;
     PlanePoint step;
@@ -50,7 +50,7 @@ class ConnectorPricer {
   Walk begin(const Connector& connector, int number, const CellSize& cell, double width_m);
   void describe_surfaces(std::span<const Connector> connectors, std::span<const Walk> walks);
   void measure_rises(std::span<const Connector> connectors, std::span<Walk> walks);
-  void measure_side_slopes(std::span<const Walk> walks, double width_m);
+  void measure_side_slopes(std::span<const Walk> walks);
   void place(std::span<const Walk> walks);
 
   QueryContext& context_;

@@ -10,11 +10,12 @@ namespace overland {
 // Costs inside the search are integers, so that sums are exact and the order of adding them does not matter.
 using Cost = std::uint32_t;
 
-// No node is expanded at or past this key: the search reports an overflow instead.
+// No node is expanded at or past this label: the search reports an overflow instead.
 constexpr Cost kCostLimit = Cost{1} << 30;
 
-// The key of a node not yet reached, and the cost of a blocked edge. A key under the limit plus any passable
-// edge stays below it, and plus a blocked edge passes it without wrapping, so relaxing needs no special case.
+// The label of a node not yet reached, and the cost of a blocked edge. A label under the limit plus any
+// passable edge stays below it, and plus a blocked edge passes it without wrapping, so relaxing needs no
+// special case.
 constexpr Cost kNever = 3 * kCostLimit;
 
 // Converts between a metric's unit and the search's.
@@ -48,7 +49,7 @@ class CostScale {
 
   double to_metric(Cost cost) const { return cost / static_cast<double>(units_); }
 
-  // Keys that agree but for this many low bits share a bucket of the queue.
+  // Labels that agree but for this many low bits share a bucket of the queue.
   int bucket_bits() const { return std::max(0, step_bits_ - 2); }
 
  private:

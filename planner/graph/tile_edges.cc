@@ -7,30 +7,21 @@
 
 namespace overland {
 
-void TileEdgePricer::price(TileEdges& edges, const Control& control) {
-  const CostmapTile& map_tile = tile_nodes_.map_tile();
+const TileEdges& TileEdgePricer::price(const Control& control) {
   if (!context_.permissions.may_leave_roads()) {
-    edges.of_node.fill({kNever, kNever, kNever, kNever, kNever, kNever, kNever, kNever});
-    return;
+    for (auto& costs : scratch_->edges.by_direction) {
+      costs.fill(kNever);
+    }
+    return scratch_->edges;
   }
-  const int steps = std::min(kMostStepsToAnEdge,
-                             context_.segments.step_count({context_.grid.spacing_m(), 0}, map_tile.cell));
+  const CostmapTile& map_tile = tile_nodes_.map_tile();
+  const int steps =
+      std::min(kMostStepsToAnEdge, context_.slopes.step_count({context_.grid.spacing_m(), 0}, map_tile.cell));
   for (int direction = 0; direction < kDirections && tile_nodes_.runs().size() > 0; ++direction) {
     throw_if_stopped(control);
     price_direction(map_tile, direction, steps);
   }
-  vectorised([&from = scratch_->by_direction, &edges, &runs = tile_nodes_.runs()] {
-    for (int run = 0; run < runs.size(); ++run) {
-      auto* const to = &edges.of_node[runs.start(run).y * kTileSide + runs.start(run).x];
-#pragma GCC ivdep
-#pragma GCC unroll 1
-      for (int i = 0; i < NodeRuns::kNodes; ++i) {
-        for (int direction = 0; direction < kDirections; ++direction) {
-          to[i][direction] = from[direction][run * NodeRuns::kNodes + i];
-        }
-      }
-    }
-  });
+  return scratch_->edges;
 }
 
 void TileEdgePricer::price_direction(const CostmapTile& map_tile, int direction, int steps) {
@@ -42,17 +33,20 @@ void TileEdgePricer::price_direction(const CostmapTile& map_tile, int direction,
     if (context_.steps.needs_position()) {
       place_step(direction, step, steps);
     }
-    context_.steps.price(tile_nodes_.runs().nodes(), true, context_.slope_limits);
+    context_.steps.price(tile_nodes_.runs().nodes(), true, context_.slopes.limits());
     if (steps > 1) {
       tile_nodes_.runs().for_each_node(
           [sum, step, cost = batch.cost.data()](int i, int) { sum[i] = (step == 0 ? 0 : sum[i]) + cost[i]; });
     }
   }
-  const Cost* const here = &tile_nodes_.nodes().heuristic[kFirstNode];
+  float* const costs = steps > 1 ? sum : batch.cost.data();
+  if (map_tile.has_penalties) {
+    tile_nodes_.runs().for_each_node([costs, penalties = &tile_nodes_.nodes().penalty[direction][kFirstNode]](
+                                         int i, int node) { costs[i] += penalties[node]; });
+  }
   tile_nodes_.runs().for_each_node(
-      [here, there = here + padded_offset(kSteps[direction]), cost = steps > 1 ? sum : batch.cost.data(),
-       edges = scratch_->by_direction[direction].data(), scale = rules_.scale](int i, int node) {
-        edges[i] = reduced(scale.of_step(cost[i]), there[node] - here[node]);
+      [costs, edges = scratch_->edges.by_direction[direction].data(), scale = options_.scale](int i, int) {
+        edges[i] = scale.of_step(costs[i]);
       });
 }
 
@@ -66,7 +60,7 @@ void TileEdgePricer::describe_surface(const CostmapTile& map_tile, int direction
       b.time_factor[i] = (s.time_factor[kFirstNode + node] + s.time_factor[there + node]) / 2;
     });
     for (int run = 0; run < tile_nodes_.runs().size(); ++run) {
-      const int from = (rules_.search_direction == SearchDirection::kForward ? kFirstNode : there) +
+      const int from = (options_.search_direction == SearchDirection::kForward ? kFirstNode : there) +
                        padded_offset(tile_nodes_.runs().start(run));
       std::copy_n(&s.type[from], NodeRuns::kNodes, b.type.data() + std::ptrdiff_t{run} * NodeRuns::kNodes);
       std::copy_n(&s.way[from], NodeRuns::kNodes, b.way.data() + std::ptrdiff_t{run} * NodeRuns::kNodes);
@@ -82,23 +76,21 @@ void TileEdgePricer::measure_step(int direction, int step, int steps) {
   const GridIndex near{step * dx, step * dy};
   const GridIndex far{near.x + dx, near.y + dy};
   const auto length_m = static_cast<float>(std::hypot(dx, dy) * context_.grid.spacing_m() / steps);
-  const float sign = rules_.search_direction == SearchDirection::kForward ? 1 : -1;
+  const float sign = options_.search_direction == SearchDirection::kForward ? 1 : -1;
   tile_nodes_.runs().for_each_node(
       [&b, length_m, sign, per_metre = 1 / length_m, from = tile_nodes_.heights_at(near, steps),
        to = tile_nodes_.heights_at(far, steps), here = &tile_nodes_.nodes().open_factor[kFirstNode],
        there = &tile_nodes_.nodes().open_factor[kFirstNode + padded_offset({dx, dy})]](int i, int node) {
-        const float rise_m = sign * (to[node] - from[node]);
         b.length_m[i] = length_m;
-        b.rise_m[i] = std::isnan(rise_m) ? 0 : rise_m;
-        b.grade[i] = b.rise_m[i] * per_metre;
-        b.cost_factor[i] = (here[node] + there[node]) / 2 + refused_if(static_cast<int>(std::isnan(rise_m)));
+        b.cost_factor[i] = (here[node] + there[node]) / 2;
+        SlopeSampler::set_rise(b, i, sign * (to[node] - from[node]), per_metre);
       });
   if (!tile_nodes_.map_tile().obstacle_edges.empty()) {
     tile_nodes_.runs().for_each_node([&b, &s = tile_nodes_.nodes(), direction](int i, int node) {
       b.cost_factor[i] += refused_if(s.blocked[kFirstNode + node] >> direction & 1);
     });
   }
-  if (context_.steps.needs_side_slope(context_.slope_limits)) {
+  if (context_.steps.needs_side_slope(context_.slopes.limits())) {
     measure_side_slopes(near, {dx, dy}, steps, sign / length_m);
   }
 }
@@ -120,8 +112,8 @@ void TileEdgePricer::measure_side_slopes(GridIndex near, GridIndex move, int ste
                                     right_near = beside(near, 1), right_far = beside(far, 1),
                                     left_near = beside(near, -1),
                                     left_far = beside(far, -1)](int i, int node) {
-    const float slope = (right_near[node] - left_near[node] + (right_far[node] - left_far[node])) * factor;
-    b.side_slope[i] = std::isnan(slope) ? 0 : slope;
+    b.side_slope[i] = SlopeSampler::side_slope(left_near[node] + left_far[node],
+                                               right_near[node] + right_far[node], factor);
   });
 }
 
@@ -131,7 +123,7 @@ void TileEdgePricer::place_step(int direction, int step, int steps) {
       (spacing_m / steps) * PlanePoint{1.0 * kSteps[direction].x, 1.0 * kSteps[direction].y};
   PlanePoint from = context_.grid.point(tile_nodes_.tile().node(0, 0)) + step * move;
   PlanePoint to = from + move;
-  if (rules_.search_direction == SearchDirection::kBackward) {
+  if (options_.search_direction == SearchDirection::kBackward) {
     std::swap(from, to);
   }
   tile_nodes_.runs().for_each_node([&b = context_.steps.batch(), from, to, spacing_m,

@@ -4,31 +4,30 @@
 
 #include "base/control.h"
 #include "planner/costmap/query_context.h"
-#include "planner/graph/lattice_rules.h"
+#include "planner/graph/graph_options.h"
 #include "planner/graph/tile_nodes.h"
 
 namespace overland {
 
-// The reduced cost of each node's eight edges, side by side, so that expanding a node reads one line of
-// cache.
+// The costs of a tile's grid edges: for each direction, from each node of the tile's NodeRuns in turn.
 struct alignas(64) TileEdges {
-  std::array<std::array<Cost, kDirections>, kTileNodes> of_node;
+  std::array<StepBatch::Array<Cost>, kDirections> by_direction;
 };
 
 // Prices the grid edges of a tile, a direction at a time, in loops over whole rows.
 class TileEdgePricer {
  public:
   // The references must outlive this.
-  TileEdgePricer(QueryContext& context, const LatticeRules& rules, TileNodes& tile_nodes)
-      : context_(context), rules_(rules), tile_nodes_(tile_nodes) {}
+  TileEdgePricer(QueryContext& context, const GraphOptions& options, TileNodes& tile_nodes)
+      : context_(context), options_(options), tile_nodes_(tile_nodes) {}
 
-  // Of the survey's tile. The edges of nodes outside the corridor, which no search reaches, are unspecified.
-  void price(TileEdges& edges, const Control& control);
+  // Of the tile that the TileNodes has moved to. Valid until the next call.
+  const TileEdges& price(const Control& control);
 
  private:
   struct alignas(64) Scratch {
     StepBatch::Array<float> sum;
-    std::array<StepBatch::Array<Cost>, kDirections> by_direction;
+    TileEdges edges;
   };
 
   void price_direction(const CostmapTile& map_tile, int direction, int steps);
@@ -38,7 +37,7 @@ class TileEdgePricer {
   void place_step(int direction, int step, int steps);
 
   QueryContext& context_;
-  const LatticeRules& rules_;
+  const GraphOptions& options_;
   TileNodes& tile_nodes_;
   Pooled<Scratch> scratch_;
 };

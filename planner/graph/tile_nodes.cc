@@ -12,21 +12,21 @@ void TileNodes::move_to(TileIndex tile) {
   tile_ = tile;
   map_tile_ = &context_.costmap.tile_at(tile);
   corridor_.fill(~std::uint64_t{0});
-  if (rules_.corridor != nullptr) {
-    corridor_ = rules_.corridor->padded_rows(tile);
+  if (options_.corridor != nullptr) {
+    corridor_ = options_.corridor->padded_rows(tile);
   }
   runs_ = NodeRuns(corridor_);
   heights_between_.clear();
   read_heights({}, nodes_->height_m);
   read_surfaces();
   close_outside_nodes();
-  heuristic_nodes();
+
   if (!map_tile_->obstacle_edges.empty() && context_.permissions.may_leave_roads()) {
     block_edges();
   }
 }
 
-// A little aside from each node that is in or beside the corridor. Others may get NaN.
+// Reads the height at `shift` from each node that is in or beside the corridor. Other nodes may get NaN.
 void TileNodes::read_heights(PlanePoint shift, Padded<float>& heights_m) {
   const GridIndex first{runs_.least().x - 1, runs_.least().y - 1};
   const int columns = runs_.greatest().x + 2 - first.x;
@@ -71,7 +71,7 @@ void TileNodes::read_surfaces() {
 
 void TileNodes::close_outside_nodes() {
   Nodes& s = *nodes_;
-  if (rules_.corridor != nullptr) {
+  if (options_.corridor != nullptr) {
     vectorised([&s, rows = corridor_] {
       for (int y = -1; y <= kTileSide; ++y) {
         const std::uint64_t outside = ~rows[y + 1];
@@ -95,53 +95,42 @@ void TileNodes::close_outside_nodes() {
   }
 }
 
-void TileNodes::heuristic_nodes() {
-  Padded<float> x_m;
-  Padded<float> y_m;
-  for (int i = 0; i < kPaddedSide; ++i) {
-    const PlanePoint from_goal = context_.grid.point(tile_.node(i - 1, i - 1)) - rules_.heuristic.goal();
-    x_m[i] = static_cast<float>(from_goal.x);
-    std::fill_n(&y_m[padded_index(-1, i - 1)], kPaddedSide, static_cast<float>(from_goal.y));
-  }
-  for (int row = 0; row <= kTileSide; ++row) {
-    std::copy_n(x_m.begin(), kPaddedSide, &x_m[padded_index(-1, row)]);
-  }
-  rules_.heuristic.at({x_m, y_m, nodes_->height_m}, nodes_->heuristic);
-}
-
 // Each cell answers for its two diagonals and two of its sides, which is every edge once.
 void TileNodes::block_edges() {
-  struct CellEdge {
-    GridIndex corner;
-    int direction;
-  };
-  static constexpr std::array<CellEdge, 4> kCellEdges{{{{0, 0}, 0}, {{0, 0}, 1}, {{0, 0}, 2}, {{0, 1}, 3}}};
-
-  const CostmapTile& map_tile = *map_tile_;
   nodes_->blocked.fill(0);
-  const double clearance_m = context_.costmap.clearance_m();
+  for (Padded<float>& penalties :
+       std::span(nodes_->penalty).first(map_tile_->has_penalties ? kDirections : 0)) {
+    penalties.fill(0);
+  }
   for (int y = runs_.least().y - 1; y <= runs_.greatest().y; ++y) {
     for (int x = runs_.least().x - 1; x <= runs_.greatest().x; ++x) {
-      const auto bin = map_tile.bin(x, y);
-      for (const auto& [corner, direction] :
-           std::span(kCellEdges).first(bin.empty() ? 0 : kCellEdges.size())) {
-        const GridIndex from{x + corner.x, y + corner.y};
-        const GridIndex to{from.x + kSteps[direction].x, from.y + kSteps[direction].y};
-        if (nodes_->open_factor[padded_index(from.x, from.y)] +
-                nodes_->open_factor[padded_index(to.x, to.y)] ==
-            kRefused) {
-          continue;
+      if (const auto bin = map_tile_->bin(x, y); !bin.empty()) {
+        for (const int direction : {0, 1, 2}) {
+          test_edge({x, y}, direction, bin);
         }
-        const PlaneSegment edge{context_.grid.point(tile_.node(from.x, from.y)),
-                                context_.grid.point(tile_.node(to.x, to.y))};
-        if (std::ranges::any_of(bin, [&](std::uint32_t i) {
-              return map_tile.obstacle_edges[i].stops(edge, kOffRoadHazards, clearance_m);
-            })) {
-          nodes_->blocked[padded_index(from.x, from.y)] |= 1U << direction;
-          nodes_->blocked[padded_index(to.x, to.y)] |= 1U << reverse_of(direction);
-        }
+        test_edge({x, y + 1}, 3, bin);
       }
     }
+  }
+}
+
+// Tests a grid edge, both ways, against the obstacle edges of its cell.
+void TileNodes::test_edge(GridIndex from, int direction, std::span<const std::uint32_t> bin) {
+  const GridIndex to{from.x + kSteps[direction].x, from.y + kSteps[direction].y};
+  const int here = padded_index(from.x, from.y);
+  const int there = padded_index(to.x, to.y);
+  if (nodes_->open_factor[here] + nodes_->open_factor[there] == kRefused) {
+    return;
+  }
+  const PlaneSegment edge{context_.grid.point(tile_.node(from.x, from.y)),
+                          context_.grid.point(tile_.node(to.x, to.y))};
+  const float penalty_s = map_tile_->penalty_s(edge, bin, context_.costmap.clearance_m());
+  if (penalty_s == kRefused) {
+    nodes_->blocked[here] |= 1U << direction;
+    nodes_->blocked[there] |= 1U << reverse_of(direction);
+  } else if (penalty_s > 0) {
+    nodes_->penalty[direction][here] = nodes_->penalty[reverse_of(direction)][there] =
+        static_cast<float>(context_.segments.cost_of_penalty(penalty_s));
   }
 }
 

@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "planner/costmap/query_context.h"
-#include "planner/graph/lattice_rules.h"
+#include "planner/graph/graph_options.h"
 #include "planner/graph/node_runs.h"
 
 namespace overland {
@@ -16,23 +16,25 @@ using Padded = std::array<T, kPaddedNodes>;
 constexpr int kFirstNode = padded_index(0, 0);
 constexpr int padded_offset(GridIndex step) { return step.y * kPaddedSide + step.x; }
 
-// What is at the nodes of one tile at a time, and which of its edges obstacles block.
+// The heights and surfaces at the grid nodes of one tile at a time, and which of its edges obstacles block.
 class TileNodes {
  public:
   struct alignas(64) Nodes {
     Padded<float> height_m;
     Padded<float> open_factor;  // A node's cost factor; kRefused where the entity may not stand.
-    Padded<Cost> heuristic;
-    // Only if the block has surfaces.
+
+    // Only if the costmap tile has surfaces.
     Padded<float> pace, time_factor;
     Padded<std::uint16_t> type;
     Padded<std::uint8_t> way;
-    // Only if it has outlines: a bit for each direction.
+    // Only if it has obstacle edges: a bit for each direction.
     Padded<std::uint8_t> blocked;
+    // Only if it has crossing penalties: what they add to each edge, by direction.
+    std::array<Padded<float>, kDirections> penalty;
   };
 
   // The references must outlive this.
-  TileNodes(QueryContext& context, const LatticeRules& rules) : context_(context), rules_(rules) {}
+  TileNodes(QueryContext& context, const GraphOptions& options) : context_(context), options_(options) {}
 
   // All the rest is of the tile last moved to.
   void move_to(TileIndex tile);
@@ -50,11 +52,12 @@ class TileNodes {
   void read_heights(PlanePoint shift, Padded<float>& heights_m);
   void read_surfaces();
   void close_outside_nodes();
-  void heuristic_nodes();
+
   void block_edges();
+  void test_edge(GridIndex from, int direction, std::span<const std::uint32_t> bin);
 
   QueryContext& context_;
-  const LatticeRules& rules_;
+  const GraphOptions& options_;
   Pooled<Nodes> nodes_;
   TileIndex tile_;
   const CostmapTile* map_tile_ = nullptr;

@@ -9,13 +9,13 @@
 namespace overland {
 namespace {
 
-// Posts of different features link directly when this near. Further apart, they link through the grid.
+// Road nodes of different features link directly when this near. Further apart, they link through the grid.
 constexpr double kNearbyM = 12;
 
 constexpr std::uint32_t kNone = ~std::uint32_t{0};
 
-// About what a post, or a pair of them, takes while its hops are priced. Pairs grow as the square of the
-// posts.
+// About what a road node, or a pair of them, takes while its arcs are priced. Pairs grow as the square of the
+// road nodes.
 constexpr std::size_t kRoadNodeBytes = 650;
 constexpr std::size_t kPairBytes = 64;
 
@@ -76,7 +76,7 @@ TileRoads::TileRoads(QueryContext& context, const Corridor* corridor, const Cont
 
 void TileRoads::move_to(TileIndex tile, std::size_t held_bytes) {
   held_bytes_ = held_bytes;
-  // It holds every post that a node or post of the tile links to off road.
+  // It holds every road node that a node or road node of the tile links to off road.
   PlaneBox box = context_.grid.padded_box(tile);
   box.max = box.max + PlanePoint{nearby_m_, nearby_m_};
   roads_ = context_.roads.empty() ? std::vector<RoadSegment>() : context_.roads.near(box);
@@ -85,7 +85,7 @@ void TileRoads::move_to(TileIndex tile, std::size_t held_bytes) {
   road_edges_.clear();
   pairs_.clear();
   if (!roads_.empty()) {
-    walk_lines(tile, box);
+    walk_roads(tile, box);
     set_ground_heights();
     find_close_pairs(box);
   }
@@ -97,13 +97,13 @@ void TileRoads::throw_if_stopped_or_full() const {
                        held_bytes_ + road_nodes_.size() * kRoadNodeBytes + pairs_.size() * kPairBytes);
 }
 
-void TileRoads::walk_lines(TileIndex tile, const PlaneBox& box) {
+void TileRoads::walk_roads(TileIndex tile, const PlaneBox& box) {
   std::pmr::monotonic_buffer_resource memory;
   std::pmr::unordered_map<std::uint64_t, std::uint32_t> site_of_key(2 * roads_.size(), &memory);
   const auto site_at = [&](const RoadSegment& road, int interval) {
     const RoadNode road_node = road.road_node(interval);
     const auto next = static_cast<std::uint32_t>(road_nodes_.size());
-    // Only an added road can meet a line between its ends.
+    // Only an added road can meet a road between its ends.
     const bool may_be_shared =
         interval == 0 || interval == road.intervals || !context_.permissions.overlay().added_roads.empty();
     const std::uint32_t site =
@@ -122,7 +122,7 @@ void TileRoads::walk_lines(TileIndex tile, const PlaneBox& box) {
   std::uint32_t behind = 0;
   for (const RoadSegment& road : roads_) {
     const auto [first, last] = road.intervals_near(box.centre(), radius_m);
-    // Most lines start where the one before ended, and need not look that up.
+    // Most roads start where the one before ended, and need not look that up.
     if (road_nodes_.empty() || first > 0 || road_nodes_[behind].key != road.from.key) {
       behind = site_at(road, first);
     }
@@ -138,21 +138,22 @@ void TileRoads::set_ground_heights() {
   const std::vector<float> ground_m = context_.roads.set_ground_heights(road_nodes_);
   for (std::size_t i = 0; i < sites_.size() && context_.permissions.may_leave_roads(); ++i) {
     Site& site = sites_[i];
-    site.joinable =
+    site.connectable =
         site.allowed && road_nodes_[i].on_ground && !std::isnan(ground_m[i]) && is_padded(site.cell);
   }
 }
 
-// A feature's posts go into the bins only once the next feature begins, so most posts find theirs empty.
+// A feature's road nodes go into the bins only once the next feature begins, so most road nodes find theirs
+// empty.
 void TileRoads::find_close_pairs(const PlaneBox& box) {
   Bins bins(sites_.size(), box.min, nearby_m_);
   for (std::uint32_t site = 0, binned = 0; site < sites_.size(); ++site) {
     for (; sites_[binned].feature != sites_[site].feature; ++binned) {
-      if (sites_[binned].joinable) {
+      if (sites_[binned].connectable) {
         bins.add(binned, road_nodes_[binned].at);
       }
     }
-    if (!sites_[site].joinable) {
+    if (!sites_[site].connectable) {
       continue;
     }
     bins.for_each_near(road_nodes_[site].at, [&](std::uint32_t other) {

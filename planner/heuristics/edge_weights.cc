@@ -78,7 +78,7 @@ std::vector<float> zone_factors(QueryContext& context, const Mesh& mesh) {
   const double deep_m = mesh.side_m() + kZoneBlurInSpacings * context.grid.spacing_m();
   std::vector<float> factors;
   std::int64_t edges_left = kMostZoneEdges;
-  for (const auto& [shape, cost_factor] : context.costmap.zones()) {
+  for (const auto& [shape, cost_factor, zone] : context.costmap.zones()) {
     const PlaneBox box = shape.box().grown(-deep_m);
     if (box.min.x > box.max.x || box.min.y > box.max.y) {
       continue;

@@ -18,7 +18,7 @@ void lower(std::span<Cost> costs, Cost by) {
 }  // namespace
 
 Heuristic::Heuristic(QueryContext& context, const CostScale& scale, PlanePoint goal, float goal_height_m)
-    : metric_(context.metric.get()),
+    : metric_(&context.steps.metric()),
       scale_(scale),
       goal_(goal),
       goal_height_m_(goal_height_m),

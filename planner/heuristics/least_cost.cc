@@ -39,11 +39,11 @@ double least_cost_per_m(const PathMetric& metric, const Going& going, bool roads
 }  // namespace
 
 double least_cost_per_m_along(QueryContext& context, const Going& going) {
-  return least_cost_per_m(*context.metric, going, true);
+  return least_cost_per_m(context.steps.metric(), going, true);
 }
 
 double least_cost_per_m_off_road(QueryContext& context) {
-  return least_cost_per_m(*context.metric, context.permissions.rules().easiest_across(), false) *
+  return least_cost_per_m(context.steps.metric(), context.permissions.rules().easiest_across(), false) *
          (1 + context.permissions.mobility().cross_country_penalty);
 }
 

@@ -7,9 +7,9 @@
 #include <cstring>
 
 #include "base/vectorised.h"
+#include "planner/dijkstra/best_first.h"
 #include "planner/heuristics/edge_weights.h"
 #include "planner/heuristics/least_cost.h"
-#include "planner/search/best_first.h"
 
 namespace overland {
 namespace {

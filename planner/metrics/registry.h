@@ -8,13 +8,11 @@
 
 #include "base/error.h"
 #include "overland/metric.h"
-#include "planner/model/mobility.h"
+#include "planner/model/request.h"
 #include "terrain/geo/frame.h"
 #include "terrain/world.h"
 
 namespace overland {
-
-using MetricParameters = std::map<std::string, double>;
 
 // What a metric is made for. All of it outlives the metric.
 struct MetricContext {

@@ -53,6 +53,7 @@ struct Path {
   double ascent_m = 0;
   double descent_m = 0;
   double steepest_grade_percent = 0;
+  double unmapped_m = 0;
   std::map<Way, double> length_by_way_m;
 };
 

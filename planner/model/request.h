@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "planner/metrics/registry.h"
 #include "planner/model/mobility.h"
 #include "planner/model/overlay.h"
 #include "terrain/geo/coordinates.h"
@@ -40,6 +40,8 @@ struct Place {
   Geodetic geodetic() const { return {latitude_deg, longitude_deg, height_m.value_or(0)}; }
   friend bool operator==(const Place&, const Place&) = default;
 };
+
+using MetricParameters = std::map<std::string, double>;
 
 enum class MoveType : std::uint8_t { kRoadsAndCrossCountry, kRoadsOnly, kCrossCountry };
 
@@ -83,6 +85,8 @@ struct PlanRequest {
   std::optional<double> start_heading_deg;  // Clockwise from true north.
   std::optional<double> goal_heading_deg;
   double goal_radius_m = 0;  // 0 to 10,000.
+  std::optional<double>
+      horizon_m;  // The path stops, as a partial one, soon after this length. Not with via points.
   Mover mover;
   SearchOptions search;
   PathOptions path;

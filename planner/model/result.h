@@ -34,6 +34,9 @@ struct Statistics {
   std::uint64_t max_concurrent_nodes = 0;  // The most that waited in the queue at once.
   std::uint64_t costs_calculated = 0;      // Steps that the metric priced.
   double node_spacing_m = 0;
+  // Searches made again: after an enclosed endpoint was reconnected, a finished route was found to break a
+  // limit, or costs outgrew the integers.
+  std::uint32_t retries = 0;
 };
 
 // The corners of a rectangle on the ellipsoid, anticlockwise.

@@ -5,8 +5,8 @@
 #include <limits>
 
 #include "base/control.h"
+#include "planner/dijkstra/best_first.h"
 #include "planner/model/result.h"
-#include "planner/search/best_first.h"
 
 namespace overland {
 

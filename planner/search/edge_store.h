@@ -5,7 +5,7 @@
 
 #include "base/buffer_pool.h"
 #include "base/huge_pages.h"
-#include "planner/graph/tile_edges.h"
+#include "planner/search/reduced_costs.h"
 
 namespace overland {
 
@@ -13,19 +13,19 @@ namespace overland {
 class EdgeStore {
  public:
   // What it holds is unspecified.
-  TileEdges& take() {
+  ReducedEdges& take() {
     if (free_.empty()) {
       grow();
     }
-    TileEdges& edges = *free_.back();
+    ReducedEdges& edges = *free_.back();
     free_.pop_back();
     return edges;
   }
 
-  void give_back(TileEdges& edges) { free_.push_back(&edges); }
+  void give_back(ReducedEdges& edges) { free_.push_back(&edges); }
 
   std::size_t memory_bytes() const {
-    return singles_.size() * sizeof(TileEdges) + slabs_.size() * sizeof(Slab);
+    return singles_.size() * sizeof(ReducedEdges) + slabs_.size() * sizeof(Slab);
   }
 
  private:
@@ -33,7 +33,7 @@ class EdgeStore {
 
   struct alignas(kHugePageBytes) Slab {
     Slab() { ask_for_huge_pages(this, sizeof(Slab)); }
-    std::array<TileEdges, kHugePageBytes / sizeof(TileEdges)> tiles;
+    std::array<ReducedEdges, kHugePageBytes / sizeof(ReducedEdges)> tiles;
   };
 
   void grow() {
@@ -41,14 +41,14 @@ class EdgeStore {
       give_back(*singles_.emplace_back());
       return;
     }
-    for (TileEdges& edges : slabs_.emplace_back()->tiles) {
+    for (ReducedEdges& edges : slabs_.emplace_back()->tiles) {
       give_back(edges);
     }
   }
 
-  std::vector<Pooled<TileEdges, 8 * kMostSingles>> singles_;
+  std::vector<Pooled<ReducedEdges, 8 * kMostSingles>> singles_;
   std::vector<Pooled<Slab, 12>> slabs_;
-  std::vector<TileEdges*> free_;
+  std::vector<ReducedEdges*> free_;
 };
 
 }  // namespace overland

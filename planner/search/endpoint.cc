@@ -8,7 +8,7 @@
 namespace overland {
 namespace {
 
-// Nearer a line than this, an end is on it whatever else runs there.
+// Nearer a road than this, an endpoint is on it whatever else runs there.
 constexpr double kOnCentreLineM = 0.5;
 
 RoadNode as_road_node(const Endpoint& end) { return {.at = end.point.at, .height_m = end.point.height_m}; }
@@ -40,7 +40,7 @@ std::vector<RoadCandidate> candidates_at(QueryContext& context, const std::vecto
 void keep_passable(QueryContext& context, std::vector<AccessEdge>& access_edges) {
   std::vector<RouteSegment> segments(access_edges.size());
   std::ranges::transform(access_edges, segments.begin(), &AccessEdge::segment);
-  const std::vector<SegmentPrice> prices = context.segments.price(segments, context.slope_limits);
+  const std::vector<SegmentPrice> prices = context.segments.price(segments, context.slopes.limits());
   for (std::size_t i = 0; i < access_edges.size(); ++i) {
     access_edges[i].cost = prices[i].cost;
   }
@@ -63,7 +63,7 @@ AccessEdge at_node(QueryContext& context, GridIndex node) {
           .road_node = {.at = at, .height_m = static_cast<float>(context.elevation.height_m(at))}};
 }
 
-// To the square of nodes `reach` deep round the end's cell: 1 gives the cell's corners.
+// To the square of nodes `reach` deep round the endpoint's cell: 1 gives the cell's corners.
 std::vector<AccessEdge> edges_to_cell(QueryContext& context, const Endpoint& end, EndpointRole role,
                                       int reach) {
   std::vector<AccessEdge> access_edges;
@@ -77,7 +77,8 @@ std::vector<AccessEdge> edges_to_cell(QueryContext& context, const Endpoint& end
   return access_edges;
 }
 
-// A node right beside the end is no proof that the slope lets the entity move; a link to a further one is.
+// A node right beside the endpoint is no proof that the slope lets the entity move; an access edge to a
+// further one is.
 std::vector<AccessEdge> edges_to_grid(QueryContext& context, const Endpoint& end, EndpointRole role) {
   const auto is_further = [&](const AccessEdge& edge) {
     return distance(edge.road_node.at, end.point.at) > context.grid.spacing_m() / 4;
@@ -93,7 +94,7 @@ std::vector<AccessEdge> edges_to_grid(QueryContext& context, const Endpoint& end
   return corners.empty() ? wider : corners;
 }
 
-// Calls `visit(post)` for the joinable posts of a line within a radius of a point.
+// Calls `visit(road node)` for the connectable road nodes of a road within a radius of a point.
 template <class Visit>
 void for_each_road_node_near(QueryContext& context, const RoadSegment& road, PlanePoint at, double radius_m,
                              const Visit& visit) {
@@ -118,9 +119,9 @@ void edge(QueryContext& context, Endpoint& end, EndpointRole role, const std::ve
       const RouteSegment segment = role == EndpointRole::kStart
                                        ? segment_along(road, forward, as_road_node(end), road_node)
                                        : segment_along(road, forward, road_node, as_road_node(end));
-      // An end on a post may use it whichever way the traffic runs.
-      const bool is_here =
-          distance(road_node.at, end.point.at) < kTouchM && !context.is_closed({road_node.at, road_node.at});
+      // An endpoint on a road node may use it whichever way the traffic runs.
+      const bool is_here = distance(road_node.at, end.point.at) < kTouchM &&
+                           !context.costmap.is_closed({road_node.at, road_node.at});
       if (is_here || !is_barred(context, road, forward, segment)) {
         end.access_edges.push_back({.road_node = road_node, .segment = segment});
       }
@@ -140,11 +141,11 @@ void edge(QueryContext& context, Endpoint& end, EndpointRole role, const std::ve
   }
 }
 
-// One end for the ground, then one for each bridge or tunnel there.
+// One endpoint for the ground, then one for each bridge or tunnel there.
 std::vector<Endpoint> levels_at(QueryContext& context, const std::vector<RoadSegment>& roads, PlanePoint at) {
   std::vector<Endpoint> levels{
       {.point = {.at = at, .height_m = static_cast<float>(context.elevation.height_m(at))},
-       .is_open = context.permissions.may_leave_roads() && context.is_open(at)}};
+       .is_open = context.permissions.may_leave_roads() && context.costmap.is_open(at)}};
   for (const RoadCandidate& candidate : candidates_at(context, roads, at)) {
     const bool on_ground = !is_span(candidate.road.feature);
     const float height_m = context.roads.height_m(candidate.road, candidate.fraction, at, on_ground);
@@ -206,14 +207,14 @@ std::vector<AccessEdge> edges_within(QueryContext& context, PlanePoint centre, d
     const int reach = static_cast<int>(half_chord(radius_m, y_m) / spacing_m) + 1;
     for (int dx = -reach; dx <= reach; dx = std::abs(dx + 1) < hollow ? hollow : dx + 1) {
       const AccessEdge edge = at_node(context, {middle.x + dx, y});
-      if (distance(edge.road_node.at, centre) <= radius_m && context.is_open(edge.road_node.at)) {
+      if (distance(edge.road_node.at, centre) <= radius_m && context.costmap.is_open(edge.road_node.at)) {
         access_edges.push_back(edge);
       }
     }
   }
   for (const RoadSegment& road : context.roads.near(PlaneBox{centre, centre}.grown(radius_m))) {
     for_each_road_node_near(context, road, centre, radius_m, [&](const RoadNode& road_node) {
-      if (!context.is_closed({road_node.at, road_node.at})) {
+      if (!context.costmap.is_closed({road_node.at, road_node.at})) {
         access_edges.push_back({.road_node = road_node});
       }
     });

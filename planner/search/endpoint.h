@@ -14,7 +14,7 @@ enum class EndpointRole : std::uint8_t { kStart, kGoal };
 
 // The way from a start to a node of the lattice, or from a node to a goal.
 struct AccessEdge {
-  std::optional<GridIndex> grid_node;  // Unset: the node is `post`.
+  std::optional<GridIndex> grid_node;  // Unset: the node is `road_node`.
   RoadNode road_node;                  // Where the node is, in either case.
   RouteSegment segment;                // In the direction of travel.
   double cost = 0;
@@ -27,22 +27,22 @@ struct AccessEdge {
   }
 };
 
-// A place on a line.
+// A place on a road.
 struct RoadCandidate {
   RoadSegment road;
   double fraction = 0;
 };
 
-// Where a route starts or stops. It is no node, so that one lattice serves any number of ends.
+// Where a route starts or stops. It is no node, so that one lattice serves any number of endpoints.
 struct Endpoint {
   Waypoint point;
   bool is_open = false;                   // Whether the entity may stand here off road.
-  std::vector<RoadCandidate> candidates;  // The lines that it stands on.
+  std::vector<RoadCandidate> candidates;  // The roads that it stands on.
   std::vector<AccessEdge> access_edges;   // Passable ones only. Empty if the place is blocked.
 };
 
-// The end at exactly this point. Of stacked levels it takes the one nearest `height_m`; with no height, the
-// ground, or else a bridge over ground that is blocked.
+// The endpoint at exactly this point. Of stacked levels it takes the one nearest `height_m`; with no height,
+// the ground, or else a bridge over ground that is blocked.
 Endpoint endpoint_at(QueryContext& context, PlanePoint at, std::optional<double> height_m, EndpointRole role);
 
 // The nodes just inside a circle, as a goal: a route from outside that reaches the circle passes one of them.
@@ -53,7 +53,7 @@ struct PricedRoute {
   double cost = 0;
 };
 
-// The single leg from one end to another, where they are too near for a node to lie between.
+// The single segment from one endpoint to another, where they are too near for a node to lie between.
 std::optional<PricedRoute> direct_route(QueryContext& context, const Endpoint& start, const Endpoint& goal);
 
 }  // namespace overland

@@ -5,7 +5,7 @@
 
 namespace overland {
 
-// Makes what the entries' nodes need, relaxes their hops, and packs those that have grid edges to the front.
+// Makes what the entries' nodes need, relaxes their arcs, and packs those that have grid edges to the front.
 std::span<QueueEntry> Lattice::prepare_and_relax_arcs(std::span<QueueEntry> entries, BucketQueue& queue) {
   Relaxations relaxations;
   const auto add_relaxations = [&](QueueEntry entry, std::span<const Arc> arcs) {
@@ -35,7 +35,7 @@ std::span<QueueEntry> Lattice::prepare_and_relax_arcs(std::span<QueueEntry> entr
       }
     }
     if (page->arcs != nullptr) {
-      add_relaxations(entry, page->arcs->from(place));
+      add_relaxations(entry, page->arcs->from(padded_place(place)));
     }
     // A frontier's edge costs outgrow the cache, so these are fetched while the rest are listed.
     __builtin_prefetch(&page->edges->of_node[place]);

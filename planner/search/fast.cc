@@ -30,7 +30,7 @@ std::optional<PricedRoute> search_fast(QueryContext& context, const SearchTask& 
   const std::unique_ptr<QueryContext> coarse =
       context.at({.node_spacing_m = coarse_m,
                   .road_node_spacing_m = kCoarserBy * context.resolution.road_node_spacing_m,
-                  .oversampling = context.resolution.oversampling / kCoarserBy,
+                  .coarser_by = kCoarserBy * context.resolution.coarser_by,
                   .thins_roads = thins_roads});
   const Endpoint start =
       endpoint_at(*coarse, task.start.point.at, task.start.point.height_m, EndpointRole::kStart);

@@ -1,6 +1,7 @@
 #include "planner/search/lattice.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace overland {
 
@@ -13,16 +14,22 @@ constexpr std::size_t kPricedShareKept = 3;
 
 constexpr std::size_t kLargestPooledLabels = std::size_t{1} << 22;
 
+// The number of a node in or beside a tile, given the first numbers of the nine tiles there.
+NodeIndex number_of(GridIndex local, const std::array<NodeIndex, 9>& tiles) {
+  const TileIndex beside = TileIndex::of(local);
+  const GridIndex there = beside.local(local);
+  return tiles[3 * beside.y + beside.x + 4] + static_cast<NodeIndex>(there.y * kTileSide + there.x);
+}
+
 }  // namespace
 
-Lattice::Lattice(QueryContext& context, const LatticeRules& rules, const Control& control)
+Lattice::Lattice(QueryContext& context, const GraphOptions& options, const Control& control,
+                 Heuristic heuristic)
     : context_(context),
-      rules_(rules),
+      options_(options),
       control_(control),
-      tile_nodes_(context, rules_),
-      pricer_(context, rules_, tile_nodes_),
-      tile_road_nodes_(context, rules_.corridor, control),
-      arc_pricer_(context, rules_, tile_nodes_, tile_road_nodes_, control) {
+      heuristic_(std::move(heuristic)),
+      graph_(context, options_, control) {
   labels_->clear();
   pages_.reserve(16);
   contents_.reserve(16);
@@ -73,14 +80,14 @@ NodeIndex Lattice::node(const RoadNode& road_node) {
   return found->second;
 }
 
-const Lattice::RoadNodeEntry* Lattice::road_node_node(NodeIndex node) const {
+const Lattice::RoadNodeEntry* Lattice::road_node_entry(NodeIndex node) const {
   const auto& first_road_node = contents_[page_number(node)].first_road_node;
   return first_road_node ? &road_nodes_[*first_road_node + place_in_page(node)] : nullptr;
 }
 
 PlanePoint Lattice::position(NodeIndex node) const {
-  if (const RoadNodeEntry* on_road_node = road_node_node(node)) {
-    return on_road_node->road_node.at;
+  if (const RoadNodeEntry* entry = road_node_entry(node)) {
+    return entry->road_node.at;
   }
   return context_.grid.point(
       contents_[page_number(node)].index.node(place_in_tile(node).x, place_in_tile(node).y));
@@ -93,8 +100,8 @@ std::optional<GridIndex> Lattice::grid_index(NodeIndex node) const {
 }
 
 RoadNode Lattice::road_node(NodeIndex node) const {
-  if (const RoadNodeEntry* on_road_node = road_node_node(node)) {
-    return on_road_node->road_node;
+  if (const RoadNodeEntry* entry = road_node_entry(node)) {
+    return entry->road_node;
   }
   const PlanePoint at = position(node);
   return {.at = at, .height_m = static_cast<float>(context_.elevation.height_m(at))};
@@ -109,70 +116,83 @@ void Lattice::give_up_old_edges() {
 }
 
 void Lattice::price(std::uint32_t page) {
-  TileEdges& edges = edge_store_.take();
-  tile_nodes_.move_to(contents_[page].index);
-  pricer_.price(edges, control_);
+  const TileIndex tile = contents_[page].index;
+  graph_.move_to(tile);
+  Padded<Cost> estimates;
+  estimate_nodes(heuristic_, context_.grid, tile, graph_.heights_m(), estimates);
+  ReducedEdges& edges = edge_store_.take();
+  reduce_edges(graph_.price_edges(), graph_.runs(), estimates, edges);
   if (!contents_[page].built) {
-    build(page);
+    build(page, estimates);
   }
   pages_[page].edges = &edges;
   priced_.push_back(page);
 }
 
-// Just after the tile is first surveyed.
-void Lattice::build(std::uint32_t page) {
+// Links a page to its neighbours and takes in its arcs, when the graph has just moved to its tile.
+void Lattice::build(std::uint32_t page, const Padded<Cost>& estimates) {
   const TileIndex tile = contents_[page].index;
-  std::array<NodeIndex, 9>& first_of_tile = numbers_.first_of_tile;
+  NineTiles tiles;
   for (int i = 0; i < 9; ++i) {
-    first_of_tile[i] = page_of({tile.x + i % 3 - 1, tile.y + i / 3 - 1}) * kTileNodes;
+    tiles[i] = page_of({tile.x + i % 3 - 1, tile.y + i / 3 - 1}) * kTileNodes;
   }
   constexpr std::array kExample{0, 1, kTileSide - 1};
   for (int set = 0; set < 9; ++set) {
     const GridIndex from{kExample[set % 3], kExample[set / 3]};
     for (int direction = 0; direction < kDirections; ++direction) {
       const GridIndex to{from.x + kSteps[direction].x, from.y + kSteps[direction].y};
-      pages_[page].offsets[set][direction] = number_of(to, first_of_tile) - number_of(from, first_of_tile);
+      pages_[page].offsets[set][direction] = number_of(to, tiles) - number_of(from, tiles);
     }
   }
-  tile_road_nodes_.move_to(tile, memory_bytes());
-  if (!tile_road_nodes_.road_nodes().empty()) {
-    build_arcs(page);
+  if (std::optional<TileArcs> arcs = graph_.price_arcs(memory_bytes())) {
+    adopt_arcs(page, std::move(*arcs), estimates, tiles);
   }
   contents_[page].built = true;
   ++tiles_built_;
 }
 
-void Lattice::build_arcs(std::uint32_t page) {
-  const std::span<const RoadNode> road_nodes = tile_road_nodes_.road_nodes();
-  numbers_.of_road_node.resize(road_nodes.size());
-  std::ranges::transform(road_nodes, numbers_.of_road_node.begin(),
-                         [&](const RoadNode& road_node) { return node(road_node); });
-  auto arcs = std::make_unique<const TileArcs>(arc_pricer_.price(numbers_));
-  for (std::uint32_t site = 0; site < road_nodes.size(); ++site) {
-    if (const NodeIndex number = numbers_.of_road_node[site];
-        is_in_tile(tile_road_nodes_.sites()[site].cell)) {
+void Lattice::adopt_arcs(std::uint32_t page, TileArcs arcs, const Padded<Cost>& estimates,
+                         const NineTiles& tiles) {
+  const std::vector<RoadNode> road_nodes = std::move(arcs.road_nodes);
+  std::vector<NodeIndex> numbers(kPaddedNodes + road_nodes.size());
+  for (int y = -1; y <= kTileSide; ++y) {
+    NodeIndex* const row = &numbers[padded_index(0, y)];
+    row[-1] = number_of({-1, y}, tiles);
+    std::iota(row, row + kTileSide, number_of({0, y}, tiles));
+    row[kTileSide] = number_of({kTileSide, y}, tiles);
+  }
+  std::ranges::transform(road_nodes, numbers.begin() + kPaddedNodes,
+                         [&](const RoadNode& each) { return node(each); });
+  std::vector<Cost> all_estimates = heuristic_.at(road_nodes);
+  all_estimates.insert(all_estimates.begin(), estimates.begin(), estimates.end());
+  reduce_arcs(arcs, all_estimates, numbers);
+
+  Contents& contents = contents_[page];
+  contents.arcs = std::make_unique<const TileArcs>(std::move(arcs));
+  pages_[page].arcs = contents.arcs.get();
+  arc_bytes_ += contents.arcs->memory_bytes();
+  for (std::uint32_t i = 0; i < road_nodes.size(); ++i) {
+    if (TileIndex::of(context_.grid.cell(road_nodes[i].at)) == contents.index) {
+      const NodeIndex number = numbers[kPaddedNodes + i];
       road_nodes_[*contents_[page_number(number)].first_road_node + place_in_page(number)] = {
-          road_nodes[site], arcs.get(), arcs->from(kTileNodes + site)};
+          road_nodes[i], contents.arcs.get(), contents.arcs->from(kPaddedNodes + i)};
     }
   }
-  arc_bytes_ += arcs->memory_bytes();
-  pages_[page].arcs = arcs.get();
-  contents_[page].arcs = std::move(arcs);
 }
 
 std::span<const Arc> Lattice::arcs_from(NodeIndex node) const {
-  if (const RoadNodeEntry* on_road_node = road_node_node(node)) {
-    return on_road_node->arcs;
+  if (const RoadNodeEntry* entry = road_node_entry(node)) {
+    return entry->arcs;
   }
   const TileArcs* arcs = pages_[page_number(node)].arcs;
-  return arcs != nullptr ? arcs->from(place_in_page(node)) : std::span<const Arc>();
+  return arcs != nullptr ? arcs->from(padded_place(place_in_page(node))) : std::span<const Arc>();
 }
 
-// Builds a post's tile, or prices a grid node's.
+// Builds a road node's tile, or prices a grid node's.
 void Lattice::prepare(NodeIndex node) {
-  if (const RoadNodeEntry* on_road_node = road_node_node(node)) {
-    if (on_road_node->tile == nullptr) {
-      const std::uint32_t owner = page_of(TileIndex::of(context_.grid.cell(on_road_node->road_node.at)));
+  if (const RoadNodeEntry* entry = road_node_entry(node)) {
+    if (entry->tile == nullptr) {
+      const std::uint32_t owner = page_of(TileIndex::of(context_.grid.cell(entry->road_node.at)));
       if (!contents_[owner].built) {
         price(owner);
       }
@@ -183,8 +203,8 @@ void Lattice::prepare(NodeIndex node) {
 }
 
 bool Lattice::is_built(NodeIndex node) const {
-  const RoadNodeEntry* on_road_node = road_node_node(node);
-  return on_road_node != nullptr ? on_road_node->tile != nullptr : contents_[page_number(node)].built;
+  const RoadNodeEntry* entry = road_node_entry(node);
+  return entry != nullptr ? entry->tile != nullptr : contents_[page_number(node)].built;
 }
 
 std::size_t Lattice::memory_bytes() const {

@@ -13,49 +13,50 @@
 
 #include "base/control.h"
 #include "planner/costmap/query_context.h"
-#include "planner/graph/arc_pricer.h"
-#include "planner/graph/lattice_rules.h"
-#include "planner/search/bucket_queue.h"
+#include "planner/dijkstra/bucket_queue.h"
 #include "planner/search/edge_store.h"
+#include "planner/search/reduced_costs.h"
 #include "planner/search/saved_labels.h"
 
 namespace overland {
 
 struct Neighbour {
   NodeIndex to = 0;
-  Cost cost = kNever;             // Reduced: see LatticeRules.
+  Cost cost = kNever;             // Reduced by the heuristic.
   const Feature* road = nullptr;  // Null off road.
-  float grade = 0;                // Of the line, in the direction of travel.
+  float grade = 0;                // Of the road, in the direction of travel.
   std::int8_t direction = -1;     // Of a grid edge.
 };
 
-// The graph that plans are made on: grid nodes and the posts of preferred lines, with a key for each.
-// It has no bounds. A tile is made when one of its nodes is first expanded, as a pure function of the ground
-// and the rules. Node numbers depend on the order of that, and nothing else does.
+// One search's hold on the graph: a number and a label for each node that it has met, and its own copy of
+// each priced tile, reduced by its heuristic. It has no bounds: a tile is priced when one of its nodes is
+// first expanded. Node numbers depend on the order of that, and nothing else does.
 class Lattice {
  public:
-  // The ground and the control must outlive this.
-  Lattice(QueryContext& context, const LatticeRules& rules, const Control& control);
+  // The context and the control must outlive this.
+  Lattice(QueryContext& context, const GraphOptions& options, const Control& control,
+          Heuristic heuristic = {});
   Lattice(const Lattice&) = delete;
   Lattice& operator=(const Lattice&) = delete;
   ~Lattice();
 
   QueryContext& context() const { return context_; }
-  const LatticeRules& rules() const { return rules_; }
+  const GraphOptions& options() const { return options_; }
+  const Heuristic& heuristic() const { return heuristic_; }
 
   NodeIndex node(GridIndex index);
   NodeIndex node(const RoadNode& road_node);
   std::size_t node_limit() const { return labels_->size(); }  // Above every node's number.
 
-  RoadNode road_node(NodeIndex node) const;  // A grid node's has no key.
+  RoadNode road_node(NodeIndex node) const;  // A grid node's has no label.
   PlanePoint position(NodeIndex node) const;
-  std::optional<GridIndex> grid_index(NodeIndex node) const;  // Empty for a post.
+  std::optional<GridIndex> grid_index(NodeIndex node) const;  // Empty for a road node.
 
-  // Each node will begin with its key from these, which must outlive this. Call it before any node is made.
+  // Each node will begin with its label from these, which must outlive this. Call it before any node is made.
   void inherit(const SavedLabels& labels) { inherited_ = &labels; }
   SavedLabels save_labels() const;
 
-  // Builds a tile, and lists its grid nodes and those of its posts that inherited a key.
+  // Builds a tile, and lists its grid nodes and those of its road nodes that inherited a label.
   std::vector<NodeIndex> nodes_of(TileIndex tile);
 
   // From now on more edge costs are kept, since routes will be read from all over the lattice.
@@ -67,14 +68,15 @@ class Lattice {
   // See BestFirst.
   std::size_t expand(std::span<QueueEntry> entries, BucketQueue& queue);
 
-  // Replaces `arcs` with those out of a node, blocked ones too, in an order that depends on the node alone.
+  // Replaces `neighbours` with the arcs out of a node, blocked ones too, in an order that depends on the node
+  // alone.
   void arcs_from(NodeIndex node, std::vector<Neighbour>& neighbours);
 
   // The same, but their costs mean nothing, so no edge is priced again.
   void neighbours_of(NodeIndex node, std::vector<Neighbour>& neighbours);
 
   // The arc by which a settled node was best reached, with `to` the neighbour that it leaves. Ties go to the
-  // first in arcs_from's order. Empty if no arc explains the node's key, as at a seed.
+  // first in arcs_from's order. Empty if no arc explains the node's label, as at a seed.
   std::optional<Neighbour> best_arc_into(NodeIndex node);
 
   // Calls `visit(inside, outside)` for each arc from a reached node of a built tile to one that was never
@@ -85,11 +87,14 @@ class Lattice {
   std::size_t memory_bytes() const;
 
  private:
-  // Nodes are numbered in pages. A page is a tile's grid nodes, or posts in the order that they were met.
-  // This is the part of one that expanding reads.
+  // The first node numbers of a tile and the eight round it, row by row.
+  using NineTiles = std::array<NodeIndex, 9>;
+
+  // Nodes are numbered in pages. A page is a tile's grid nodes, or road nodes in the order that they were
+  // met. This is the part of one that expanding reads.
   struct Page {
-    TileEdges* edges = nullptr;      // Null for posts, and until the tile is priced.
-    const TileArcs* arcs = nullptr;  // Null if no line comes near the tile.
+    ReducedEdges* edges = nullptr;   // Null for road nodes, and until the tile is priced.
+    const TileArcs* arcs = nullptr;  // Null if no road comes near the tile.
     // What to add to a node's number for each neighbour's, for the tile's inside, sides and corners.
     std::array<std::array<NodeIndex, kDirections>, 9> offsets;
 
@@ -101,7 +106,7 @@ class Lattice {
   // The rest of a page.
   struct Contents {
     TileIndex index;
-    std::optional<std::size_t> first_road_node;  // Set for a page of posts.
+    std::optional<std::size_t> first_road_node;  // Set for a page of road nodes.
     bool built = false;
     std::unique_ptr<const TileArcs> arcs;
   };
@@ -125,6 +130,7 @@ class Lattice {
 
   static std::uint32_t page_number(NodeIndex node) { return node / kTileNodes; }
   static int place_in_page(NodeIndex node) { return static_cast<int>(node % kTileNodes); }
+  static int padded_place(int place) { return padded_index(place % kTileSide, place / kTileSide); }
   static GridIndex place_in_tile(NodeIndex node) {
     return {place_in_page(node) % kTileSide, place_in_page(node) / kTileSide};
   }
@@ -132,14 +138,14 @@ class Lattice {
   std::uint32_t add_page(Contents contents);
   std::uint32_t page_of(TileIndex tile);
   const TileLabels* inherited(TileIndex tile) const;
-  const RoadNodeEntry* road_node_node(NodeIndex node) const;
+  const RoadNodeEntry* road_node_entry(NodeIndex node) const;
   bool is_built(NodeIndex node) const;
   void price(std::uint32_t page);
   void give_up_old_edges();
-  void build(std::uint32_t page);
+  void build(std::uint32_t page, const Padded<Cost>& estimates);
   void prepare(NodeIndex node);
   void add_grid_arcs(NodeIndex node, std::vector<Neighbour>& neighbours) const;
-  void build_arcs(std::uint32_t page);
+  void adopt_arcs(std::uint32_t page, TileArcs arcs, const Padded<Cost>& estimates, const NineTiles& tiles);
 
   std::span<const Arc> arcs_from(NodeIndex node) const;  // None until its tile is built.
   Neighbour arc_of(NodeIndex from, const Arc& arc) const;
@@ -147,13 +153,10 @@ class Lattice {
   void relax_edges(std::span<const QueueEntry> entries, BucketQueue& queue);
 
   QueryContext& context_;
-  const LatticeRules rules_;
+  const GraphOptions options_;
   const Control& control_;
-  TileNodes tile_nodes_;
-  TileEdgePricer pricer_;
-  TileRoads tile_road_nodes_;
-  ArcPricer::Numbers numbers_;
-  ArcPricer arc_pricer_;
+  const Heuristic heuristic_;
+  TilePricer graph_;
 
   using LabelArray = std::vector<Cost, HugePageAllocator<Cost>>;
   Pooled<LabelArray, 4> labels_;

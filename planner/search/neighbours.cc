@@ -5,13 +5,13 @@ namespace overland {
 
 Neighbour Lattice::arc_of(NodeIndex from, const Arc& arc) const {
   const TileArcs::Along along =
-      arc.along == 0 ? TileArcs::Along{} : road_node_node(from)->tile->along[arc.along];
+      arc.along == 0 ? TileArcs::Along{} : road_node_entry(from)->tile->along[arc.along];
   return {.to = arc.to, .cost = arc.cost, .road = along.road, .grade = along.grade};
 }
 
 // Their costs are left out if the tile's have been given up. Straight edges come first, and so win ties.
 void Lattice::add_grid_arcs(NodeIndex node, std::vector<Neighbour>& neighbours) const {
-  if (road_node_node(node) != nullptr) {
+  if (road_node_entry(node) != nullptr) {
     return;
   }
   const Page& page = pages_[page_number(node)];
@@ -54,11 +54,10 @@ std::optional<Neighbour> Lattice::best_arc_into(NodeIndex node) {
   if (!is_built(node)) {
     prepare(node);
   }
-  // Keys rise along every arc unless a bound reduces them. Then a node that was never expanded led nowhere.
-  // Either way, its tile need not be priced to see that.
+  // Labels rise along every arc unless a heuristic reduces them. Then a node that was never expanded led
+  // nowhere. Either way, its tile need not be priced to see that.
   const auto may_lead_in = [&](NodeIndex from) {
-    return label(from) < kCostLimit &&
-           (rules_.heuristic.is_zero() ? label(from) < label(node) : is_built(from));
+    return label(from) < kCostLimit && (heuristic_.is_zero() ? label(from) < label(node) : is_built(from));
   };
   for (const Arc& out : arcs_from(node)) {
     if (!may_lead_in(out.to)) {

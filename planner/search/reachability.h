@@ -6,30 +6,23 @@
 #include <string>
 
 #include "planner/search/budget.h"
+#include "planner/search/enclosure.h"
 #include "planner/search/endpoint.h"
 #include "planner/search/lattice.h"
 
 namespace overland {
 
-// What keeps an exhausted search in.
-struct Enclosure {
-  std::string causes;  // Commonest first: "river.stream, slopes over 30%".
-  bool meets_region_edge = false;
-};
-
-Enclosure enclosure_of(Lattice& lattice);
-
-// A search outwards from an end, with no goal: forwards from a start, or backwards from a goal.
-// It shows that an end is walled in for the price of the enclosure, not of the map.
+// A search outwards from an endpoint, with no goal: forwards from a start, or backwards from a goal.
+// It shows that an endpoint is walled in for the price of the enclosure, not of the map.
 class ReachabilitySearch {
  public:
-  // The ground and the effort must outlive this.
+  // The context and the budget must outlive this.
   ReachabilitySearch(QueryContext& context, EndpointRole role, SearchBudget& budget);
 
-  // Adds an end to flood from. What was flooded before is not flooded again.
+  // Adds nodes to search from. What was reached before is not searched again.
   void add_seeds(std::span<const AccessEdge> access_edges);
 
-  // Floods until this many nodes have been expanded in all. Returns whether it ran dry first.
+  // Searches until this many nodes have been expanded in all. Returns whether it ran out of nodes first.
   bool exhausts_within(std::uint64_t expansions);
   std::uint64_t expanded() const { return search_.counts().expanded; }
 
@@ -37,15 +30,22 @@ class ReachabilitySearch {
   bool has_reached(std::span<const AccessEdge> access_edges);
   Enclosure enclosure() { return enclosure_of(lattice_); }
 
-  // Floods from `end` to the cheapest node that `accept` agrees to. The route is in the direction of travel.
-  std::optional<PricedRoute> route_to_first(const Endpoint& end,
-                                            const std::function<bool(const RoadNode&)>& accept);
+  // Gives each node on the ground in turn, cheapest first, as an access edge of no length whose cost is the
+  // node's from the seeds. Empty once there are no more, or the budget is spent.
+  std::optional<AccessEdge> next_settled();
+
+  // Between one of those and the endpoint whose access edges were the seeds, in the direction of travel.
+  Route route_to(const AccessEdge& settled, const Endpoint& seed);
 
  private:
+  void settle_more();
+
   SearchBudget& budget_;
   Lattice lattice_;
   BestFirst<Lattice> search_;
   SearchStatus status_ = SearchStatus::kPaused;
+  std::vector<NodeIndex> settled_;  // Those still to be given, dearest first.
+  Cost settled_below_ = 0;
 };
 
 }  // namespace overland

@@ -1,4 +1,4 @@
-// The kernel of the search: what a grid node offers its eight neighbours, and which offers beat their keys.
+// The kernel of the search: what a grid node offers its eight neighbours, and which offers beat their labels.
 #pragma once
 
 #include <array>
@@ -10,7 +10,7 @@
 #endif
 
 #include "planner/costmap/grid.h"
-#include "planner/search/bucket_queue.h"
+#include "planner/dijkstra/bucket_queue.h"
 
 namespace overland {
 

@@ -10,11 +10,12 @@
 namespace overland {
 namespace {
 
-// The goal's flood starts once the search has expanded this many nodes. Its own tiles cost more among lines.
+// The goal's reachability search starts once the search has expanded this many nodes. Its own tiles cost more
+// among roads.
 constexpr std::uint64_t kReachabilityAfter = 8192;
 constexpr std::uint64_t kReachabilityAfterAmongRoads = 24'576;
 
-// How far the flood may then go. Most enclosures are small, so its share falls as it grows.
+// How far the reachability search may then go. Most enclosures are small, so its share falls as it grows.
 std::uint64_t reachability_allowance(std::uint64_t expanded) {
   return std::min(expanded / 48, 1000 + expanded / 250);
 }
@@ -29,7 +30,8 @@ std::vector<RoadNode> road_nodes_of(std::span<const AccessEdge> access_edges) {
   return road_nodes;
 }
 
-// A bound aims at one point. Where routes may stop short of it, it must give up what stopping short can save.
+// A heuristic aims at one point. Where routes may stop short of it, it must give up what stopping short can
+// save.
 Cost excess_at_goal(const Heuristic& heuristic, const Endpoint& goal, const CostScale& scale) {
   const std::vector<Cost> estimates = heuristic.at(road_nodes_of(goal.access_edges));
   Cost excess = 0;
@@ -39,8 +41,8 @@ Cost excess_at_goal(const Heuristic& heuristic, const Endpoint& goal, const Cost
   return excess;
 }
 
-LatticeRules rules_for(QueryContext& context, const SearchTask& task, int halvings, const Control& control) {
-  const CostScale scale(context.typical_step().cost, halvings);
+Heuristic heuristic_for(QueryContext& context, const SearchTask& task, const CostScale& scale,
+                        const Control& control) {
   Heuristic heuristic(context, scale, task.goal.point.at, task.goal.point.height_m);
   heuristic.lower_by(excess_at_goal(heuristic, task.goal, scale));
   if (task.uses_road_heuristic && task.corridor == nullptr) {
@@ -53,7 +55,7 @@ LatticeRules rules_for(QueryContext& context, const SearchTask& task, int halvin
       heuristic.lower_by(excess_at_goal(heuristic, task.goal, scale));
     }
   }
-  return {.scale = scale, .heuristic = heuristic, .corridor = task.corridor};
+  return heuristic;
 }
 
 class Search {
@@ -61,13 +63,13 @@ class Search {
   Search(QueryContext& context, const SearchTask& task, SearchBudget& budget, int halvings)
       : task_(task),
         budget_(budget),
-        lattice_(context, rules_for(context, task, halvings, budget.control()), budget.control()),
-        scale_(lattice_.rules().scale),
+        scale_(context.segments.typical_step().cost, halvings),
+        lattice_(context, {.scale = scale_, .corridor = task.corridor}, budget.control(),
+                 heuristic_for(context, task, scale_, budget.control())),
         states_(States::over(lattice_)),
         search_(*states_, scale_.bucket_bits()),
         direct_(direct_route(context, task.start, task.goal)) {
-    const std::vector<Cost> start_estimates =
-        lattice_.rules().heuristic.at(road_nodes_of(task.start.access_edges));
+    const std::vector<Cost> start_estimates = lattice_.heuristic().at(road_nodes_of(task.start.access_edges));
     for (std::size_t i = 0; i < start_estimates.size(); ++i) {
       const AccessEdge& edge = task.start.access_edges[i];
       const auto [state, turn] =
@@ -76,8 +78,7 @@ class Search {
         search_.seed(state, edge.scaled_cost(scale_) + turn + start_estimates[i]);
       }
     }
-    const std::vector<Cost> goal_estimates =
-        lattice_.rules().heuristic.at(road_nodes_of(task.goal.access_edges));
+    const std::vector<Cost> goal_estimates = lattice_.heuristic().at(road_nodes_of(task.goal.access_edges));
     for (std::size_t i = 0; i < goal_estimates.size(); ++i) {
       const AccessEdge& edge = task.goal.access_edges[i];
       exits_.push_back(
@@ -171,7 +172,11 @@ class Search {
   SearchResult give_up(Verdict verdict, Enclosure enclosure) {
     SearchResult result{.verdict = verdict, .best = {{task_.start.point}}, .enclosure = std::move(enclosure)};
     std::optional<NodeIndex> nearest;
-    double nearest_m = distance(task_.start.point.at, task_.goal.point.at);
+    // A start inside a closed zone is no place to stay.
+    const PlanePoint start = task_.start.point.at;
+    double nearest_m = lattice_.context().costmap.is_closed({start, start})
+                           ? SearchArea::kUnbounded
+                           : distance(start, task_.goal.point.at);
     for (NodeIndex node = 0; node < lattice_.node_limit(); ++node) {
       if (lattice_.label(node) < kCostLimit &&
           distance(lattice_.position(node), task_.goal.point.at) < nearest_m &&
@@ -181,7 +186,7 @@ class Search {
       }
     }
     if (nearest) {
-      const Cost heuristic = lattice_.rules().heuristic.at(std::array{lattice_.road_node(*nearest)}).front();
+      const Cost heuristic = lattice_.heuristic().at(std::array{lattice_.road_node(*nearest)}).front();
       result.best = {trace(*states_, states_->leave(*nearest, {}).state, *nearest, {&task_.start, 1}),
                      scale_.to_metric(lattice_.label(*nearest) - heuristic)};
     }
@@ -190,8 +195,8 @@ class Search {
 
   const SearchTask& task_;
   SearchBudget& budget_;
+  const CostScale scale_;
   Lattice lattice_;
-  const CostScale& scale_;
   std::unique_ptr<States> states_;
   BestFirst<States> search_;
   std::optional<PricedRoute> direct_;
@@ -216,6 +221,7 @@ SearchResult search(QueryContext& context, const SearchTask& task, SearchBudget&
       }
       return std::move(*result);
     }
+    ++budget.statistics().retries;
   }
   throw Failure(
       ErrorKind::kBadMetric,

@@ -88,7 +88,7 @@ class ArrivalStates final : public States {
       return 0;
     }
     const float cost = lattice().context().steps.turn_cost(turn_between(heading, move));
-    return cost == 0 ? 0 : lattice().rules().scale.of_step(cost);
+    return cost == 0 ? 0 : lattice().options().scale.of_step(cost);
   }
 
   NodeIndex find(NodeIndex node, int direction, PlanePoint heading) {

@@ -8,12 +8,12 @@
 
 namespace overland {
 
-// What a search from a start keeps a key for: a node; or, where the metric charges for turning, a node and
-// the way it was arrived at. Either way the lattice's own keys hold the best at each node. A Graph for
+// What a search from a start keeps a label for: a node; or, where the metric charges for turning, a node and
+// the way it was arrived at. Either way the lattice's own labels hold the best at each node. A Graph for
 // BestFirst.
 class States {
  public:
-  // A state, with a cost that is added to its key.
+  // A state, with a cost that is added to its label.
   struct Handle {
     NodeIndex state = 0;
     Cost extra = 0;

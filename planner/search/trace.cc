@@ -7,7 +7,7 @@ namespace overland {
 
 Route trace(States& states, NodeIndex state, NodeIndex node, std::span<const Endpoint> seeds) {
   Lattice& lattice = states.lattice();
-  const bool backward = lattice.rules().search_direction == SearchDirection::kBackward;
+  const bool backward = lattice.options().search_direction == SearchDirection::kBackward;
   Route route{waypoint_at(lattice.road_node(node))};
   while (const auto step = states.step_into(state)) {
     state = step->state;

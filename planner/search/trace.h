@@ -12,11 +12,12 @@ inline Waypoint waypoint_at(const RoadNode& road_node) {
   return {.at = road_node.at, .height_m = road_node.height_m, .on_ground = road_node.on_ground};
 }
 
-// The best route between a state, which is at `node`, and whichever of the ends that seeded the search it was
-// reached from. It is in the direction of travel, so on a backward lattice it starts at the node.
+// The best route between a state, which is at `node`, and whichever of the endpoints that seeded the search
+// it was reached from. It is in the direction of travel, so on a backward lattice it starts at the node.
 Route trace(States& states, NodeIndex state, NodeIndex node, std::span<const Endpoint> seeds);
 
-// Carries a route that ends at a link's node on to the link's end; or, for a start, begins it there.
+// Carries a route that ends at an access edge's node on to the access edge's endpoint; or, for a start,
+// begins it there.
 void attach(Route& route, const AccessEdge& edge, const Endpoint& end, EndpointRole role);
 
 }  // namespace overland

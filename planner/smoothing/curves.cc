@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "planner/costmap/audit.h"
+#include "planner/smoothing/turn_meter.h"
 
 namespace overland {
 namespace {

@@ -7,12 +7,12 @@
 
 namespace overland {
 
-// No curve starts nearer than this to a corner, so that no leg is too short to have a heading.
+// No curve starts nearer than this to a corner, so that no segment is too short to have a heading.
 constexpr double kCornerMarginM = 0.1;
 
 // Part of a route that is to be replaced.
 struct Gap {
-  Waypoint from;                          // With the leg that reaches it.
+  Waypoint from;                          // With the segment that reaches it.
   std::vector<PlanePoint> from_headings;  // One, unless the route starts here and any will do.
   Waypoint to;
   std::vector<PlanePoint> to_headings;

@@ -6,7 +6,7 @@
 #include <queue>
 #include <unordered_set>
 
-#include "planner/costmap/audit.h"
+#include "planner/smoothing/turn_meter.h"
 
 namespace overland {
 namespace {

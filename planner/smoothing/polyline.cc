@@ -10,16 +10,16 @@ Polyline price_route(const Route& route, QueryContext& context) {
   for (std::size_t i = 0; i + 1 < route.size(); ++i) {
     segments.push_back(segment_between(route[i], route[i + 1]));
   }
-  // The search has passed these legs. It reads side slopes at other points, so it is not overruled here.
+  // The search has passed these segments, so slope limits are not applied again. One that the metric refuses
+  // all the same, cut into other steps, is made so dear that any shortcut replaces it.
+  constexpr double kRefusedInSteps = 1000;
   const std::vector<SegmentPrice> prices = context.segments.price(segments, {});
   Polyline corners(route.size());
   for (std::size_t i = 0; i < route.size(); ++i) {
     corners[i] = {route[i]};
     if (i < segments.size()) {
-      corners[i].cost = std::isinf(prices[i].cost)
-                            ? context.typical_step().cost * distance(segments[i].from, segments[i].to) /
-                                  context.grid.spacing_m()
-                            : prices[i].cost;
+      corners[i].cost = std::isinf(prices[i].cost) ? kRefusedInSteps * context.segments.typical_step().cost
+                                                   : prices[i].cost;
     }
   }
   return corners;
@@ -36,10 +36,6 @@ double total_cost(std::span<const Corner> corners, QueryContext& context) {
 
 double turn_cost(PlanePoint before, PlanePoint at, PlanePoint after, QueryContext& context) {
   return context.steps.charges_turns() ? context.steps.turn_cost(turn_between(at - before, after - at)) : 0;
-}
-
-bool is_clear(PlanePoint from, PlanePoint to, QueryContext& context) {
-  return context.costmap.obstacle({from, to}) == nullptr && context.costmap.area_at(from) == nullptr;
 }
 
 }  // namespace overland

@@ -10,21 +10,18 @@ namespace overland {
 
 // A corner of a route that is being smoothed.
 struct Corner : Waypoint {
-  double cost = 0;    // Of the leg that leaves it.
-  bool fresh = true;  // That leg is new since shortcuts were last looked for.
+  double cost = 0;    // Of the segment that leaves it.
+  bool fresh = true;  // That segment is new since shortcuts were last looked for.
 };
 
 using Polyline = std::vector<Corner>;
 
 Polyline price_route(const Route& route, QueryContext& context);
 
-// Of the legs and, where the metric charges for them, the turns.
+// Of the segments and, where the metric charges for them, the turns.
 double total_cost(std::span<const Corner> corners, QueryContext& context);
 
 // Of the turn at `at`. Zero unless the metric charges for turns.
 double turn_cost(PlanePoint before, PlanePoint at, PlanePoint after, QueryContext& context);
-
-// Whether an off-road leg may be laid from a point of a route, as far as obstacles go.
-bool is_clear(PlanePoint from, PlanePoint to, QueryContext& context);
 
 }  // namespace overland

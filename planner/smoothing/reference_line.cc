@@ -6,20 +6,11 @@
 namespace overland {
 namespace {
 
-// Near a line, a curve is judged in pieces no longer than this.
+// Near a road, a curve is judged in pieces no longer than this.
 constexpr double kPieceM = 2;
 
-// Between the points that are measured, a piece can be this much further from the line.
+// Between the points that are measured, a piece can be this much further from the road.
 constexpr double kUnmeasuredM = 0.55;
-
-// A switchback turns through the fall line, which may be as steep as any slope that the entity can stand on
-// at some heading. Whether the turn as a whole keeps the limits is judged afterwards, over a longer stretch.
-SlopeLimits limits_in_a_turn(const SlopeLimits& limits) {
-  const float gentlest = std::min(limits.up, limits.down);
-  const float steepest = std::max(std::max(limits.up, limits.down),
-                                  1.2F * std::hypot(gentlest, std::min(limits.side, 2 * gentlest)));
-  return {.up = steepest, .down = steepest};
-}
 
 }  // namespace
 
@@ -28,7 +19,7 @@ ReferenceLine::ReferenceLine(const Route& route, QueryContext& context)
       context_(context),
       along_m_(route.size()),
       stray_m_(std::max(5.0, context.permissions.mobility().turning_radius_m / 2) - kUnmeasuredM),
-      turning_limits_(limits_in_a_turn(context.slope_limits)) {
+      turning_limits_(context.slopes.limits().at_a_point()) {
   for (std::size_t i = 1; i < route.size(); ++i) {
     along_m_[i] = along_m_[i - 1] + distance(route[i - 1].at, route[i].at);
   }
@@ -69,7 +60,7 @@ ReferenceLine::Foot ReferenceLine::nearest(PlanePoint point, bool roads_only) co
     const double fraction = nearest_fraction(straight, point);
     const PlanePoint gap = point - lerp(straight.from, straight.to, fraction);
     if (dot(gap, gap) < best.squared_gap && (!roads_only || route_[segment].road != nullptr)) {
-      // Kept off the leg's far end, so that the distance names this leg and not the next.
+      // Kept off the segment's far end, so that the distance names this segment and not the next.
       best = {segment, std::lerp(along_m_[segment], along_m_[segment + 1], std::min(fraction, 1 - 1e-6)),
               dot(gap, gap)};
     }
@@ -89,10 +80,10 @@ bool ReferenceLine::follows_road(const PlaneSegment& piece, const Foot& foot, Ha
     return near.squared_gap <= stray_m * stray_m;
   };
   if (!is_near(foot) || !is_near(nearest(piece.from, true)) || !is_near(nearest(piece.to, true)) ||
-      context_.is_closed(piece)) {
+      context_.costmap.is_closed(piece)) {
     return false;
   }
-  // What the line itself runs through, as a passage through a building, is no obstacle to it.
+  // What the road itself runs through, as a passage through a building, is no obstacle to it.
   const auto is_new_obstacle = [&](const ObstacleEdge& obstacle_edge) {
     const auto meets_road = [&](std::size_t i) {
       const PlaneSegment road{route_[i].at, route_[i + 1].at};

@@ -9,8 +9,8 @@
 
 namespace overland {
 
-// A smoothed route as the guide for curves that replace parts of it: it says which legs of a curve still
-// count as following its lines, and whether the rest can be driven off road.
+// A smoothed route as the guide for curves that replace parts of it: it says which segments of a curve still
+// count as following its roads, and whether the rest can be driven off road.
 class ReferenceLine {
  public:
   // Both must outlive this. The route has two points at least.
@@ -20,7 +20,7 @@ class ReferenceLine {
   double along_m(std::size_t point) const { return along_m_[point]; }
   double length_m() const { return along_m_.back(); }
 
-  // The leg that holds a distance from the start.
+  // The segment that holds a distance from the start.
   std::size_t segment_at(double along_m) const;
   PlanePoint heading(std::size_t segment) const { return unit(route_[segment + 1].at - route_[segment].at); }
 
@@ -28,11 +28,11 @@ class ReferenceLine {
   Waypoint corner_at(std::size_t corner) const;
   double turn_at(std::size_t corner) const;
 
-  // A point of the route, with the leg that leaves it.
+  // A point of the route, with the segment that leaves it.
   Waypoint point_at(double along_m) const;
 
   // Lays a drawn curve over the part of the route between two distances. Its first point must say how it was
-  // reached (`line` and `along_m`); each leg of the result has its line, and each point its height.
+  // reached (`line` and `along_m`); each segment of the result has its road, and each point its height.
   // Empty if an obstacle, a limit or the metric forbids it.
   std::optional<Route> lay(std::span<const Waypoint> curve, double from_m, double to_m);
 
@@ -54,7 +54,7 @@ class ReferenceLine {
   const Route& route_;
   QueryContext& context_;
   std::vector<double> along_m_;
-  double stray_m_;  // How far from a line's centre a leg may still follow it.
+  double stray_m_;  // How far from a road's centre a segment may still follow it.
   SlopeLimits turning_limits_;
   std::size_t first_segment_ = 0;  // Of the part being laid over.
   std::size_t last_segment_ = 0;

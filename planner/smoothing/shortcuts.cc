@@ -14,8 +14,8 @@ struct Shortcut {
 
 // Those not already tried, by rising `to`.
 std::vector<Shortcut> list_shortcuts(const Polyline& corners, int reach, QueryContext& context) {
-  // Leaving a line is worth pricing only if level open ground would not be much dearer.
-  const double least_cost_per_m = 0.9 * context.typical_step().cost / context.grid.spacing_m();
+  // Leaving a road is worth pricing only if level open ground would not be much dearer.
+  const double least_cost_per_m = 0.9 * context.segments.typical_step().cost / context.grid.spacing_m();
   std::vector<Shortcut> shortcuts;
   for (std::size_t to = 2; to < corners.size(); ++to) {
     bool is_fresh = false;
@@ -71,7 +71,7 @@ bool skip_corners(Polyline& corners, int reach, double corner_cost, QueryContext
   std::ranges::transform(shortcuts, segments.begin(), [&](Shortcut cut) {
     return RouteSegment{corners[cut.from].at, corners[cut.to].at};
   });
-  const std::vector<SegmentPrice> prices = context.segments.price(segments, context.slope_limits);
+  const std::vector<SegmentPrice> prices = context.segments.price(segments, context.slopes.limits());
 
   struct Best {
     double total = 0;
@@ -90,7 +90,7 @@ bool skip_corners(Polyline& corners, int reach, double corner_cost, QueryContext
     best[to] = {total_by(to - 1, to, before.cost, before.road == nullptr), to - 1, before.cost};
     for (; next < shortcuts.size() && shortcuts[next].to == to; ++next) {
       const double total = total_by(shortcuts[next].from, to, prices[next].cost, true);
-      if (total < best[to].total && is_clear(segments[next].from, segments[next].to, context)) {
+      if (total < best[to].total && context.costmap.is_clear({segments[next].from, segments[next].to})) {
         best[to] = {total, shortcuts[next].from, prices[next].cost};
       }
     }
@@ -125,7 +125,7 @@ void nudge_corners(Polyline& corners, double reach_m, QueryContext& context) {
           {choices[i - 1].places[pair / choices[i].count].at, choices[i].places[pair % choices[i].count].at});
     }
   }
-  const std::vector<SegmentPrice> prices = context.segments.price(segments, context.slope_limits);
+  const std::vector<SegmentPrice> prices = context.segments.price(segments, context.slopes.limits());
   std::size_t segment = 0;
   choices.front().places.front().total = 0;
   for (std::size_t i = 1; i < corners.size(); ++i) {
@@ -137,7 +137,7 @@ void nudge_corners(Polyline& corners, double reach_m, QueryContext& context) {
       Spot& place = to[pair % choices[i].count];
       // The factor keeps a corner still where rounding alone would move it.
       const double total = from[before].total + prices[segment].cost * (1 + 1e-6);
-      if (total < place.total && is_clear(segments[segment].from, segments[segment].to, context)) {
+      if (total < place.total && context.costmap.is_clear({segments[segment].from, segments[segment].to})) {
         place = {place.at, total, before, prices[segment].cost};
       }
     }

@@ -4,14 +4,14 @@
 
 namespace overland {
 
-// Keeps the cheapest subset of the corners in which a leg skips no more than `reach` - 1 of them, counting
-// `corner_cost` against each one off road. Returns whether any was dropped.
+// Keeps the cheapest subset of the corners in which a segment skips no more than `reach` - 1 of them,
+// counting `corner_cost` against each one off road. Returns whether any was dropped.
 bool skip_corners(Polyline& corners, int reach, double corner_cost, QueryContext& context);
 
 // Moves off-road corners `reach_m` to one side or the other where that is cheaper.
 void nudge_corners(Polyline& corners, double reach_m, QueryContext& context);
 
-// Adds corners near the ends of the off-road legs that meet at a sharp bend, so that it can be cut.
+// Adds corners near the ends of the off-road segments that meet at a sharp bend, so that it can be cut.
 void open_corners(Polyline& corners, QueryContext& context);
 
 }  // namespace overland

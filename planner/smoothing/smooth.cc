@@ -40,7 +40,7 @@ Route take_shortcuts(Route route, QueryContext& context, const Control& control,
   }
   Polyline corners = price_route(route, context);
   const double budget = total_cost(corners, context);
-  const double corner_cost = kCornerCost * context.typical_step().cost;
+  const double corner_cost = kCornerCost * context.segments.typical_step().cost;
   const auto drop_needless_corners = [&] {
     while (skip_corners(corners, 3, corner_cost, context)) {
       throw_if_stopped(control);
@@ -67,7 +67,7 @@ Route take_shortcuts(Route route, QueryContext& context, const Control& control,
     nudge({1, 0.5, 0.2});
   }
   drop_needless_corners();
-  for (int pass = 0; pass < kMostSwitchbackPasses && context.slope_limits.any() &&
+  for (int pass = 0; pass < kMostSwitchbackPasses && context.slopes.limits().any() &&
                      merge_switchbacks(corners, budget - total_cost(corners, context), context);
        ++pass) {
     drop_needless_corners();

@@ -13,8 +13,8 @@ enum class Smoothing : std::uint8_t {
   kQuick,  // In half the time, and on slopes a little dearer.
 };
 
-// Removes needless corners and grid zigzag, and merges tacks up a slope into long traverses. Every new leg
-// passes the search's obstacle test and limits, and the result costs no more than the route given.
+// Removes needless corners and grid zigzag, and merges switchbacks up a slope into long traverses. Every new
+// segment passes the search's obstacle test and limits, and the result costs no more than the route given.
 Route take_shortcuts(Route route, QueryContext& context, const Control& control,
                      Smoothing smoothing = Smoothing::kThorough);
 

@@ -7,14 +7,14 @@
 namespace overland {
 namespace {
 
-// A tack turns by more than the angle with this cosine.
+// A switchback turns by more than the angle with this cosine.
 constexpr double kSwitchbackCosine = 0.77;
 
 // Two turns are worth the cost of this many turning radii, or node spacings, of level ground.
 constexpr double kWorthInRadii = 2;
 constexpr double kWorthInSpacings = 0.25;
 
-// Of four corners: whether the three legs between them are a zig, a zag and a zig.
+// Of four corners: whether the three segments between them are a zig, a zag and a zig.
 bool is_zigzag(std::span<const Corner, 4> corners) {
   std::array<PlanePoint, 3> segments;
   for (std::size_t i = 0; i < segments.size(); ++i) {
@@ -32,7 +32,7 @@ bool is_zigzag(std::span<const Corner, 4> corners) {
 
 bool merge_switchbacks(Polyline& corners, double allowance, QueryContext& context) {
   const double worth =
-      context.typical_step().cost *
+      context.segments.typical_step().cost *
       std::max(kWorthInSpacings,
                kWorthInRadii * context.permissions.mobility().turning_radius_m / context.grid.spacing_m());
   Polyline merged;
@@ -47,11 +47,12 @@ bool merge_switchbacks(Polyline& corners, double allowance, QueryContext& contex
     const PlanePoint to = last[3].at;
     const std::array segments{RouteSegment{from, to - zag}, RouteSegment{to - zag, to},
                               RouteSegment{from, from + zag}, RouteSegment{from + zag, to}};
-    const std::vector<SegmentPrice> prices = context.segments.price(segments, context.slope_limits);
+    const std::vector<SegmentPrice> prices = context.segments.price(segments, context.slopes.limits());
     for (const std::size_t in : {0, 2}) {
       const double extra = prices[in].cost + prices[in + 1].cost - last[0].cost - last[1].cost - last[2].cost;
       if (extra <= std::min(worth, allowance) && context.area.contains(segments[in].to) &&
-          is_clear(from, segments[in].to, context) && is_clear(segments[in].to, to, context)) {
+          context.costmap.is_clear({from, segments[in].to}) &&
+          context.costmap.is_clear({segments[in].to, to})) {
         allowance -= extra;
         last[0].cost = prices[in].cost;
         last[0].fresh = true;

@@ -4,9 +4,9 @@
 
 namespace overland {
 
-// On a slope too steep to climb straight, the search zigzags at every node. The same legs in another order
-// climb as well with fewer turns, so this gathers the zigs and the zags. It adds no more than `allowance`
-// to the cost, and returns whether it changed anything.
+// On a slope too steep to climb straight, the search zigzags at every node. The same segments in another
+// order climb as well with fewer turns, so this gathers the zigs and the zags. It adds no more than
+// `allowance` to the cost, and returns whether it changed anything.
 bool merge_switchbacks(Polyline& corners, double allowance, QueryContext& context);
 
 }  // namespace overland

@@ -5,9 +5,10 @@
 #include <cmath>
 #include <numbers>
 
-#include "planner/costmap/audit.h"
 #include "planner/smoothing/hybrid_astar.h"
 #include "planner/smoothing/polyline.h"
+#include "planner/smoothing/turn_meter.h"
+#include "planner/validation/path_validator.h"
 
 namespace overland {
 namespace {
@@ -17,9 +18,6 @@ constexpr double kLeastRadiusM = 0.4;
 
 // A bend is widened for speed until it passes this far inside its corner.
 constexpr double kCornerCutM = 1;
-
-// Tighter than the audit of the whole route, which samples at other points.
-constexpr double kSlopeTolerance = 1.12;
 
 // How far before and after a corner a repair may reach, in turning radii.
 struct Reach {
@@ -78,7 +76,7 @@ class TurnFitter {
   static bool is_aligned(PlanePoint a, PlanePoint b) { return std::abs(turn_between(a, b)) < kArcStep / 5; }
 
   // A taut route rounds an obstacle in several corners close together. Off road, one manoeuvre serves for
-  // them all, where the legs before and after would meet.
+  // them all, where the segments before and after would meet.
   void add_tight_turn(std::size_t corner) {
     Waypoint point = reference_.corner_at(corner);
     point.tight_turn = true;
@@ -90,7 +88,7 @@ class TurnFitter {
       const double on_m = cross(point.at - before.at, out) / cross(in, out);
       const PlanePoint meeting = before.at + on_m * in;
       if (std::abs(on_m) < radius_m_ && on_m >= 0 && dot(point.at - meeting, out) >= 0 &&
-          is_clear(before.at, meeting, context_) && is_clear(meeting, point.at, context_)) {
+          context_.costmap.is_clear({before.at, meeting}) && context_.costmap.is_clear({meeting, point.at})) {
         point.at = meeting;
         curve_.pop_back();
       }
@@ -109,7 +107,7 @@ class TurnFitter {
                                       kCornerCutM / (1 / std::cos(turn / 2) - 1)});
     if (std::abs(turn) <= kArcStep) {
       Waypoint point = reference_.corner_at(corner);
-      // A gentle corner stays one point, and stands for a bend as long as its legs.
+      // A gentle corner stays one point, and stands for a bend as long as its segments.
       const double bend_m = (reference_.along_m(corner + 1) - reference_.along_m(corner - 1)) / 2;
       point.curvature = static_cast<float>(std::copysign(
           std::min({1 / radius_m_, std::max(std::abs(turn) / bend_m, turn * turn / (8 * kCornerCutM))}),
@@ -201,7 +199,8 @@ class TurnFitter {
     if (end_m < reference_.length_m()) {
       surroundings_.push_back(reference_.route()[next]);
     }
-    if (!TurnMeter(radius_m_).add(surroundings_) || (check_slopes && !keeps_slopes_about(points, window_m))) {
+    if (!TurnMeter(radius_m_).add(surroundings_) ||
+        (check_slopes && !keeps_slopes_about(points, window_m, first == 0))) {
       return false;
     }
     curve_.resize(kept);
@@ -210,7 +209,7 @@ class TurnFitter {
   }
 
   // `surroundings_` holds the points with what lies before them, and the next corner.
-  bool keeps_slopes_about(const Route& points, double window_m) {
+  bool keeps_slopes_about(const Route& points, double window_m, bool from_start) {
     const double end_m = points.back().along_m;
     if (end_m < reference_.length_m()) {
       surroundings_.pop_back();
@@ -221,11 +220,14 @@ class TurnFitter {
       }
       surroundings_.push_back(reference_.point_at(far_m));
     }
+    if (from_start && !headings_.approach.empty()) {
+      surroundings_.insert(surroundings_.begin(), headings_.approach.begin(), headings_.approach.end() - 1);
+    }
     if (const double first_m = distance(surroundings_[0].at, surroundings_[1].at);
         first_m > window_m && surroundings_[0].at != points.front().at) {
       surroundings_[0].at = lerp(surroundings_[1].at, surroundings_[0].at, window_m / first_m);
     }
-    return keeps_slope_limits(surroundings_, kSlopeTolerance, context_);
+    return PathValidator(context_, Strictness::kPlanning).slopes(segments_of(surroundings_)).empty();
   }
 
   ReferenceLine reference_;

@@ -7,8 +7,9 @@
 namespace overland {
 namespace {
 
-// Together these stay under the half metre by which a leg may leave the ground: samples follow the ground to
-// the first, and legs follow the samples to the second. A leg of the longest length sags 2 cm with the Earth.
+// Together these stay under the half metre by which a segment may leave the ground: samples follow the ground
+// to the first, and segments follow the samples to the second. A segment of the longest length sags 2 cm with
+// the Earth.
 constexpr double kSampleErrorM = 0.08;
 constexpr double kSegmentErrorM = 0.35;
 constexpr double kLongestSegmentM = 1000;
@@ -29,7 +30,7 @@ class Clamper {
  public:
   explicit Clamper(QueryContext& context) : context_(context) {}
 
-  // Appends the points of a leg on the ground, less its last. Heights in a void are NaN.
+  // Appends the points of a segment on the ground, less its last. Heights in a void are NaN.
   void add_segment(const Waypoint& from, PlanePoint to, Route& clamped) {
     const PlaneSegment segment{from.at, to};
     const double segment_m = distance(from.at, to);
@@ -108,7 +109,7 @@ class Clamper {
     }
   }
 
-  // A leg has one way and one speed, so it ends at a shore, and where land cover changes the going.
+  // A segment has one way and one speed, so it ends at a shore, and where land cover changes the going.
   std::vector<double> changes_of_going(const PlaneSegment& segment, double segment_m) {
     std::vector<double> fractions;
     context_.costmap.any_obstacle_edge(segment, [&](const ObstacleEdge& obstacle_edge) {
@@ -132,7 +133,7 @@ class Clamper {
     return fractions;
   }
 
-  // Nodes tell only to within a step or so where the going changes. Both are fractions of the leg.
+  // Nodes tell only to within a step or so where the going changes. Both are fractions of the segment.
   double edge_near(const PlaneSegment& segment, double guess, double step) {
     constexpr int kHalvings = 8;
     const auto surface_at = [&](double fraction) {
@@ -219,7 +220,7 @@ void land_spans(Route& route, QueryContext& context) {
       ++last;
     }
     if (last > first) {
-      // A landing that begins an off-road leg may not have kept a height of its own.
+      // A landing that begins an off-road segment may not have kept a height of its own.
       route[last].height_m = route[last].road == nullptr ? landing_m(last) : route[last].height_m;
       set_ground_heights(std::span(route).subspan(first, last - first + 1), landing_m(first),
                          landing_m(last));
@@ -248,6 +249,9 @@ void bridge_voids(Route& route) {
 
 Route clamp_to_ground(const Route& route, QueryContext& context, const Control& control) {
   Route landed = route;
+  for (std::size_t i = 0; i < landed.size(); ++i) {
+    landed[i].cut_from = static_cast<std::uint32_t>(i);
+  }
   land_spans(landed, context);
   Clamper clamper(context);
   Route clamped;

@@ -6,7 +6,7 @@
 namespace overland {
 namespace {
 
-// For the off-road stretches from station `first` to station `last`.
+// For the off-road segments from station `first` to station `last`.
 double steepest_off_road(const Course& course, std::size_t first, std::size_t last) {
   double steepest = 0;
   std::size_t ahead = first;

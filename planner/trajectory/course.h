@@ -23,7 +23,7 @@ struct Course {
 
   std::vector<Station> stations;
   std::vector<double> distance_m;      // Of each station from the start.
-  std::vector<Geocentric> directions;  // A unit vector for each stretch.
+  std::vector<Geocentric> directions;  // A unit vector for each segment.
   std::vector<std::size_t> leg_ends;   // The last station of each leg.
 };
 

@@ -2,29 +2,30 @@
 
 #include <cmath>
 
-#include "planner/costmap/audit.h"
 #include "planner/smoothing/polyline.h"
 #include "planner/trajectory/clamp.h"
+#include "planner/validation/path_validator.h"
 
 namespace overland {
 namespace {
 
-// The promise is 1.2, with a metre to spare for what clamping leaves out.
-constexpr double kSlopeTolerance = 1.16;
-
-// The prices of the legs as delivered. A metric may refuse one that it passed as part of a longer step, and
-// that one is priced as level ground.
-std::vector<SegmentPrice> price_segments(const Route& route, QueryContext& context) {
-  std::vector<RouteSegment> segments(route.size() - 1);
+// The prices of the segments as delivered. Clamping cuts a segment where the ground bends, and a metric may
+// refuse a part of one that it accepted whole. Such a part takes its share of the whole's price.
+std::vector<SegmentPrice> price_segments(const Route& clamped, const Route& whole, QueryContext& context,
+                                         bool& any_refused) {
+  std::vector<RouteSegment> segments(clamped.size() - 1);
   for (std::size_t i = 0; i < segments.size(); ++i) {
-    segments[i] = segment_between(route[i], route[i + 1]);
-    segments[i].rise_m = route[i + 1].height_m - route[i].height_m;
+    segments[i] = segment_between(clamped[i], clamped[i + 1]);
+    segments[i].rise_m = clamped[i + 1].height_m - clamped[i].height_m;
   }
   std::vector<SegmentPrice> prices = context.segments.price(segments, {});
   for (std::size_t i = 0; i < segments.size(); ++i) {
     if (!std::isfinite(prices[i].cost + prices[i].time_s)) {
-      const double steps = distance(segments[i].from, segments[i].to) / context.grid.spacing_m();
-      prices[i] = {steps * context.typical_step().cost, steps * context.typical_step().time_s};
+      any_refused = true;
+      const RouteSegment source = segment_between(whole[clamped[i].cut_from], whole[clamped[i].cut_from + 1]);
+      const SegmentPrice price = context.segments.price({&source, 1}, {}).front();
+      const double share = distance(segments[i].from, segments[i].to) / distance(source.from, source.to);
+      prices[i] = {share * price.cost, share * price.time_s};
     }
     const double turn =
         i == 0 ? 0 : turn_cost(segments[i - 1].from, segments[i].from, segments[i].to, context);
@@ -34,28 +35,23 @@ std::vector<SegmentPrice> price_segments(const Route& route, QueryContext& conte
 }
 
 std::vector<float> side_slopes(const Route& route, QueryContext& context) {
-  constexpr double kHalfTrackM = 1;
   std::vector<PlanePoint> sides;
   sides.reserve(2 * route.size());
   for (std::size_t i = 0; i < route.size(); ++i) {
     const std::size_t segment = std::min(i + 1, route.size() - 1);
     const PlanePoint aside =
         segment == 0 ? PlanePoint{}
-                     : kHalfTrackM * to_the_right(unit(route[segment].at - route[segment - 1].at));
+                     : kTrackWidthM / 2 * to_the_right(unit(route[segment].at - route[segment - 1].at));
     sides.push_back(route[i].at - aside);
     sides.push_back(route[i].at + aside);
   }
-  std::vector<float> slopes(sides.size());
-  context.elevation.heights(sides, slopes);
-  for (std::size_t i = 0; i < route.size(); ++i) {
-    const auto slope = static_cast<float>((slopes[2 * i + 1] - slopes[2 * i]) / (2 * kHalfTrackM));
-    slopes[i] = std::isnan(slope) ? 0 : slope;
-  }
+  std::vector<float> slopes(route.size());
+  context.slopes.side_slopes(sides, slopes);
   return slopes;
 }
 
-std::vector<Station> stations_of(const Route& route, QueryContext& context) {
-  const std::vector<SegmentPrice> prices = price_segments(route, context);
+std::vector<Station> stations_of(const Route& route, std::span<const SegmentPrice> prices,
+                                 QueryContext& context) {
   const std::vector<float> slopes = side_slopes(route, context);
   std::vector<Station> stations(route.size());
   for (std::size_t i = 0; i < route.size(); ++i) {
@@ -84,13 +80,68 @@ std::vector<Station> stations_of(const Route& route, QueryContext& context) {
   return stations;
 }
 
+std::vector<Violation> unpriced(std::span<const SegmentPrice> prices) {
+  std::vector<Violation> violations;
+  for (std::size_t i = 0; i < prices.size(); ++i) {
+    if (!std::isfinite(prices[i].cost + prices[i].time_s)) {
+      violations.push_back({i, 0.5, "crosses ground that the metric refuses"});
+    }
+  }
+  return violations;
+}
+
+Fault fault_at(const PathSegment& part, const Violation& violation, const Route& route,
+               QueryContext& context) {
+  const PlanePoint at = lerp(part.segment.from, part.segment.to, violation.fraction);
+  return {.where = context.frame.to_surface(at),
+          .why = violation.why,
+          .on_road = !is_off_road(part.way),
+          .window_m = slope_window_m(context.costmap.tile_at(at).cell),
+          .from_stop_m = std::min(distance(at, route.front().at), distance(at, route.back().at))};
+}
+
 }  // namespace
+
+KeepOut Fault::keep_out(int replans) const {
+  constexpr double kLeastRadiusM = 1;
+  const double radius_m = window_m / 6 * (1 + replans / 2.0);
+  // A circle that held a stop would move it, so it does only if the fault is right there.
+  return {where, std::min(radius_m, std::max(kLeastRadiusM * (1 + replans), 0.7 * from_stop_m)), on_road};
+}
 
 Finished finish(const Route& smooth, const Headings& headings, QueryContext& context,
                 const Control& control) {
+  const PathValidator validator(context, Strictness::kPlanning);
+  Finished finished;
+  const auto note = [&](std::span<const PathSegment> path, const std::vector<Violation>& violations) {
+    for (const Violation& violation : violations) {
+      finished.faults.push_back(fault_at(path[violation.segment], violation, smooth, context));
+    }
+    return !finished.faults.empty();
+  };
+  // Turn fitting would search in vain for a valid curve beside a straight that is not.
+  if (const auto straights = segments_of(smooth); note(straights, validator.slopes(straights))) {
+    return finished;
+  }
   const Route drivable = fit_turns(smooth, headings, context, control);
   const Route clamped = clamp_to_ground(drivable, context, control);
-  return {stations_of(clamped, context), keeps_slope_limits(drivable, kSlopeTolerance, context)};
+
+  Route approached = headings.approach;
+  append(approached, clamped);
+  const std::vector<PathSegment> with_approach = segments_of(approached);
+  note(with_approach, validator.slopes(with_approach));
+  const auto path = std::span(with_approach).last(clamped.size() - 1);
+  note(path, validator.obstacles(path));
+  bool any_refused = false;
+  const std::vector<SegmentPrice> prices = price_segments(clamped, drivable, context, any_refused);
+  if (any_refused) {
+    note(path, validator.refusals(path));
+    note(path, unpriced(prices));
+  }
+  if (finished.faults.empty()) {
+    finished.stations = stations_of(clamped, prices, context);
+  }
+  return finished;
 }
 
 }  // namespace overland

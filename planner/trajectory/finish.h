@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "planner/smoothing/turns.h"
@@ -7,13 +8,24 @@
 
 namespace overland {
 
-struct Finished {
-  std::vector<Station> stations;
-  // False where the ground is so rough that the search's samples missed a slope. Search again with more.
-  bool keeps_slope_limits = true;
+// A place where a finished route breaks a limit.
+struct Fault {
+  Geocentric where;
+  std::string why;  // To follow "the path".
+  bool on_road = false;
+  double window_m = 0;     // See slope_window_m.
+  double from_stop_m = 0;  // How far it is from the nearer end of its section.
+
+  // What the next plan should stay out of. It grows with the number of plans that have failed.
+  KeepOut keep_out(int replans) const;
 };
 
-// Fits the turns of a smoothed route, clamps it to the ground, and prices what results.
+struct Finished {
+  std::vector<Station> stations;  // Empty if there are faults.
+  std::vector<Fault> faults;
+};
+
+// Fits the turns of a smoothed route, clamps it to the ground, validates it, and prices it.
 Finished finish(const Route& smooth, const Headings& headings, QueryContext& context, const Control& control);
 
 }  // namespace overland

@@ -36,8 +36,8 @@ double ground_under(const Course& course, const Sample& sample, Geodetic place, 
                                                       : world.height_m(place).value_or(sample.height_m);
 }
 
-// A long stretch gets a point where cruising begins and ends, so that speeds can be interpolated. Only where
-// the stretch touches the ground, since moving it up or down might take the rest of it too far away.
+// A long segment gets a point where cruising begins and ends, so that speeds can be interpolated. Only where
+// the segment touches the ground, since moving it up or down might take the rest of it too far away.
 void add_cruise_ends(const Course& course, std::size_t i, const Timetable& timetable, const World& world,
                      std::vector<Sample>& samples) {
   for (const double offset_m : timetable.cruise_m(i)) {

@@ -2,20 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
-
-#include "planner/costmap/audit.h"
 
 namespace overland {
 namespace {
 
 double heading_deg(const RouteSection& section, std::size_t leg) {
-  return section.context->frame.heading_deg(section.route[leg].at,
+  return section.settings.frame.heading_deg(section.route[leg].at,
                                             section.route[leg + 1].at - section.route[leg].at);
 }
 
-// Halfway between arriving and leaving. A way out of a zone hugs no obstacle and must not turn back into the
-// zone, and a line leaves little room to turn on, so either keeps its own heading.
+// The heading at the joint of two sections: halfway between arriving and leaving. But a way out of a zone
+// must not turn back into it, and a road leaves little room to turn, so either of those keeps its own
+// heading.
 double heading_between(const RouteSection& before, const RouteSection& after) {
   const double in_deg = heading_deg(before, before.route.size() - 2);
   const double out_deg = heading_deg(after, 0);
@@ -25,29 +23,18 @@ double heading_between(const RouteSection& before, const RouteSection& after) {
   return after.route.front().road != nullptr ? out_deg : in_deg + std::remainder(out_deg - in_deg, 360) / 2;
 }
 
-// Each side of a joint is audited alone, but a turn through the fall line may lie half on each.
-bool keeps_slopes_across(const std::vector<Station>& before, const std::vector<Station>& after,
-                         QueryContext& context) {
-  constexpr double kSlopeTolerance = 1.16;
-  const double reach_m = after.front().slope_window_m;
-  const auto is_near = [&](const Station& station) {
-    return distance(station.surface, after.front().surface) < reach_m;
-  };
-  std::size_t first = before.size() - 1;
-  while (first > 0 && is_near(before[first]) && is_off_road(before[first - 1].way)) {
-    --first;
+// The last of a leg, as far back as a slope window reaches off road.
+Route approach_of(const std::vector<Station>& leg, const Frame& frame) {
+  std::size_t first = leg.size() - 1;
+  for (double behind_m = 0;
+       first > 0 && behind_m < leg.back().slope_window_m && is_off_road(leg[first - 1].way); --first) {
+    behind_m += distance(leg[first - 1].surface, leg[first].surface);
   }
-  Route joint;
-  for (std::size_t i = first; i + 1 < before.size(); ++i) {
-    joint.push_back({.at = context.frame.to_plane(before[i].surface)});
+  Route approach;
+  for (const Station& station : std::span(leg).subspan(first)) {
+    approach.push_back({.at = frame.to_plane(station.surface)});
   }
-  for (const Station& station : after) {
-    joint.push_back({.at = context.frame.to_plane(station.surface)});
-    if (!is_near(station) || !is_off_road(station.way)) {
-      break;
-    }
-  }
-  return keeps_slope_limits(joint, kSlopeTolerance, context);
+  return approach;
 }
 
 void add_stations(FinishedLegs& result, std::vector<Station> stations, const RouteSection& section,
@@ -67,52 +54,38 @@ void add_stations(FinishedLegs& result, std::vector<Station> stations, const Rou
   }
 }
 
-// Sharp stretches end in a tight turn. Empty if one more had to be made so.
-std::optional<FinishedLegs> finish_joined(std::span<const RouteSection> sections,
-                                          std::optional<double> from_deg,
-                                          std::optional<double> goal_heading_deg,
-                                          std::set<const RouteSection*>& sharp, const Control& control) {
+}  // namespace
+
+FinishedLegs fit_turns_and_clamp(std::vector<RouteSection> sections, std::optional<double> start_heading_deg,
+                                 std::optional<double> goal_heading_deg, const Control& control) {
+  const auto moves = [](const RouteSection& section) { return section.route.size() > 1; };
   FinishedLegs result;
-  const RouteSection* last_moved = nullptr;
+  std::optional<double> from_deg = start_heading_deg;
   for (auto section = sections.begin(); section != sections.end(); ++section) {
-    const auto moves = [](const RouteSection& other) { return other.route.size() > 1; };
     const auto next = std::find_if(section + 1, sections.end(), moves);
-    std::optional<double> to_deg = moves(*section) ? std::nullopt : from_deg;
-    if (moves(*section) && !sharp.contains(&*section)) {
+    std::optional<double> to_deg = from_deg;
+    if (moves(*section)) {
       to_deg = next == sections.end() ? goal_heading_deg : heading_between(*section, *next);
     }
-    QueryContext& context = *section->context;
+    const Frame& frame = section->settings.frame;
     const auto direction = [&](std::optional<double> degrees, const Waypoint& point) {
-      return degrees ? std::optional(context.frame.direction(point.at, *degrees)) : std::nullopt;
+      return degrees ? std::optional(frame.direction(point.at, *degrees)) : std::nullopt;
     };
-    Finished finished =
-        finish(section->route,
-               {direction(from_deg, section->route.front()), direction(to_deg, section->route.back())},
-               context, control);
-    result.keeps_slope_limits = result.keeps_slope_limits && finished.keeps_slope_limits;
-    finished.stations.back().tight_turn |= sharp.contains(&*section);
-    if (last_moved != nullptr && context.permissions.mobility().turning_radius_m > 0 &&
-        !keeps_slopes_across(result.legs.back(), finished.stations, context) &&
-        sharp.insert(last_moved).second) {
-      return std::nullopt;
+    Headings headings{direction(from_deg, section->route.front()), direction(to_deg, section->route.back())};
+    if (!result.legs.empty() && result.faults.empty()) {
+      headings.approach = approach_of(result.legs.back(), frame);
     }
-    add_stations(result, std::move(finished.stations), *section,
-                 section != sections.begin() && std::prev(section)->escaping);
-    last_moved = moves(*section) ? &*section : nullptr;
+    const std::shared_ptr<QueryContext> context =
+        section->context ? std::move(section->context) : std::make_shared<QueryContext>(section->settings);
+    Finished finished = finish(section->route, headings, *context, control);
+    std::ranges::move(finished.faults, std::back_inserter(result.faults));
+    if (result.faults.empty()) {
+      add_stations(result, std::move(finished.stations), *section,
+                   section != sections.begin() && std::prev(section)->escaping);
+    }
     from_deg = to_deg;
   }
   return result;
-}
-
-}  // namespace
-
-FinishedLegs finish_sections(std::span<const RouteSection> sections, std::optional<double> start_heading_deg,
-                             std::optional<double> goal_heading_deg, const Control& control) {
-  for (std::set<const RouteSection*> sharp;;) {
-    if (auto finished = finish_joined(sections, start_heading_deg, goal_heading_deg, sharp, control)) {
-      return std::move(*finished);
-    }
-  }
 }
 
 }  // namespace overland

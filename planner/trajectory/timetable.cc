@@ -10,7 +10,7 @@ namespace {
 constexpr double kUnlimited = std::numeric_limits<double>::infinity();
 constexpr double kPivotCosine = 0.96;  // A corner over 16 degrees is no part of an arc.
 constexpr double kLongestChordRad =
-    0.3;  // A stretch that would turn further is a straight between two bends.
+    0.3;  // A segment that would turn further is a straight between two bends.
 
 double square(double x) { return x * x; }
 double reciprocal_or_zero(double limit) { return limit > 0 ? 1 / limit : 0; }
@@ -30,8 +30,8 @@ double cruise_speed_mps(const Course& course, std::size_t i, const Mobility& mob
                                                  : std::min(steady_mps, bend_speed_mps(curvature, mobility));
 }
 
-// A gentle corner stands for a bend as long as its legs, and the turns fitted next to it may since have cut
-// those short. Stations along a straight leg do not end it.
+// A gentle corner stands for a bend as long as its segments, and the turns fitted next to it may since have
+// cut those short. Stations along a straight segment do not end it.
 double curvature_as_drawn(const Course& course, std::size_t corner, double turning_radius_m) {
   constexpr double kSlightCosine = 0.997;  // About four degrees.
   constexpr double kStraightCosine = 1 - 1e-9;
@@ -49,7 +49,7 @@ double curvature_as_drawn(const Course& course, std::size_t corner, double turni
   const std::vector<double>& along_m = course.distance_m;
   const double segment_m = std::max(along_m[corner] - along_m[first], along_m[last] - along_m[corner]);
   const double circle_m =
-      segment_m / std::sqrt(2 - 2 * course.turn_cosine(corner));  // With such legs for chords.
+      segment_m / std::sqrt(2 - 2 * course.turn_cosine(corner));  // With such segments for chords.
   return 1 / std::max(turning_radius_m, circle_m);
 }
 
@@ -109,7 +109,7 @@ void Timetable::limit_changes_of_speed() {
     SegmentTiming& segment = segments_[i];
     segment.exit_mps = std::min(segments_[i + 1].entry.speed_mps, segment.peak_mps);
     limit(segment.entry.speed_mps, segment.exit_mps, segment.length_m, s_per_mps_shed_);
-    // A stretch too short to reach its cruising speed peaks where speeding up meets braking.
+    // A segment too short to reach its cruising speed peaks where speeding up meets braking.
     const double room = 2 * segment.length_m + s_per_mps_gained_ * square(segment.entry.speed_mps) +
                         s_per_mps_shed_ * square(segment.exit_mps);
     if ((s_per_mps_gained_ + s_per_mps_shed_) * square(segment.peak_mps) > room) {

@@ -10,7 +10,7 @@
 namespace overland {
 
 // The quickest way to drive a course within the metric's speeds and the entity's limits on acceleration. On
-// each stretch the entity speeds up, cruises, then brakes. It ends at rest if it needs any distance to stop.
+// each segment the entity speeds up, cruises, then brakes. It ends at rest if it needs any distance to stop.
 class Timetable {
  public:
   struct Moment {

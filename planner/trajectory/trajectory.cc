@@ -15,7 +15,7 @@ namespace {
 
 constexpr double kArcStepCosine = 0.96;  // Chords of an arc turn by 15 degrees at most.
 
-// The stretch that leaves a station, or at the end the one that arrives.
+// The segment that leaves a station, or at the end the one that arrives.
 std::size_t segment_at(const Course& course, std::size_t station) {
   return station == course.last() && station > 0 ? station - 1 : station;
 }

@@ -12,7 +12,7 @@ namespace overland {
 
 constexpr int kMaxSpacedPoints = 1'000'000;
 
-// A point of a finished route, with the straight stretch that leaves it. The last has no stretch.
+// A point of a finished route, with the straight segment that leaves it. The last has no segment.
 struct Station {
   Geocentric surface;  // On the ellipsoid. At least two centimetres from the station before.
   double height_m = 0;

@@ -26,7 +26,7 @@ bool is_clear(QueryContext& context, PlanePoint point, double half_m) {
   const auto crosses_nothing = [&](PlanePoint half) {
     return context.costmap.obstacle({point - half, point + half}) == nullptr;
   };
-  return context.is_open(point) && crosses_nothing({half_m, 0}) && crosses_nothing({0, half_m});
+  return context.costmap.is_open(point) && crosses_nothing({half_m, 0}) && crosses_nothing({0, half_m});
 }
 
 void add_trial_segments(QueryContext& context, PlanePoint point, double half_m,
@@ -60,7 +60,7 @@ void draw_row(QueryContext& context, const MapTile& tile, int y, Picture& pictur
       picture.at(x, y) = kBarred;
     }
   }
-  const std::vector<SegmentPrice> prices = context.segments.price(segments, context.slope_limits);
+  const std::vector<SegmentPrice> prices = context.segments.price(segments, context.slopes.limits());
   for (std::size_t i = 0; i < clear.size(); ++i) {
     const auto passable =
         std::ranges::count_if(std::span(prices).subspan(i * kTurns.size(), kTurns.size()),
@@ -80,7 +80,8 @@ Picture draw_barred_ground(const ServedWorld& served, const Mover& mover, const 
     return picture;
   }
   const double spacing_m = std::clamp(kPixelsPerSample * tile.pixel_m(), 10.0, 1000.0);
-  QueryContext context(*served.world, served.metrics, mover, tile.frame(), {spacing_m, spacing_m});
+  QueryContext context(
+      {&served.metrics, Permissions(*served.world, mover), tile.frame(), {spacing_m, spacing_m}});
   for (int y = 0; y < kSamples; ++y) {
     give_way(control);
     draw_row(context, tile, y, picture);

@@ -29,6 +29,12 @@ class LayerSampler {
     return page(spot.page()).nearest(spot);
   }
 
+  float value(int column, int row) {
+    const Spot spot{column, row};
+    return page(spot.page()).nearest(spot);
+  }
+  CellMap& map() { return map_; }
+
   // The heights that sample() gives, for 1 to kBatch points. Returns true if all their weights are 1, and
   // otherwise writes the weights too.
   bool sample(std::span<const PlanePoint> points, std::span<float> heights_m, std::span<float> weights);

@@ -230,7 +230,8 @@ TEST(Horizons, OneAfterAnotherLeadOutOfATrapAndOnlyTheFirstSearches) {
     PlanRequest request = land.request({0, 0}, {500, 0}, "truck");
     int calls = 0;
     for (Outcome outcome = Outcome::kPartial; outcome == Outcome::kPartial && calls < 400; ++calls) {
-      const PlanResult part = value_of(plan_to_horizon(cache, field_world(land), request, horizon_m));
+      request.horizon_m = horizon_m;
+      const PlanResult part = value_of(plan_to_horizon(cache, field_world(land), request));
       ASSERT_FALSE(part.path.points.empty()) << part.detail;
       EXPECT_THAT(check_path(land, request, part), ::testing::IsEmpty());
       EXPECT_EQ(part.statistics.nodes_expanded > 0, calls == 0);

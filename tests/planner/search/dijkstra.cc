@@ -44,7 +44,7 @@ bool is_still(PlanePoint move) { return length(move) < kTouchM; }
 class LatticeDijkstra {
  public:
   LatticeDijkstra(overland::QueryContext& context, const TurnCost& turn_cost)
-      : scale_(context.typical_step().cost, 0),
+      : scale_(context.segments.typical_step().cost, 0),
         lattice_(context, {.scale = scale_}, control_),
         turn_cost_(turn_cost) {}
 

@@ -14,9 +14,11 @@ namespace {
 struct Laid {
   Laid(const Landscape& land, const std::string& profile, double spacing_m)
       : request(land.request({0, 0}, {0, 1}, profile)),
-        context(land.world(), metrics, request.mover, Frame(request.start.geodetic(), 0),
-                {.node_spacing_m = spacing_m, .road_node_spacing_m = spacing_m}),
-        lattice(context, {.scale = CostScale(context.typical_step().cost, 0)}, control) {}
+        context({&metrics,
+                 Permissions(land.world(), request.mover),
+                 Frame(request.start.geodetic(), 0),
+                 {.node_spacing_m = spacing_m, .road_node_spacing_m = spacing_m}}),
+        lattice(context, {.scale = CostScale(context.segments.typical_step().cost, 0)}, control) {}
 
   // Routes are read backwards from their keys, so an arc with no twin could be taken but not retraced.
   // Returns how many arcs join two posts off road.
@@ -68,7 +70,7 @@ TEST(Lattice, ALongHopAlongARoadDoesNotLeaveACorridor) {
   const auto context = laid.context.at({.node_spacing_m = 10, .road_node_spacing_m = 300});
   const Corridor corridor(context->grid, {{.at = {0, -100}}, {.at = {0, 100}}}, 60);
   const auto leaves = [&](const Corridor* within) {
-    Lattice lattice(*context, {.scale = laid.lattice.rules().scale, .corridor = within}, laid.control);
+    Lattice lattice(*context, {.scale = laid.lattice.options().scale, .corridor = within}, laid.control);
     std::vector<Neighbour> neighbours;
     lattice.arcs_from(
         lattice.node(context->roads.road_node(context->roads.near({{-1, -1}, {1, 1}}).front(), 0)),
@@ -86,7 +88,7 @@ TEST(Lattice, AHopOffARoadCostsWhatTheSameLegDoesInEitherSense) {
   land.line("road", {{-203, -97}, {207, 111}}).line("road.track", {{-203, -90}, {207, 118}});
   land.area("landcover.scrub", {{0, -300}, {300, -300}, {300, 300}, {0, 300}});
   Laid laid(land, "truck", 10);
-  const CostScale& scale = laid.lattice.rules().scale;
+  const CostScale& scale = laid.lattice.options().scale;
   for (const SearchDirection search_direction : {SearchDirection::kForward, SearchDirection::kBackward}) {
     Lattice lattice(laid.context, {.scale = scale, .search_direction = search_direction}, laid.control);
     int passable = 0;
@@ -102,7 +104,7 @@ TEST(Lattice, AHopOffARoadCostsWhatTheSameLegDoesInEitherSense) {
           const std::array segment{search_direction == SearchDirection::kForward
                                        ? RouteSegment{road_node.at, other}
                                        : RouteSegment{other, road_node.at}};
-          const double cost = laid.context.segments.price(segment, laid.context.slope_limits).front().cost;
+          const double cost = laid.context.segments.price(segment, laid.context.slopes.limits()).front().cost;
           ASSERT_EQ(neighbour.cost == kNever, std::isinf(cost));
           ++(neighbour.cost == kNever ? too_steep : passable);
           EXPECT_TRUE(neighbour.cost == kNever || std::abs(scale.to_metric(neighbour.cost) - cost) < 1e-3)
@@ -120,7 +122,7 @@ TEST(Lattice, ATileWithTooManyPostsIsRefusedBeforeItIsBuilt) {
   Laid laid(land, "truck", 100);
   const auto dense = laid.context.at({.node_spacing_m = 100, .road_node_spacing_m = 0.25});
   const Control control{.memory_limit_bytes = 8 << 20};
-  Lattice lattice(*dense, {.scale = laid.lattice.rules().scale}, control);
+  Lattice lattice(*dense, {.scale = laid.lattice.options().scale}, control);
   EXPECT_THAT([&] { lattice.nodes_of({}); },
               testing::ThrowsMessage<Failure>(testing::HasSubstr("search.segment_node_spacing_m")));
 }

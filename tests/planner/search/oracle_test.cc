@@ -24,8 +24,10 @@ class Problem {
         frame_(request_.start.geodetic(), request_.search.grid_bearing_deg.value_or(0)),
         to_goal_(frame_.to_plane(to_surface(request_.goal.geodetic()))),
         spacing_m_(std::max(12.0, length(to_goal_) / nodes_along)),
-        context_(land.world(), metrics, request_.mover, frame_,
-                 {.node_spacing_m = spacing_m_, .road_node_spacing_m = spacing_m_}),
+        context_({&metrics,
+                  Permissions(land.world(), request_.mover),
+                  frame_,
+                  {.node_spacing_m = spacing_m_, .road_node_spacing_m = spacing_m_}}),
         start_(endpoint_at(context_, {}, std::nullopt, EndpointRole::kStart)),
         goal_(endpoint_at(context_, to_goal_, std::nullopt, EndpointRole::kGoal)) {
     if (request_.goal_radius_m > 0) {

@@ -16,9 +16,11 @@ namespace {
 struct Bounded {
   Bounded(const Landscape& land, PlanRequest asked, double spacing_m)
       : request(std::move(asked)),
-        context(land.world(), metrics, request.mover, Frame(request.start.geodetic(), 0),
-                {.node_spacing_m = spacing_m, .road_node_spacing_m = spacing_m}),
-        scale(context.typical_step().cost, 0),
+        context({&metrics,
+                 Permissions(land.world(), request.mover),
+                 Frame(request.start.geodetic(), 0),
+                 {.node_spacing_m = spacing_m, .road_node_spacing_m = spacing_m}}),
+        scale(context.segments.typical_step().cost, 0),
         goal(context.frame.to_plane(to_surface(request.goal.geodetic()))),
         heuristic(context, scale, goal, static_cast<float>(context.elevation.height_m(goal))) {
     heuristic.raise_to(RoadHeuristic::make(context, scale, {}, goal, {}, control));
@@ -28,7 +30,7 @@ struct Bounded {
 
   // Of all the passable arcs near the start: the most by which the bound falls further than one costs.
   std::int32_t worst_excess(double within_m) {
-    Lattice lattice(context, {.scale = scale, .heuristic = heuristic}, control);
+    Lattice lattice(context, {.scale = scale}, control, heuristic);
     std::vector<NodeIndex> waiting{lattice.node(context.grid.cell({}))};
     std::set<NodeIndex> seen(waiting.begin(), waiting.end());
     std::vector<Neighbour> neighbours;

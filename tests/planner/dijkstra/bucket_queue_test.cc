@@ -1,4 +1,4 @@
-#include "planner/search/bucket_queue.h"
+#include "planner/dijkstra/bucket_queue.h"
 
 #include <gtest/gtest.h>
 

@@ -30,7 +30,7 @@ inline std::span<QueueEntry> drop_stale(std::span<QueueEntry> entries, const Cos
   return entries.first(live);
 }
 
-// Keys offered to nodes: room for eight from each entry that a queue hands out at once.
+// Labels offered to nodes: room for eight from each entry that a queue hands out at once.
 struct Relaxations {
   std::array<Cost, 512> labels;
   std::array<NodeIndex, 512> nodes;
@@ -45,7 +45,7 @@ class BucketQueue {
 
   explicit BucketQueue(int bucket_bits) : bucket_bits_(bucket_bits) {}
 
-  // A key below the current bucket joins that bucket.
+  // A label below the current bucket joins that bucket.
   void push(QueueEntry entry) {
     const Cost number = std::max(entry.label >> bucket_bits_, current_);
     if (number - current_ >= kRingBuckets) [[unlikely]] {
@@ -60,14 +60,14 @@ class BucketQueue {
     ++in_ring_;
   }
 
-  // Queues each offer that beats its node's key, and lowers the key to it.
+  // Queues each offer that beats its node's label, and lowers the label to it.
   void offer(const Relaxations& relaxations, Cost* labels);
 
   // Removes the oldest entries of the lowest bucket, at most kChunkEntries; valid until the next call.
-  // Empty if every key that waits is above `limit`.
+  // Empty if every label that waits is above `limit`.
   std::span<QueueEntry> take(Cost limit);
 
-  // No key that waits is lower, but for those that joined the current bucket from below.
+  // No label that waits is lower, but for those that joined the current bucket from below.
   Cost floor() const { return current_ << bucket_bits_; }
 
   // Visits every entry that waits, stale ones too.
@@ -102,7 +102,7 @@ class BucketQueue {
   Cost current_ = 0;
   std::size_t in_ring_ = 0;
   std::array<Bucket, kRingBuckets> ring_{};
-  std::vector<QueueEntry> far_;  // A heap of the keys beyond the ring.
+  std::vector<QueueEntry> far_;  // A heap of the labels beyond the ring.
 
   std::vector<Pooled<Slab, 64>> slabs_;
   std::size_t used_of_slab_ = 0;

@@ -3,7 +3,6 @@
 #include <numbers>
 #include <span>
 
-#include "planner/costmap/query_context.h"
 #include "planner/costmap/route.h"
 
 namespace overland {
@@ -11,19 +10,12 @@ namespace overland {
 // Arcs are drawn as chords that each turn by this much at most.
 constexpr double kArcStep = 10 * kRadiansPerDegree;
 
-// The length over which slopes are judged: two elevation cells, and 10 m at least.
-inline double slope_window_m(const CellSize& cell) { return std::max(10.0, 2 * cell.long_m); }
-
-// Whether every off-road stretch of that length keeps within `tolerance` times the limits of grade and side
-// slope.
-bool keeps_slope_limits(std::span<const Waypoint> route, double tolerance, QueryContext& context);
-
 // Follows a route corner by corner, and says where it has turned more than its length allows.
 class TurnMeter {
  public:
   explicit TurnMeter(double radius_m) : radius_m_(radius_m) {}
 
-  // Takes a leg and the turn at its end. Returns whether the radius is kept up to there.
+  // Takes a segment and the turn at its end. Returns whether the radius is kept up to there.
   bool add(double segment_m, double turn) {
     left_ = std::max(0.0, left_ - segment_m / radius_m_) + turn;
     right_ = std::max(0.0, right_ - segment_m / radius_m_) - turn;

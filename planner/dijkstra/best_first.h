@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "planner/search/bucket_queue.h"
+#include "planner/dijkstra/bucket_queue.h"
 
 namespace overland {
 
 enum class SearchStatus : std::uint8_t {
   kPaused,     // The expansions are used up.
-  kSettled,    // Every key up to the limit is final.
+  kSettled,    // Every label up to the limit is final.
   kExhausted,  // All that can be reached has been.
-  kOverflow,   // Keys have outgrown the integers; a coarser CostScale is needed.
+  kOverflow,   // Labels have outgrown the integers; a coarser CostScale is needed.
 };
 
 struct SearchCounts {
@@ -21,7 +21,7 @@ struct SearchCounts {
 };
 
 // The one search loop for graphs of the ground. It is Dijkstra's; a graph whose costs are reduced by a lower
-// bound makes it A*.
+// heuristic makes it A*.
 //
 // A Graph has `Cost& key(NodeIndex)`, and `expand(std::span<Entry>, BucketQueue&)`, which relaxes the arcs
 // out of each entry that is still its node's best, queues what improves, and returns how many it expanded.
@@ -37,7 +37,7 @@ class BestFirst {
     }
   }
 
-  // Has a node expanded again at the key it has.
+  // Has a node expanded again at the label it has.
   void reopen(NodeIndex node) { queue_.push({graph_.label(node), node}); }
 
   // Expands about `expansions` more nodes at most. May be called again, with any limit.

@@ -1,0 +1,24 @@
+// Names for what is in a mover's way, as messages give them.
+#pragma once
+
+#include <string>
+
+#include "planner/costmap/costmap_tile.h"
+#include "planner/costmap/slope_sampler.h"
+#include "terrain/world.h"
+
+namespace overland {
+
+// Its type alone: "river.stream".
+std::string describe_type(const World& world, const Feature& feature);
+
+// With its name or id: `water "Long Lake"`, "barrier.fence (id way/12)".
+std::string describe(const World& world, const Feature& feature);
+
+// The feature, if there is one; else "a closed zone" or the like.
+std::string describe_obstacle(const World& world, Hazards hazards, const Feature* feature);
+
+// What can refuse a step that meets no obstacle: "slopes over 30%", or the like.
+std::string describe_refusals(const Mobility& mobility, const SlopeLimits& limits);
+
+}  // namespace overland

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <memory>
+
+#include "planner/costmap/query_context.h"
+#include "planner/costmap/route.h"
+
+namespace overland {
+
+// A part of a route, in a plane of its own: from one stop to the next, or out of a closed zone.
+struct RouteSection {
+  QuerySettings settings;
+  std::shared_ptr<QueryContext> context;  // Of those settings. Null once it has been let go, to save memory.
+  Route route;
+  bool escaping = false;  // Then the next section, if any, continues the same leg of the path.
+};
+
+}  // namespace overland

@@ -1,0 +1,45 @@
+#include "planner/costmap/zone_layer.h"
+
+namespace overland {
+namespace {
+
+// A plane shows the far side of the Earth too, folded onto the near side.
+bool faces(const Frame& frame, const Zone& zone) {
+  const auto* buffer = std::get_if<ZoneBuffer>(&zone.shape);
+  const auto& points = buffer != nullptr ? buffer->points : std::get<ZonePolygon>(zone.shape).rings.front();
+  return dot(points.front(), frame.origin()) > 0;
+}
+
+}  // namespace
+
+ZoneLayer::ZoneLayer(const Frame& frame, const Permissions& permissions) {
+  for (const Zone& zone : permissions.overlay().zones) {
+    if (faces(frame, zone) && permissions.heeds(zone)) {
+      zones_.push_back({Shape(zone, frame), zone.cost_factor, &zone});
+    }
+  }
+  for (const KeepOut& circle : permissions.keep_outs()) {
+    keep_outs_.emplace_back(Shape(Zone{ZoneBuffer{{circle.centre}, circle.radius_m}}, frame),
+                            circle.closes_roads ? kKeepOut | kClosed : kKeepOut);
+  }
+}
+
+void ZoneLayer::add_to(CostmapTile& map_tile, const PlaneBox& box) const {
+  for (const PlacedZone& zone : zones_) {
+    if (!zone.shape.box().overlaps(box)) {
+      continue;
+    }
+    if (zone.cost_factor) {
+      map_tile.costly_zones.push_back({&zone.shape, {.cost_factor = static_cast<float>(*zone.cost_factor)}});
+    } else {
+      map_tile.add({&zone.shape, kClosed}, box);
+    }
+  }
+  for (const auto& [shape, hazards] : keep_outs_) {
+    if (shape.box().overlaps(box)) {
+      map_tile.add({&shape, hazards}, box);
+    }
+  }
+}
+
+}  // namespace overland

@@ -1,0 +1,144 @@
+#include "planner/legs.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "planner/smoothing/smooth.h"
+
+namespace overland {
+namespace {
+
+// Off road, a route along the grid's eight directions is up to this much longer than it is once smoothed.
+constexpr double kGridExcess = 1.09;
+
+// Cuts a route at its first node on the ground past the horizon, and returns whether there was one. The first
+// segment is not counted, so that even the shortest horizon takes a step along the lattice.
+bool cut_at_horizon(Route& route, double horizon_m) {
+  double covered_m = 0;
+  for (std::size_t i = 2; i + 1 < route.size(); ++i) {
+    covered_m += distance(route[i - 1].at, route[i].at) / (route[i - 1].road != nullptr ? 1 : kGridExcess);
+    if (covered_m >= horizon_m && route[i].on_ground) {
+      route.resize(i + 1);
+      return true;
+    }
+  }
+  return false;
+}
+
+void stop_at_horizon(LegResult& leg, double horizon_m) {
+  if (cut_at_horizon(leg.best.route, horizon_m) || leg.partial_reason == PartialReason::kHorizon) {
+    leg.outcome = Outcome::kPartial;
+    leg.partial_reason = PartialReason::kHorizon;
+    leg.detail = fmt::format("The path stops at its horizon of {:g} m; plan again from its end.", horizon_m);
+    leg.where = leg.best.route.back().at;
+  }
+}
+
+LegQuery query_for(const PlanRequest& request, std::size_t leg, const Place& from) {
+  LegQuery query{
+      .start = from, .goal = request.goal, .goal_radius_m = request.goal_radius_m, .options = request.search};
+  if (leg == 0) {
+    query.start_heading_deg = request.start_heading_deg;
+  } else {
+    query.starts_at_via_point = true;
+    query.start_name = fmt::format("via point {}", leg);
+  }
+  if (leg < request.via.size()) {
+    query.goal = request.via[leg];
+    query.goal_radius_m = 0;
+    query.goal_name = fmt::format("via point {}", leg + 1);
+  }
+  return query;
+}
+
+// A context can take megabytes, and a route can have a thousand legs. Only the last two are kept for
+// finishing.
+void add_section(std::vector<RouteSection>& sections, RouteSection section) {
+  sections.push_back(std::move(section));
+  if (sections.size() > 2) {
+    sections[sections.size() - 3].context.reset();
+  }
+}
+
+Geocentric surface_at(const RouteSection& section, const Waypoint& point) {
+  return section.settings.frame.to_surface(point.at);
+}
+
+}  // namespace
+
+Router oriented_grid(const MetricRegistry& metrics) {
+  return [&metrics](const LegQuery& query, const Permissions& permissions, SearchBudget& budget) {
+    const SearchOptions& options = query.options;
+    const Geodetic start = query.start.geodetic();
+    const Geocentric goal = to_surface(query.goal.geodetic());
+    const Frame frame(start, options.grid_bearing_deg.value_or(bearing_deg(start, query.goal.geodetic())));
+    const auto elevation = std::make_shared<ElevationSampler>(permissions.world(), frame);
+    const auto context = std::make_shared<QueryContext>(
+        QuerySettings{
+            &metrics, permissions, frame,
+            choose_resolution(options, distance(to_surface(start), goal), elevation->cell_size({})),
+            SearchArea::about(frame.to_plane(goal), options.area_width_m, options.area_extra_length_m)},
+        elevation);
+    return SearchedLeg{context, search_leg(*context, query, budget)};
+  };
+}
+
+SmoothRoute search_and_smooth(const PlanRequest& request, const Permissions& permissions,
+                              const Router& router, SearchBudget& budget) {
+  SmoothRoute smooth;
+  auto& [result, sections] = smooth;
+  Statistics& statistics = budget.statistics();
+  statistics.search_cost = 0;
+  Place here = request.start;
+  for (std::size_t i = 0; i <= request.via.size() && result.outcome == Outcome::kFound; ++i) {
+    budget.begin_leg(i, request.via.size() + 1);
+    auto [context, leg] = router(query_for(request, i, here), permissions, budget);
+    statistics.node_spacing_m = std::max(statistics.node_spacing_m, context->resolution.node_spacing_m);
+    statistics.search_cost += leg.best.cost;
+    if (request.horizon_m) {
+      stop_at_horizon(leg, *request.horizon_m);
+    }
+    if (leg.outcome != Outcome::kFound) {
+      result.outcome = leg.outcome;
+      result.partial_reason = leg.partial_reason;
+      result.detail = leg.detail;
+      result.where = Place::on_ground(context->frame.to_surface(leg.where));
+    }
+    if (leg.best.route.empty()) {
+      return {std::move(result)};
+    }
+    if (leg.escape) {
+      add_section(sections, std::move(*leg.escape));
+    }
+    const Smoothing smoothing = request.search.fast ? Smoothing::kQuick : Smoothing::kThorough;
+    add_section(sections, {*context, context,
+                           take_shortcuts(std::move(leg.best.route), *context, budget.control(), smoothing)});
+    here = place_of(sections.back().route.back(), context->frame);
+    if (i < request.via.size()) {
+      result.via_offsets_m.push_back(
+          offset_m(request.via[i], surface_at(sections.back(), sections.back().route.back())));
+    }
+  }
+  result.start_offset_m =
+      offset_m(request.start, surface_at(sections.front(), sections.front().route.front()));
+  result.goal_offset_m = offset_m(request.goal, surface_at(sections.back(), sections.back().route.back()));
+  return smooth;
+}
+
+double lattice_length_m(double horizon_m, double node_spacing_m) {
+  return kGridExcess * horizon_m + node_spacing_m;
+}
+
+double offset_m(const Place& asked, Geocentric reached) {
+  const double gap_m = distance(to_surface(asked.geodetic()), reached);
+  return gap_m < 2 * kTouchM ? 0 : gap_m;
+}
+
+Place place_of(const Waypoint& point, const Frame& frame) {
+  Place place = Place::on_ground(frame.to_surface(point.at));
+  place.height_m = point.on_ground ? std::nullopt : std::optional<double>(point.height_m);
+  return place;
+}
+
+}  // namespace overland

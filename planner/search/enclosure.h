@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "planner/search/lattice.h"
+
+namespace overland {
+
+// What keeps an exhausted search in.
+struct Enclosure {
+  std::string causes;  // Commonest first: "river.stream, slopes over 30%".
+  bool meets_area_edge = false;
+};
+
+Enclosure enclosure_of(Lattice& lattice);
+
+}  // namespace overland

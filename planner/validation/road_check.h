@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "base/control.h"
+#include "planner/costmap/query_context.h"
+#include "planner/validation/violation.h"
+
+namespace overland {
+
+// The first place where a path says that it is on a road, and no road that is open to the mover leads that
+// way. Throws Interrupted.
+std::optional<Violation> first_road_violation(std::span<const PathSegment> path, QueryContext& context,
+                                              const Control& control);
+
+}  // namespace overland
