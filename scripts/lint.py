@@ -29,7 +29,18 @@ LAYERS = """
     include/overland
     base
 
-    terrain/geo terrain/gis terrain/elevation terrain/features terrain terrain/import
+    terrain/geo
+    terrain/gis
+    terrain/elevation
+    terrain/features
+    terrain
+    terrain/import/draft
+    terrain/import/rasters
+    terrain/import/network
+    terrain/import/areas
+    terrain/import/schemas
+    terrain/import/osm
+    terrain/import
     terrain/sample
 
     planner/model

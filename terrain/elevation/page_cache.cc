@@ -1,7 +1,5 @@
 #include "terrain/elevation/page_cache.h"
 
-#include "terrain/import/load.h"
-
 namespace overland {
 namespace {
 
@@ -33,11 +31,5 @@ std::size_t PageCache::bytes_held() const {
   const std::scoped_lock lock(mutex_);
   return pages_.bytes();
 }
-
-std::shared_ptr<PageCache> make_page_cache(std::size_t budget_mb) {
-  return std::make_shared<PageCache>(budget_mb << 20U);
-}
-
-std::size_t bytes_held(const PageCache& cache) { return cache.bytes_held(); }
 
 }  // namespace overland

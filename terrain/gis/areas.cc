@@ -2,6 +2,7 @@
 
 #define GEOS_USE_ONLY_R_API
 #include <geos_c.h>
+
 #include <array>
 
 namespace overland {

@@ -131,6 +131,12 @@ std::shared_ptr<const World> load(const WorldSources& sources, Loading& loading)
 
 }  // namespace
 
+std::shared_ptr<PageCache> make_page_cache(std::size_t budget_mb) {
+  return std::make_shared<PageCache>(budget_mb << 20U);
+}
+
+std::size_t bytes_held(const PageCache& cache) { return cache.bytes_held(); }
+
 Expected<std::shared_ptr<const World>> load_world(const WorldSources& sources, const LoadOptions& options) {
   Loading loading{.cache = options.cache ? options.cache : make_page_cache(),
                   .progress = options.progress ? options.progress : [](std::string_view, double) {},

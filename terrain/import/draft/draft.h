@@ -1,14 +1,14 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
-#include <array>
-#include <memory>
-#include <set>
 #include "terrain/features/feature.h"
 #include "terrain/features/features.h"
 #include "terrain/gis/vector_file.h"

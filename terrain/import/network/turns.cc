@@ -152,7 +152,8 @@ std::vector<TurnRestriction> resolve_turns(std::span<const DraftTurn> turns, con
       ++left_out[{turn.file, "a turn restriction whose roads do not lead to one another"}];
       continue;
     }
-    for (Path& banned : turn.rule.starts_with("only") ? resolver.departures_from(path) : std::vector<Path>{path}) {
+    for (Path& banned :
+         turn.rule.starts_with("only") ? resolver.departures_from(path) : std::vector<Path>{path}) {
       restrictions.push_back({std::move(banned), turn.modes, turn.id, turn.rule});
     }
   }

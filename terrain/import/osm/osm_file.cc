@@ -185,8 +185,8 @@ OsmFile read_osm_file(const DataFile& file, OsmFormat format, const LoadProgress
   } catch (const std::bad_alloc&) {
     throw;
   } catch (const std::exception& error) {
-    throw unreadable(file.name,
-                     std::string("cannot be read to its end, and may be damaged or cut short: ") + error.what());
+    throw unreadable(file.name, std::string("cannot be read to its end, and may be damaged or cut short: ") +
+                                    error.what());
   }
   keep_newest(result.nodes);
   keep_newest(result.ways);
