@@ -10,6 +10,7 @@
 #include "planner/model/path.h"
 #include "planner/model/request.h"
 #include "terrain/world.h"
+#include "planner/metrics/registry.h"
 
 namespace overland {
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <cmath>
 
 namespace overland {
 namespace {
@@ -31,8 +33,11 @@ std::array<float, kPaddedNodes> values_at_nodes(ElevationSampler& elevation, std
 
 }  // namespace
 
-CellLayer::CellLayer(const Permissions& permissions, ElevationSampler& elevation) : elevation_(elevation) {
-  const Rules& rules = permissions.rules();
+CellLayer::CellLayer(const Permissions& permissions, ElevationSampler& elevation) : rules_(permissions.rules()), land_cover_(permissions.world().land_cover()), elevation_(elevation) {
+  const Rules& rules = rules_;
+  if (land_cover_ != nullptr) {
+    close_land_cover();
+  }
   for (const std::size_t raster : rules.rasters()) {
     const std::string& name = permissions.world().raster_names()[raster];
     if (can_close(*std::ranges::find(permissions.mobility().rasters, name, &RasterRule::raster))) {
@@ -49,7 +54,42 @@ int CellLayer::add_obstacle(const Feature& feature) {
   return static_cast<int>(obstacles_.size());
 }
 
+void CellLayer::close_land_cover() {
+  std::map<float, int> closed;
+  for (const auto& [value, feature] : land_cover_->classes) {
+    if (rules_.blocks(feature)) {
+      closed[value] = add_obstacle(feature);
+    }
+  }
+  if (!closed.empty()) {
+    closing_.push_back({land_cover_->raster, [closed](float value) {
+                          return !std::isnan(value) && closed.contains(value) ? closed.at(value) : 0;
+                        }});
+  }
+}
+
+Surface CellLayer::surface_of(float land_cover_class) const {
+  const Feature* feature = land_cover_ != nullptr ? land_cover_->feature_of(land_cover_class) : nullptr;
+  return feature != nullptr ? Surface::of(*feature, rules_) : Surface{.going = rules_.open_ground()};
+}
+
+Surface CellLayer::surface_at(PlanePoint point) {
+  float value = 0;
+  if (land_cover_ != nullptr) {
+    elevation_.raster_values(land_cover_->raster, {&point, 1}, {&value, 1});
+  }
+  return surface_of(value);
+}
+
 void CellLayer::add_to(CostmapTile& map_tile, const Grid& grid, const PlaneBox& box, bool nodes_only) {
+  if (land_cover_ != nullptr) {
+    const auto values = values_at_nodes(elevation_, land_cover_->raster, grid, map_tile.tile);
+    map_tile.surface_at.resize(kPaddedNodes);
+    for (int node = 0; node < kPaddedNodes; ++node) {
+      const bool repeats = node > 0 && values[node] == values[node - 1];
+      map_tile.surface_at[node] = repeats ? map_tile.surface_at[node - 1] : map_tile.index_of(surface_of(values[node]));
+    }
+  }
   for (const auto& [raster, obstacle_of] : closing_) {
     map_tile.inside.resize(kPaddedNodes);
     const auto values = values_at_nodes(elevation_, raster, grid, map_tile.tile);

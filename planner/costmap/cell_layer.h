@@ -9,7 +9,7 @@
 
 namespace overland {
 
-// The costmap's layer of rasters. A closed cell is an obstacle with the cell's own outline, however far apart
+// The costmap's layer of rasters: land cover, and those that a profile closes in part. A closed cell is an obstacle with the cell's own outline, however far apart
 // the grid's nodes are.
 class CellLayer {
  public:
@@ -22,6 +22,9 @@ class CellLayer {
   // The closed cell that holds a point, or null. It has no shape.
   const Obstacle* obstacle_at(PlanePoint point);
 
+  // Of the land cover raster. Open ground where there is none.
+  Surface surface_at(PlanePoint point);
+
  private:
   // A raster that closes some of its cells to the mover.
   struct ClosingRaster {
@@ -31,7 +34,11 @@ class CellLayer {
   };
 
   int add_obstacle(const Feature& feature);
+  void close_land_cover();
+  Surface surface_of(float land_cover_class) const;
 
+  const Rules& rules_;
+  const LandCoverRaster* land_cover_;  // May be null.
   ElevationSampler& elevation_;
   std::vector<ClosingRaster> closing_;
   std::deque<Feature> stand_ins_;  // They name rasters in messages.

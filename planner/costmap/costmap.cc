@@ -87,18 +87,15 @@ Surface Costmap::surface_at(PlanePoint point) {
   const CostmapTile& here = tile_at(point);
   const auto holds = [&](const Cover& cover) { return cover.shape->contains(point); };
   const auto cover = std::find_if(here.covers.rbegin(), here.covers.rend(), holds);
-  Surface surface = cover == here.covers.rend() ? here.surfaces.front() : cover->surface;
-  surface.cost_factor = cost_factor_at(point);
+  Surface surface = cover == here.covers.rend() ? cell_layer_.surface_at(point) : cover->surface;
+  surface.cost_factor = cost_factor_at(point, false);
   return surface;
 }
 
-float Costmap::cost_factor_at(PlanePoint point) {
-  if (zones().empty()) {
-    return 1;
-  }
+float Costmap::cost_factor_at(PlanePoint point, bool on_road) {
   const auto& costly = tile_at(point).costly_zones;
-  const auto dearest =
-      std::ranges::find_if(costly, [&](const Cover& zone) { return zone.shape->contains(point); });
+  const auto dearest = std::ranges::find_if(
+      costly, [&](const Cover& zone) { return !(on_road && zone.is_unmapped) && zone.shape->contains(point); });
   return dearest == costly.end() ? 1 : dearest->surface.cost_factor;
 }
 

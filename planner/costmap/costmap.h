@@ -96,7 +96,8 @@ class Costmap {
   }
   Surface surface_at(PlanePoint point);
   Way way_at(PlanePoint point) { return surface_at(point).way; }
-  float cost_factor_at(PlanePoint point);
+  float cost_factor_at(PlanePoint point, bool on_road);
+  bool is_unmapped(PlanePoint point) { return tile_at(point).is_unmapped(point); }
 
   // Whether a segment is all on open ground, far from any other surface.
   bool is_plain(const PlaneSegment& segment) {

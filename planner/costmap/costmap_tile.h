@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 #include <vector>
+#include <algorithm>
 
 #include "overland/metric.h"
 #include "planner/costmap/grid.h"
@@ -21,10 +22,14 @@ constexpr Hazards kVoid = 4;
 constexpr Hazards kClosed = 8;      // A closed zone or gate, which stops travel on roads too.
 constexpr Hazards kOpenWater = 16;  // Water that the entity may enter.
 constexpr Hazards kKeepOut = 32;    // See KeepOut.
+constexpr Hazards kMapEdge = 64;  // Where unmapped ground begins.
 constexpr Hazards kOffRoadHazards = kImpassable | kVoid | kClosed | kKeepOut;
 
 // Even with no clearance, this much is kept from every obstacle, so that rounding never puts a route on one.
 constexpr double kTouchM = 0.03;
+
+// The penalty for what a mover does only when there is no other way, such as leaving the map.
+constexpr float kLastResortS = 7200;
 
 struct ObstacleEdge {
   PlaneSegment segment;
@@ -74,6 +79,7 @@ struct Obstacle {
 struct Cover {
   const Shape* shape = nullptr;
   Surface surface;
+  bool is_unmapped = false;  // Such ground is costly off road only.
 };
 
 // All that stands or lies on one tile and its padding, for one entity.
@@ -117,6 +123,11 @@ struct CostmapTile {
       greatest_s = edge.penalty_s > greatest_s && crossing(move, edge.segment) ? edge.penalty_s : greatest_s;
     }
     return greatest_s;
+  }
+
+  bool is_unmapped(PlanePoint point) const {
+    return std::ranges::any_of(costly_zones,
+                               [&](const Cover& zone) { return zone.is_unmapped && zone.shape->contains(point); });
   }
 
   const Surface& surface_of(int padded_node) const {

@@ -1,6 +1,31 @@
 #include "planner/costmap/feature_layer.h"
 
+#include <algorithm>
+
 namespace overland {
+namespace {
+
+// Keeps short the part of a route that must lie on unmapped ground.
+constexpr float kUnmappedCostFactor = 10;
+
+// Unmapped ground comes in pieces. Of their edges, only those with mapped ground on one side end the map.
+void add_map_edges(CostmapTile& map_tile, const PlaneBox& box) {
+  constexpr double kProbeM = 0.5;
+  for (const Cover& zone : map_tile.costly_zones) {
+    for (const PlaneSegment& edge : zone.shape->edges()) {
+      if (!PlaneBox::around(edge.from, edge.to).overlaps(box) || edge.from == edge.to) {
+        continue;
+      }
+      const PlanePoint at = lerp(edge.from, edge.to, std::clamp(nearest_fraction(edge, box.centre()), 0.01, 0.99));
+      const PlanePoint aside = kProbeM * to_the_right(unit(edge.to - edge.from));
+      if (!map_tile.is_unmapped(at + aside) || !map_tile.is_unmapped(at - aside)) {
+        map_tile.obstacle_edges.push_back({.segment = edge, .hazards = kMapEdge, .penalty_s = kLastResortS});
+      }
+    }
+  }
+}
+
+}  // namespace
 
 void FeatureLayer::add_to(CostmapTile& map_tile, const PlaneBox& box) {
   pieces_.clear();
@@ -10,6 +35,7 @@ void FeatureLayer::add_to(CostmapTile& map_tile, const PlaneBox& box) {
   for (const Piece& piece : pieces_) {
     add_piece(piece, map_tile, box);
   }
+  add_map_edges(map_tile, box);
 }
 
 void FeatureLayer::add_piece(const Piece& piece, CostmapTile& map_tile, const PlaneBox& box) const {
@@ -31,6 +57,10 @@ void FeatureLayer::add_piece(const Piece& piece, CostmapTile& map_tile, const Pl
   if (blocks) {
     const bool is_solid = feature.kind == Kind::kBuilding || feature.kind == Kind::kBarrier;
     map_tile.add({&shape, is_solid ? Hazards{kImpassable | kSolid} : kImpassable, &feature}, box);
+    return;
+  }
+  if (feature.kind == Kind::kUnmapped) {
+    map_tile.costly_zones.push_back({&shape, {.cost_factor = kUnmappedCostFactor}, true});
     return;
   }
   const Surface surface = Surface::of(feature, rules);

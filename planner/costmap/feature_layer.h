@@ -18,6 +18,7 @@ class FeatureLayer {
 
  private:
   void add_piece(const Piece& piece, CostmapTile& map_tile, const PlaneBox& box) const;
+
   ObstacleEdge closed_gate(const Piece& piece, const Feature& gate) const;
 
   const Frame& frame_;

@@ -164,7 +164,7 @@ void SegmentPricer::describe_surface(const Run& run) {
     }
     in_fours(run.count, [&](int i) { set(i, along_last_road_); });
     for (int i = 0; i < run.count && !costmap_.zones().empty(); ++i) {
-      batch.cost_factor[run.first + i] = costmap_.cost_factor_at(lerp(end(i), end(i + 1), 0.5));
+      batch.cost_factor[run.first + i] = costmap_.cost_factor_at(lerp(end(i), end(i + 1), 0.5), true);
     }
   } else if (run.map_tile != nullptr ? run.map_tile->surface_at.empty()
                                      : costmap_.is_plain({segment.from, segment.to})) {

@@ -109,11 +109,11 @@ class Clamper {
     }
   }
 
-  // A segment has one way and one speed, so it ends at a shore, and where land cover changes the going.
+  // A segment has one way and one speed, so it ends at a shore, at the edge of the map, and where land cover changes the going.
   std::vector<double> changes_of_going(const PlaneSegment& segment, double segment_m) {
     std::vector<double> fractions;
     context_.costmap.any_obstacle_edge(segment, [&](const ObstacleEdge& obstacle_edge) {
-      if (const auto shore = (obstacle_edge.hazards & kOpenWater) != 0
+      if (const auto shore = (obstacle_edge.hazards & (kOpenWater | kMapEdge)) != 0
                                  ? crossing(segment, obstacle_edge.segment)
                                  : std::nullopt) {
         fractions.push_back(*shore);

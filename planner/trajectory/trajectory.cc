@@ -92,6 +92,7 @@ void add_totals(const Course& course, Path& path) {
     const double rise_m = course.stations[i + 1].height_m - course.stations[i].height_m;
     path.ascent_m += std::max(rise_m, 0.0);
     path.descent_m += std::max(-rise_m, 0.0);
+    path.unmapped_m += course.stations[i].unmapped ? course.length_m(i) : 0;
     by_way_m[static_cast<std::size_t>(course.stations[i].way)] += course.length_m(i);
   }
   for (std::size_t way = 0; way < by_way_m.size(); ++way) {

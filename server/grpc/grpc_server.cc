@@ -30,12 +30,12 @@ constexpr int kKeepaliveMs = 60'000;
 constexpr int kLeastPingIntervalMs = 10'000;
 
 // How the server learns who is calling.
-struct Access {
+struct Admission {
   Tokens tokens;
   bool verifies_certificates = false;
 };
 
-Reply<std::string> caller_of(const Context& context, const Access& access) {
+Reply<std::string> caller_of(const Context& context, const Admission& access) {
   std::string_view authorization;
   if (const auto header = context.client_metadata().find("authorization");
       header != context.client_metadata().end()) {
@@ -51,7 +51,7 @@ Reply<std::string> caller_of(const Context& context, const Access& access) {
   return access.tokens.identify(authorization, certificate_name);
 }
 
-Envelope envelope_of(const Context& context, const Access& access) {
+Envelope envelope_of(const Context& context, const Admission& access) {
   Envelope envelope{.peer = context.peer(), .caller = caller_of(context, access)};
   if (context.deadline() != std::chrono::system_clock::time_point::max()) {
     envelope.deadline = context.deadline();
@@ -136,7 +136,7 @@ class StreamReactor final : public Reactor<grpc::ServerWriteReactor<ByteBuffer>>
 // would be simpler, but reflection would not list it, and each unary call would cost two more steps.
 class TableService : public grpc::Service {
  public:
-  TableService(Dispatcher& dispatcher, Access access) : access_(std::move(access)) {
+  TableService(Dispatcher& dispatcher, Admission access) : access_(std::move(access)) {
     using grpc::internal::RpcMethod;
     int index = 0;
     for (const Method& method : methods()) {
@@ -164,7 +164,7 @@ class TableService : public grpc::Service {
   }
 
  private:
-  Access access_;
+  Admission access_;
   std::list<std::string> paths_;
 };
 
@@ -183,7 +183,7 @@ std::shared_ptr<grpc::ServerCredentials> credentials_of(const Tls& tls) {
 }  // namespace
 
 struct GrpcServer::Parts {
-  Parts(Dispatcher& dispatcher, Access access) : table(dispatcher, std::move(access)) {}
+  Parts(Dispatcher& dispatcher, Admission access) : table(dispatcher, std::move(access)) {}
 
   TableService table;
   std::unique_ptr<grpc::Server> server;
@@ -197,7 +197,7 @@ Expected<std::unique_ptr<GrpcServer>> GrpcServer::start(Dispatcher& dispatcher, 
   }
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
-  auto parts = std::make_unique<Parts>(dispatcher, Access{tokens, !tls.authority.empty()});
+  auto parts = std::make_unique<Parts>(dispatcher, Admission{tokens, !tls.authority.empty()});
   Address bound = *wanted;
 
   grpc::ServerBuilder builder;
