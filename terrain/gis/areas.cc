@@ -80,6 +80,14 @@ void close_rings(std::vector<Rings>& polygons) {
 
 }  // namespace
 
+double signed_area(const Ring& ring) {
+  double twice = 0;
+  for (std::size_t i = 2; i < ring.size(); ++i) {
+    twice += cross(ring[i - 1] - ring[0], ring[i] - ring[0]);
+  }
+  return twice / 2;
+}
+
 AreaMaker::AreaMaker() : context_(GEOS_init_r(), GEOS_finish_r) {}
 
 std::vector<Rings> AreaMaker::repaired(std::vector<Rings> polygons) const {

@@ -17,6 +17,9 @@ using Ring = std::vector<PlanePoint>;
 using Rings = std::vector<Ring>;
 using Polygons = std::vector<Rings>;
 
+// Positive if the ring runs anticlockwise. An open one is taken to be closed by a straight line.
+double signed_area(const Ring& ring);
+
 enum class SetOperation : std::uint8_t { kUnion, kIntersection, kDifference, kSymmetricDifference };
 
 // Makes valid polygons that do not overlap. Serves one thread at a time.

@@ -56,6 +56,16 @@ std::optional<Extent> overlap_of(const Extent& a, const Extent& b) {
   return largest;
 }
 
+std::array<Extent, 2> halves_of(const Extent& extent) {
+  std::array halves{extent, extent};
+  if (extent.width_deg() > extent.north_deg - extent.south_deg) {
+    halves[0].east_deg = halves[1].west_deg = std::remainder(extent.west_deg + extent.width_deg() / 2, 360);
+  } else {
+    halves[0].north_deg = halves[1].south_deg = (extent.south_deg + extent.north_deg) / 2;
+  }
+  return halves;
+}
+
 SurfaceLine outline_of(const Extent& extent) {
   const double east_deg = extent.west_deg + extent.width_deg();
   const std::array<PlanePoint, 4> corners{{{extent.west_deg, extent.south_deg},
@@ -129,14 +139,6 @@ bool is_inside(PlanePoint point, const Polygons& polygons) {
   return std::ranges::any_of(polygons, [&](const Rings& rings) {
     return std::ranges::count_if(rings, [&](const Ring& ring) { return is_inside(point, ring); }) % 2 == 1;
   });
-}
-
-double signed_area(const Ring& ring) {
-  double twice = 0;
-  for (std::size_t i = 2; i < ring.size(); ++i) {
-    twice += cross(ring[i - 1] - ring[0], ring[i] - ring[0]);
-  }
-  return twice / 2;
 }
 
 }  // namespace overland

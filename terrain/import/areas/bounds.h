@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 
@@ -17,8 +18,14 @@ Extent extent_of(std::span<const Geocentric> points);
 Extent grown(const Extent& extent, double margin_m);
 // If they overlap at both ends, the larger part.
 std::optional<Extent> overlap_of(const Extent& a, const Extent& b);
+// Split across its longer side, in degrees.
+std::array<Extent, 2> halves_of(const Extent& extent);
 // Anticlockwise, with enough vertices to follow the parallels.
 SurfaceLine outline_of(const Extent& extent);
+
+// A line that ends this near the edge of an extract may have been cut there, even if it lacks no node: some
+// tools drop a cut way's references to its missing nodes.
+constexpr double kNearCutM = 150;
 
 // The edge along which an extract was cut, in a plane.
 class CutLine {
@@ -47,7 +54,5 @@ class CutLine {
 // By the even-odd rule.
 bool is_inside(PlanePoint point, const Ring& ring);
 bool is_inside(PlanePoint point, const Polygons& polygons);
-// Positive if the ring runs anticlockwise. An open one is taken to be closed by a straight line.
-double signed_area(const Ring& ring);
 
 }  // namespace overland
