@@ -185,15 +185,18 @@ void DraftBuilder::add_coastline(const KeptRecord& kept, const std::string& type
 }
 
 void DraftBuilder::add_sea(std::span<const Extent> bounds, const Mosaic& elevation) {
-  const Sea sea = make_sea(coastline_, bounds, loading_->report.extent, elevation);
-  if (sea.loose_ends > 0) {
-    draft_->repairs[{coastline_file_,
-                     "an end of the coastline, joined to the next or continued off the terrain"}] +=
-        sea.loose_ends;
+  const auto feature = static_cast<FeatureIndex>(draft_->features.size());
+  bool has_area = false;
+  for (const Sea& sea : make_sea(coastline_, bounds, loading_->report.extent, elevation)) {
+    if (sea.loose_ends > 0) {
+      draft_->repairs[{coastline_file_,
+                       "an end of the coastline, joined to the next or continued off the terrain"}] +=
+          sea.loose_ends;
+    }
+    has_area |= !sea.polygons.empty() && cutter_.add_area(feature, sea.polygons, draft_->pieces);
   }
-  if (!sea.polygons.empty() &&
-      cutter_.add_area(static_cast<FeatureIndex>(draft_->features.size()), sea.polygons, draft_->pieces)) {
-    draft_->add({.kind = Kind::kWater, .id = "sea", .name = "the sea"}, sea_type_);
+  if (has_area) {
+    draft_->add({.kind = Kind::kWater, .id = kSeaId, .name = "the sea"}, sea_type_);
   }
 }
 

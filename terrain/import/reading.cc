@@ -14,6 +14,7 @@
 #include "terrain/import/osm/osm_records.h"
 #include "terrain/import/osm/osm_turns.h"
 #include "terrain/import/schemas/feature_tags.h"
+#include "terrain/import/schemas/rule_file.h"
 
 namespace overland {
 namespace {
@@ -88,7 +89,7 @@ class Reader {
   }
 
   std::vector<Extent> finish(const Mosaic& elevation) {
-    builder_.add_sea(osm_->bounds(), elevation);
+    builder_.add_sea(osm_->cuts(), elevation);
     return std::move(mapped_);
   }
 
@@ -114,7 +115,7 @@ class Reader {
       if (const auto warning = check_shapefile_attributes(found.file)) {
         loading_->warn(file_, *warning);
       }
-      read_vector_file(found.file, source_->crs, loading_->systems, visit);
+      read_vector_file(found.file, default_crs(*source_, file_), loading_->systems, visit);
     }
     if (!osm_->bounds().empty() && (osm_file == nullptr || osm_file->bounds.empty())) {
       note_mapped(std::span(draft_->lines).subspan(lines_before));

@@ -7,7 +7,6 @@
 
 #include "base/text.h"
 #include "base/toml_table.h"
-#include "terrain/gis/projected.h"
 #include "terrain/import/schemas/rule_file.h"
 
 namespace overland {
@@ -67,11 +66,12 @@ ElevationSource read_elevation(const TomlTable& table) {
 
 FeatureSource read_features(const TomlTable& table) {
   table.allow_only({"path", "kind", "crs", "schema", "attributes", "rules"});
-  return {.kind = read_kind(table),
-          .crs = table.text("crs").value_or(""),
-          .rules = read_rules(table),
-          .attributes = read_attribute_names(table),
-          .schema = read_schema_key(table)};
+  FeatureSource source{.kind = read_kind(table),
+                       .crs = table.text("crs").value_or(""),
+                       .rules = read_rules(table),
+                       .attributes = read_attribute_names(table)};
+  read_schema_key(table, source);
+  return source;
 }
 
 std::vector<RasterSource> read_rasters(const TomlTable& root) {
@@ -95,14 +95,16 @@ WorldFile read_world(const TomlTable& root, const std::filesystem::path& file) {
   root.allow_format_version(kFormatVersion);
   root.allow_only({"format_version", "name", "crs", "elevation", "features", "rasters", "profiles",
                    "metric_plugins", "elevation_cache_mb", "join_distance_m", "driving_side"});
-  WorldFile world{.name = std::string(trimmed(root.text("name").value_or(decode_text(file.stem().string())))),
-                  .sources = {.elevation = read_sources<ElevationSource>(root, "elevation", read_elevation),
-                              .features = read_sources<FeatureSource>(root, "features", read_features),
-                              .rasters = read_rasters(root)},
-                  .crs = root.text("crs").value_or(""),
-                  .profiles = root.paths("profiles"),
-                  .metric_plugins = root.paths("metric_plugins"),
-                  .elevation_cache_mb = root.integer("elevation_cache_mb", 1, 1 << 20)};
+  // GCC 12 destroys a nested aggregate twice if an initialiser after it throws, so these are assignments.
+  WorldFile world;
+  world.name = trimmed(root.text("name").value_or(decode_text(file.stem().string())));
+  world.sources.elevation = read_sources<ElevationSource>(root, "elevation", read_elevation);
+  world.sources.features = read_sources<FeatureSource>(root, "features", read_features);
+  world.sources.rasters = read_rasters(root);
+  world.crs = read_crs_key(root);
+  world.profiles = root.paths("profiles");
+  world.metric_plugins = root.paths("metric_plugins");
+  world.elevation_cache_mb = root.integer("elevation_cache_mb", 1, 1 << 20);
   if (const auto metres = root.number("join_distance_m", 0, 10)) {
     world.sources.join_distance_m = *metres;
   }
@@ -115,11 +117,6 @@ WorldFile read_world(const TomlTable& root, const std::filesystem::path& file) {
   }
   if (world.sources.elevation.empty()) {
     root.fail("elevation", R"(is missing; add elevation = "dem.tif")");
-  }
-  if (root.has("crs")) {
-    if (const auto checked = check_crs(world.crs); !checked) {
-      root.fail("crs", checked.error().message);
-    }
   }
   return world;
 }

@@ -6,48 +6,10 @@
 
 #include "terrain/gis/tags.h"
 #include "terrain/sample/sample.h"
-#include "tests/terrain/files.h"
+#include "tests/terrain/probes.h"
 
 namespace overland::test {
 namespace {
-
-std::vector<std::string> types_of(const World& world) {
-  std::vector<std::string> types;
-  for (const TypeReport& type : world.report().types) {
-    types.push_back(type.type);
-  }
-  return types;
-}
-
-std::vector<Piece> pieces_at(const World& world, double x, double y, double radius_m = 0) {
-  std::vector<Piece> pieces;
-  world.features().pieces_in(Box::around(to_surface(at(x, y)), radius_m), false, pieces);
-  return pieces;
-}
-
-std::vector<PlaneSegment> edges_of(const Piece& piece) {
-  std::vector<PlaneSegment> edges;
-  for (std::uint32_t i = 1; i < piece.vertices.size(); ++i) {
-    if (std::ranges::count(piece.run_ends, i) == 0) {
-      edges.push_back({local(piece.vertices[i - 1]), local(piece.vertices[i])});
-    }
-  }
-  return edges;
-}
-
-bool is_in_area(const World& world, double x, double y) {
-  return std::ranges::any_of(pieces_at(world, x, y), [&](const Piece& piece) {
-    const auto crossings = std::ranges::count_if(edges_of(piece), [&](const PlaneSegment& edge) {
-      return (edge.from.y < y) != (edge.to.y < y) &&
-             lerp(edge.from, edge.to, (y - edge.from.y) / (edge.to.y - edge.from.y)).x < x;
-    });
-    return piece.is_area && crossings % 2 == 1;
-  });
-}
-
-double length_of(const World& world, const std::string& type) {
-  return std::ranges::find(world.report().types, type, &TypeReport::type)->length_m;
-}
 
 // The heights of the network's vertices, in order of x.
 std::vector<float> heights_along(const World& world) {

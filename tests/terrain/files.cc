@@ -14,6 +14,13 @@
 namespace overland::test {
 namespace {
 
+constexpr double kUtmScale = 0.9996;
+
+const Frame& local_frame() {
+  static const Frame frame(at(0, 0), 0);
+  return frame;
+}
+
 std::string moved_to_origin(const std::string& wkt) {
   struct Mover : OGRDefaultGeometryVisitor {
     using OGRDefaultGeometryVisitor::visit;
@@ -41,10 +48,9 @@ CPLStringList listed(const std::vector<std::string>& words) {
 
 Geodetic at(double x, double y) { return from_projected(kOrigin.x + x, kOrigin.y + y, kUtm).value(); }
 
-PlanePoint local(Geocentric point) {
-  constexpr double kUtmScale = 0.9996;
-  return kUtmScale * Frame(at(0, 0), 0).to_plane(point);
-}
+PlanePoint local(Geocentric point) { return kUtmScale * local_frame().to_plane(point); }
+
+Geocentric on_ellipsoid(PlanePoint point) { return local_frame().to_surface((1 / kUtmScale) * point); }
 
 Path Files::dem(const std::string& name, const Dem& dem) const {
   const PlanePoint corner = dem.north_west;

@@ -28,6 +28,7 @@ constexpr PlanePoint kOrigin{500'000, 5'200'000};
 
 Geodetic at(double x, double y);
 PlanePoint local(Geocentric point);
+Geocentric on_ellipsoid(PlanePoint point);  // The inverse of local().
 
 struct Dem {
   PlanePoint north_west{-500, 500};

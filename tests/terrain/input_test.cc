@@ -223,6 +223,7 @@ TEST(WorldFile, MistakesNameTheLineAndTheMend) {
   EXPECT_THAT(refusal("elevation = \"data\\dem.tif\""), HasSubstr("single quotes"));
   EXPECT_THAT(refusal("elevation = 'a'\njoin_distance_m = 50"), HasSubstr("from 0 to 10"));
   EXPECT_THAT(refusal("elevation = 'a'\ncrs = 'EPSG:1'"), HasSubstr("w.toml:2: crs"));
+  EXPECT_THAT(refusal("elevation = 'a'\nelevation_cache_mb = 0"), HasSubstr("w.toml:2: elevation_cache_mb"));
   EXPECT_THAT(refusal("format_version = 2\nnovelty = 1"), HasSubstr("upgrade"));
   EXPECT_THAT(refusal(""), HasSubstr("elevation: is missing"));
 }

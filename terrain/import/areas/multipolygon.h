@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <span>
 #include <vector>
 
@@ -18,7 +17,7 @@ struct AreaOutline {
 };
 
 struct ExtractContext {
-  std::span<const Extent> bounds;  // As the extracts declare them.
+  std::span<const Extent> bounds;  // Along which the extracts were cut.
   // Points that are surely on land, to tell which side of a cut shore is the water. Empty for other areas.
   std::span<const Geocentric> dry_land;
 };

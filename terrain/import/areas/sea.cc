@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <iterator>
 #include <map>
 
 #include "terrain/geo/box_index.h"
@@ -16,8 +17,6 @@ namespace {
 
 constexpr double kBeyondTerrainM = 1000;
 constexpr double kFarthestFromCoastM = 100'000;
-// An end this near the edge of the extract stops because the extract does.
-constexpr double kNearCutM = 150;
 // With no bounds to go by, a gap is bridged if it is this small a share of the coast beside it, or of an
 // island's; or if its two ends point at each other.
 constexpr double kSmallGapShare = 0.02;
@@ -176,8 +175,8 @@ class SeaMaker {
 
 }  // namespace
 
-Sea make_sea(const Coastline& coastline, std::span<const Extent> bounds, const Extent& terrain,
-             const Mosaic& elevation) {
+std::vector<Sea> make_sea(const Coastline& coastline, std::span<const Extent> bounds, const Extent& terrain,
+                          const Mosaic& elevation) {
   const Extent around_terrain = grown(terrain, kBeyondTerrainM);
   const std::vector<SurfaceLine> coast = parts_within(coastline.lines, around_terrain);
   SurfaceLine points;
@@ -188,16 +187,18 @@ Sea make_sea(const Coastline& coastline, std::span<const Extent> bounds, const E
     return {};
   }
   if (Box::around(points).radius_m() > kMaxFeatureRadiusM / 2) {
-    throw Failure(ErrorKind::kOverLimit,
-                  "the coastline over the elevation is more than 2,000 km across; give a smaller extract, or "
-                  "less elevation");
+    std::vector<Sea> parts;
+    for (const Extent& half : halves_of(terrain)) {
+      std::ranges::move(make_sea(coastline, bounds, half, elevation), std::back_inserter(parts));
+    }
+    return parts;
   }
   const Extent coast_extent = extent_of(points);
   const Extent domain =
       overlap_of(around_terrain, grown(coast_extent, kFarthestFromCoastM)).value_or(around_terrain);
   const auto declared = CutLine::bounds_near(bounds, coast_extent);
-  return SeaMaker(domain, declared ? overlap_of(*declared, domain) : std::nullopt)
-      .make(coast, coastline.cut_ends, elevation);
+  return {SeaMaker(domain, declared ? overlap_of(*declared, domain) : std::nullopt)
+              .make(coast, coastline.cut_ends, elevation)};
 }
 
 }  // namespace overland

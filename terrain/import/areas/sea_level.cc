@@ -82,7 +82,7 @@ class SeaGrid {
       const PlanePoint at = centre(c, r);
       const bool is_outside = coast.bounds != nullptr && !is_inside(at, coast.bounds->ring_with_margin());
       const double to_end_m = distance_to(ends, at);
-      const double to_coast_m = distance_to(along, at);
+      const double to_coast_m = is_outside || !ends.empty() ? distance_to(along, at) : 0;
       const bool is_past_an_end = to_end_m > cell_m_ && to_end_m <= to_coast_m + 1e-6;
       cells_.at(c, r).is_guessed = is_past_an_end || (is_outside && to_coast_m > 2 * cell_m_);
     });

@@ -5,6 +5,7 @@
 
 #include "terrain/elevation/grid_file.h"
 #include "terrain/import/areas/bounds.h"
+#include "terrain/import/areas/sea.h"
 #include "terrain/import/draft/pieces.h"
 
 namespace overland {
@@ -85,7 +86,6 @@ double share_without_features(std::span<const Extent> mapped, const Features& fe
     if (!loading.terrain.overlaps(Box::around(to_surface(place), 0))) {
       return;
     }
-    ++on_terrain;
     pieces.clear();
     if (mapped.empty() || is_mapped(mapped, place.latitude_deg, place.longitude_deg)) {
       features.pieces_in(Box::around(to_surface(place), reach_m), true, pieces);
@@ -93,7 +93,11 @@ double share_without_features(std::span<const Extent> mapped, const Features& fe
     const auto is_unmapped = [&](const Piece& piece) {
       return features.all()[piece.feature].kind == Kind::kUnmapped;
     };
-    without += std::ranges::all_of(pieces, is_unmapped) ? 1 : 0;
+    const auto is_offshore = [&](const Piece& piece) { return features.all()[piece.feature].id == kSeaId; };
+    if (pieces.empty() || !std::ranges::all_of(pieces, is_offshore)) {
+      ++on_terrain;
+      without += std::ranges::all_of(pieces, is_unmapped) ? 1 : 0;
+    }
   });
   return without / std::max(on_terrain, 1.0);
 }

@@ -14,7 +14,7 @@ namespace overland {
 void add_unmapped_ground(std::span<const Extent> mapped, const Loading& loading, Draft& draft);
 
 // The share of the terrain, from 0 to 1, that is outside the mapped boxes or far from every feature. With no
-// boxes, only the second counts.
+// boxes, only the second counts. The open sea is left out of the count.
 double share_without_features(std::span<const Extent> mapped, const Features& features,
                               const Loading& loading);
 

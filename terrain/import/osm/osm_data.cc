@@ -2,10 +2,24 @@
 
 #include <algorithm>
 
+#include "terrain/import/areas/bounds.h"
+
 namespace overland {
 namespace {
 
 constexpr std::size_t kMostDryLandPoints = 4000;
+// A few missing nodes may be damage, and say nothing of a cut.
+constexpr std::size_t kLeastCutEnds = 6;
+
+double longest_segment_m(std::span<const SurfaceLine> lines) {
+  double longest_m = 0;
+  for (const SurfaceLine& line : lines) {
+    for (std::size_t i = 1; i < line.size(); ++i) {
+      longest_m = std::max(longest_m, distance(line[i - 1], line[i]));
+    }
+  }
+  return longest_m;
+}
 
 bool is_on_dry_land(const Tags& tags) {
   return (tags.has("highway") || tags.is_set("building")) && !tags.is_set("bridge") &&
@@ -18,6 +32,38 @@ OsmData::OsmData(std::vector<OsmFile> files) : files_(std::move(files)), dry_lan
   for (const OsmFile& file : files_) {
     bounds_.insert(bounds_.end(), file.bounds.begin(), file.bounds.end());
   }
+  cuts_ = bounds_;
+  for (const OsmFile& file : files_) {
+    if (const auto cut = file.bounds.empty() ? undeclared_cut(file) : std::nullopt) {
+      cuts_.push_back(*cut);
+    }
+  }
+}
+
+// A file was cut along the box round its nodes if most of the ways that lack nodes stop near that box.
+std::optional<Extent> OsmData::undeclared_cut(const OsmFile& file) const {
+  std::vector<std::pair<Geocentric, double>> ends;  // Each with how far off its missing node may well be.
+  for (const OsmWay& way : file.ways) {
+    if (std::ranges::all_of(way.nodes, [&](OsmId id) { return find_node(id, file) != nullptr; })) {
+      continue;
+    }
+    const WayParts parts = parts_of(way, file);
+    for (const Geocentric& end : parts.cut_ends) {
+      ends.emplace_back(end, std::max(kNearCutM, 2 * longest_segment_m(parts.lines)));
+    }
+  }
+  if (ends.size() < kLeastCutEnds || file.nodes.empty()) {
+    return std::nullopt;
+  }
+  SurfaceLine points(file.nodes.size());
+  std::ranges::transform(file.nodes, points.begin(), &OsmNode::position);
+  const Extent box = extent_of(points);
+  const auto near_edge = std::ranges::count_if(ends, [&](const auto& end) {
+    const Extent around = grown(extent_of({&end.first, 1}), end.second);
+    return !box.contains(around.south_deg, around.west_deg) ||
+           !box.contains(around.north_deg, around.east_deg);
+  });
+  return 2 * near_edge > std::ssize(ends) ? std::optional(box) : std::nullopt;
 }
 
 template <class Object>

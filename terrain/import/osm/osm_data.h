@@ -23,7 +23,10 @@ class OsmData {
   explicit OsmData(std::vector<OsmFile> files);
 
   const OsmFile& file(std::size_t index) const { return files_[index]; }
+  // The boxes that the files declare.
   std::span<const Extent> bounds() const { return bounds_; }
+  // The boxes along which the files were cut: those declared, and those that the missing nodes show.
+  std::span<const Extent> cuts() const { return cuts_; }
 
   // These look first in `home`. Null if no file has the object.
   const OsmNode* find_node(OsmId id, const OsmFile& home) const;
@@ -38,8 +41,11 @@ class OsmData {
   template <class Object>
   const Object* find(std::vector<Object> OsmFile::* objects, OsmId id, const OsmFile& home) const;
 
+  std::optional<Extent> undeclared_cut(const OsmFile& file) const;
+
   std::vector<OsmFile> files_;
   std::vector<Extent> bounds_;
+  std::vector<Extent> cuts_;
   mutable std::vector<std::optional<SurfaceLine>> dry_land_;  // For each file, on first use.
 };
 

@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "base/text.h"
-#include "terrain/import/osm/editor_xml.h"
+#include "terrain/import/osm/xml_dialects.h"
 
 namespace overland {
 namespace {
@@ -93,8 +93,12 @@ class Collector {
 
   void add(const osmium::Relation& relation) {
     OsmRelation& kept = file_->relations.emplace_back(OsmRelation{object_of(relation, true)});
+    bool is_in_geometry = false;
     for (const osmium::RelationMember& member : relation.members()) {
-      if (member.type() != osmium::item_type::relation) {
+      if (member.role() == kVertexRole && !kept.members.empty()) {
+        add_vertex(kept.members.back().id, member.ref(), !std::exchange(is_in_geometry, true));
+      } else if (member.type() != osmium::item_type::relation) {
+        is_in_geometry = false;
         kept.members.push_back(
             {member.ref(), member.type() == osmium::item_type::way, folded(member.role())});
       }
@@ -102,6 +106,18 @@ class Collector {
   }
 
  private:
+  // The way has no version or tags, so the file's own copy of it is preferred, if there is one.
+  void add_vertex(OsmId way, OsmId vertex, bool is_first) {
+    if (is_first) {
+      file_->ways.push_back({{.id = way}});
+    }
+    file_->ways.back().nodes.push_back(vertex);
+    if (vertex != 0) {
+      const VertexPlace place = place_of_vertex(vertex);
+      file_->nodes.push_back({{.id = vertex}, place.longitude, place.latitude});
+    }
+  }
+
   OsmObject object_of(const osmium::OSMObject& object, bool with_tags) {
     OsmObject kept{.id = object.id(), .version = object.version(), .is_deleted = object.deleted() ? 1U : 0U};
     if (with_tags && !object.tags().empty()) {

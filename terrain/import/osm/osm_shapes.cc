@@ -12,9 +12,8 @@ namespace overland {
 namespace {
 
 // An open way with an area's tags is taken for one if its gap is this small a share of its length, or if both
-// its ends are this near the extract's edge.
+// its ends are near the extract's edge.
 constexpr double kLargestGapShare = 0.25;
-constexpr double kNearCutM = 150;
 constexpr double kPastCutM = 20;
 
 bool has_area_tags(const Tags& tags) {
@@ -84,7 +83,7 @@ bool OsmShapes::is_area(const OsmWay& way, const Tags& tags) const {
   }
   const SurfaceLine& line = parts.lines.front();
   const auto is_at_cut = [&](Geocentric end) {
-    return way_out_from(end, data_->bounds(), line).depth_m < kNearCutM;
+    return way_out_from(end, data_->cuts(), line).depth_m < kNearCutM;
   };
   return distance(line.front(), line.back()) < kLargestGapShare * measure(line).second ||
          (is_at_cut(line.front()) && is_at_cut(line.back()));
@@ -109,7 +108,7 @@ void OsmShapes::continue_to_cut(SourceShape& shape) const {
     const double reach_m = std::max(kNearCutM, 2 * measure(line).first);
     for (int end = 0; end < 2; ++end) {
       if (std::ranges::count(shape.cut_ends, line.back()) > 0) {
-        const WayOut out = way_out_from(line.back(), data_->bounds(), line);
+        const WayOut out = way_out_from(line.back(), data_->cuts(), line);
         if (out.depth_m > 0 && out.depth_m < reach_m) {
           line.push_back(out.past_cut);
         }
@@ -126,7 +125,7 @@ SourceShape OsmShapes::area_of(const OsmWay& way, const Tags& tags) const {
   }
   const bool is_water = kind_of_area(tags) == Kind::kWater;
   return assembled({.outer = std::move(parts.lines), .cut_ends = std::move(parts.cut_ends)}, false,
-                   {data_->bounds(), is_water ? data_->dry_land(*file_) : std::span<const Geocentric>()});
+                   {data_->cuts(), is_water ? data_->dry_land(*file_) : std::span<const Geocentric>()});
 }
 
 SourceShape OsmShapes::lines_of(const OsmRelation& relation) const {
@@ -160,7 +159,7 @@ SourceShape OsmShapes::area_of(const OsmRelation& relation, const Tags& tags) co
   }
   const bool is_water = kind_of_area(tags) == Kind::kWater;
   return assembled(std::move(outline), is_whole,
-                   {data_->bounds(), is_water ? data_->dry_land(*file_) : std::span<const Geocentric>()});
+                   {data_->cuts(), is_water ? data_->dry_land(*file_) : std::span<const Geocentric>()});
 }
 
 }  // namespace overland

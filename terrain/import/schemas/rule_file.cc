@@ -7,7 +7,9 @@
 
 #include "base/embedded_file.h"
 #include "base/text.h"
+#include "terrain/gis/projected.h"
 #include "terrain/import/schemas/meaning.h"
+#include "terrain/import/schemas/rule_matching.h"
 
 namespace overland {
 namespace {
@@ -93,7 +95,7 @@ FeatureRule read_rule(const TomlTable& table) {
 
 Schema read_schema(const TomlTable& file) {
   file.allow_format_version(kSchemaFormatVersion);
-  file.allow_only({"format_version", "layers", "code_attribute", "unknown", "attributes", "rules"});
+  file.allow_only({"format_version", "layers", "code_attribute", "crs", "unknown", "attributes", "rules"});
   if (!file.has("rules")) {
     file.fail("rules", "is missing; a schema needs at least one rule");
   }
@@ -126,6 +128,16 @@ std::optional<std::string> read_choice(const TomlTable& table, std::string_view 
   table.fail(key, fmt::format("got \"{}\"; give one of {}", *text, fmt::join(choices, ", ")));
 }
 
+std::string read_crs_key(const TomlTable& table) {
+  const auto crs = table.text("crs");
+  if (crs) {
+    if (const auto checked = check_crs(*crs); !checked) {
+      table.fail("crs", checked.error().message);
+    }
+  }
+  return crs.value_or("");
+}
+
 std::optional<Kind> read_kind(const TomlTable& table) {
   const auto kind = read_choice(table, "kind", kKinds);
   return kind ? std::optional(kind_of(*kind)) : std::nullopt;
@@ -150,19 +162,22 @@ std::vector<FeatureRule> read_rules(const TomlTable& table) {
   return rules;
 }
 
-std::shared_ptr<const Schema> read_schema_key(const TomlTable& table) {
+void read_schema_key(const TomlTable& table, FeatureSource& source) {
   const auto name = table.text("schema");
   if (!name) {
-    return nullptr;
+    return;
   }
-  if (folded(*name).ends_with(".toml")) {
-    return std::make_shared<const Schema>(read_schema(TomlTable::read(table.path("schema").value_or(""))));
-  }
-  if (std::ranges::count(kBuiltInSchemas, folded(*name)) == 0) {
+  const bool is_file = folded(*name).ends_with(".toml");
+  if (!is_file && std::ranges::count(kBuiltInSchemas, folded(*name)) == 0) {
     table.fail("schema", fmt::format("got \"{}\"; give a .toml file, or one of {}", *name,
                                      fmt::join(kBuiltInSchemas, ", ")));
   }
-  return std::make_shared<const Schema>(read_schema(built_in_file(folded(*name))));
+  const TomlTable file =
+      is_file ? TomlTable::read(table.path("schema").value_or("")) : built_in_file(folded(*name));
+  source.schema = std::make_shared<const Schema>(read_schema(file));
+  if (source.crs.empty()) {
+    source.crs = read_crs_key(file);
+  }
 }
 
 std::span<const Schema> built_in_schemas() {
@@ -175,6 +190,17 @@ std::span<const Schema> built_in_schemas() {
     return all;
   }();
   return schemas;
+}
+
+std::string default_crs(const FeatureSource& source, const std::filesystem::path& file) {
+  if (source.crs.empty() && !source.schema) {
+    for (std::size_t i = 0; i < kBuiltInSchemas.size(); ++i) {
+      if (matches_any(built_in_schemas()[i].layers, file.stem().string())) {
+        return built_in_file(kBuiltInSchemas[i]).text("crs").value_or("");
+      }
+    }
+  }
+  return source.crs;
 }
 
 const LandCoverSchema& world_cover_schema() {
