@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from sections import fleet, grid_maps, machine, mountains, parts, roads, scale
+from sections import fleet, grid_maps, machine, mountains, osm, parts, roads, scale
 from sections.bench import ROOT, Bench
 
 PAGE = ROOT / "docs" / "performance.md"
@@ -30,6 +30,7 @@ PARTS = {
     "fields": fleet.whole_and_repaired,
     "crowd": fleet.crowd,
     "terrain": parts.terrain,
+    "osm": osm.loading,
     "metrics": parts.metrics,
     "overhead": parts.overhead,
     "service": parts.service,
@@ -47,6 +48,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--runs", type=int, default=2, help="time each plan this often, and keep the best (2)")
     parser.add_argument("--rounds", type=int, default=5, help="run close rivals in turn this often (5)")
     parser.add_argument("--all-scenarios", action="store_true", help="every Moving AI scenario, not a sample")
+    parser.add_argument("--baseline", type=Path, help="another build's overland program, for the osm section")
     parser.add_argument("--no-build", action="store_true", help="run the programs as they were last built")
     parser.add_argument("--write", action="store_true", help="also put the tables into docs/performance.md")
     arguments = parser.parse_args()
@@ -74,7 +76,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory(prefix="overland-bench-") as scratch:
         data = arguments.data.resolve()
         bench = Bench(
-            data, Path(scratch), arguments.runs, arguments.rounds, arguments.all_scenarios, not arguments.no_build
+            data,
+            Path(scratch),
+            arguments.runs,
+            arguments.rounds,
+            arguments.all_scenarios,
+            not arguments.no_build,
+            arguments.baseline,
         )
         for name in SECTIONS if arguments.everything else arguments.sections or USUAL:
             started = time.monotonic()

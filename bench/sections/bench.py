@@ -45,6 +45,7 @@ class Bench:
     rounds: int
     all_scenarios: bool
     builds: bool
+    baseline: Path | None = None
     _round: int = 0
     _built: set[str] = field(default_factory=set)
     _done: dict[tuple[str, ...], Run] = field(default_factory=dict)
