@@ -181,6 +181,22 @@ TEST(Unmapped, IsTheGroundOutsideTheDeclaredBounds) {
   EXPECT_THAT(types_of(*lake_with_road().world()), ElementsAre("road.primary", "water"));
 }
 
+TEST(Unmapped, BoundsMayCrossLongitude180) {
+  const auto world = world_of_osm(
+      R"(<osm version="0.6"><bounds minlat="-17.01" minlon="179.99" maxlat="-16.99" maxlon="-179.99"/>
+         <node id="1" lat="-17" lon="179.995"/><node id="2" lat="-17" lon="-179.995"/>
+         <way id="1"><nd ref="1"/><nd ref="2"/><tag k="highway" v="track"/></way></osm>)",
+      {.north_west = {179.95, -16.95}, .cell = 0.001, .crs = "EPSG:4326", .origin = {}});
+  const auto is_unmapped = [&](double longitude_deg) {
+    std::vector<Piece> pieces;
+    world->features().pieces_in(Box::around(to_surface({-17, longitude_deg}), 20), false, pieces);
+    return !pieces.empty();
+  };
+  EXPECT_FALSE(is_unmapped(180));
+  EXPECT_TRUE(is_unmapped(179.97));
+  EXPECT_TRUE(is_unmapped(-179.97));
+}
+
 TEST(Unmapped, GroundFarFromEveryFeatureIsAWarning) {
   EXPECT_THAT(lake_with_road().world({.north_west = {-5000, 5000}, .cell = 100})->report().warnings,
               ElementsAre(HasSubstr("Routes take that for open ground")));

@@ -175,6 +175,18 @@ void read_objects(Input& input, OsmFile& file, const std::function<void()>& repo
   reader.close();
 }
 
+// libosmium sorts a box's longitudes, which turns one across longitude 180 into the rest of the way round.
+void restore_bounds_across_180(OsmFile& file) {
+  for (Extent& box : file.bounds) {
+    const auto is_between = [&](const OsmNode& node) {
+      return node.longitude / 1e7 >= box.west_deg && node.longitude / 1e7 <= box.east_deg;
+    };
+    if (box.width_deg() > 180 && 2 * std::ranges::count_if(file.nodes, is_between) < std::ssize(file.nodes)) {
+      std::swap(box.west_deg, box.east_deg);
+    }
+  }
+}
+
 }  // namespace
 
 void OsmFile::read_tags(const OsmObject& object, Tags& tags) const {
@@ -207,6 +219,7 @@ OsmFile read_osm_file(const DataFile& file, OsmFormat format, const LoadProgress
   keep_newest(result.nodes);
   keep_newest(result.ways);
   keep_newest(result.relations);
+  restore_bounds_across_180(result);
   return result;
 }
 
