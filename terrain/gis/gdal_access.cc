@@ -117,7 +117,8 @@ std::string why_unopened(const DataFile& file, DataKind kind, const GdalErrors& 
   }
   return fmt::format("is damaged, or not in a format that Overland reads; give {}",
                      raster ? "GeoTIFF, DTED, SRTM .hgt, USGS DEM, an Arc grid, Erdas .img or VRT"
-                            : "OSM, GeoPackage, Shapefile, a file geodatabase, GeoJSON, KML or FlatGeobuf");
+                            : "OSM (.osm.pbf, .osm or .osm.gz), GeoPackage, Shapefile, a file geodatabase, "
+                              "GeoJSON, KML or FlatGeobuf");
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "base/text.h"
 #include "terrain/import/schemas/rule_file.h"
@@ -239,9 +240,9 @@ Meaning meaning_by_schema(Record& record, const FeatureSource& source) {
 Meaning meaning_of(Record& record, const FeatureSource& source) {
   MatchedRules matched = match_rules(source.rules, record.layer, record.tags);
   // Of several attributes for one tag the first wins, so it is copied last.
-  for (auto names = source.attributes.rbegin(); names != source.attributes.rend(); ++names) {
-    if (const std::string_view value = record.tags.text(folded(names->second)); !value.empty()) {
-      record.tags.replace(names->first, value);
+  for (const auto& [ours, theirs] : std::views::reverse(source.attributes)) {
+    if (const std::string_view value = record.tags.text(folded(theirs)); !value.empty()) {
+      record.tags.replace(ours, value);
     }
   }
   add_tags_of(matched, record.tags);
