@@ -27,6 +27,8 @@ const CostmapTile& Costmap::find(TileIndex tile) {
     feature_layer_.add_to(map_tile, box);
     cell_layer_.add_to(map_tile, grid_, box, is_coarse_);
     zone_layer_.add_to(map_tile, box);
+    // Nodes much closer than cells see all that the validator would.
+    map_tile.is_rough = map_tile.is_rough && 3 * grid_.spacing_m() > map_tile.cell.short_m;
     add_voids(map_tile, box);
     map_tile.index(grid_, clearance_m_);
     may_have_penalties_ = may_have_penalties_ || map_tile.has_penalties;
@@ -94,8 +96,9 @@ Surface Costmap::surface_at(PlanePoint point) {
 
 float Costmap::cost_factor_at(PlanePoint point, bool on_road) {
   const auto& costly = tile_at(point).costly_zones;
-  const auto dearest = std::ranges::find_if(
-      costly, [&](const Cover& zone) { return !(on_road && zone.is_unmapped) && zone.shape->contains(point); });
+  const auto dearest = std::ranges::find_if(costly, [&](const Cover& zone) {
+    return !(on_road && zone.is_unmapped) && zone.shape->contains(point);
+  });
   return dearest == costly.end() ? 1 : dearest->surface.cost_factor;
 }
 

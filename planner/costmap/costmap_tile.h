@@ -1,9 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
-#include <algorithm>
 
 #include "overland/metric.h"
 #include "planner/costmap/grid.h"
@@ -22,7 +22,7 @@ constexpr Hazards kVoid = 4;
 constexpr Hazards kClosed = 8;      // A closed zone or gate, which stops travel on roads too.
 constexpr Hazards kOpenWater = 16;  // Water that the entity may enter.
 constexpr Hazards kKeepOut = 32;    // See KeepOut.
-constexpr Hazards kMapEdge = 64;  // Where unmapped ground begins.
+constexpr Hazards kMapEdge = 64;    // Where unmapped ground begins.
 constexpr Hazards kOffRoadHazards = kImpassable | kVoid | kClosed | kKeepOut;
 
 // Even with no clearance, this much is kept from every obstacle, so that rounding never puts a route on one.
@@ -87,6 +87,7 @@ struct CostmapTile {
   TileIndex tile;
   CellSize cell;
   std::vector<Shape> shapes;
+  bool is_rough = false;  // See KeepOut.
 
   std::vector<Obstacle> areas;
   std::vector<std::uint8_t> inside;  // By padded node: whether an obstacle holds it. May be empty.
@@ -126,8 +127,8 @@ struct CostmapTile {
   }
 
   bool is_unmapped(PlanePoint point) const {
-    return std::ranges::any_of(costly_zones,
-                               [&](const Cover& zone) { return zone.is_unmapped && zone.shape->contains(point); });
+    return std::ranges::any_of(
+        costly_zones, [&](const Cover& zone) { return zone.is_unmapped && zone.shape->contains(point); });
   }
 
   const Surface& surface_of(int padded_node) const {

@@ -23,6 +23,8 @@ struct KeepOut {
   Geocentric centre;
   double radius_m = 0;
   bool closes_roads = false;
+  bool marks_rough_ground =
+      false;  // Then every move round about is held to the path validator as it is priced.
 };
 
 // Where a mover may go in a world: its profile's rules, its move type and its side's overlay. It belongs to

@@ -19,8 +19,7 @@ ZoneLayer::ZoneLayer(const Frame& frame, const Permissions& permissions) {
     }
   }
   for (const KeepOut& circle : permissions.keep_outs()) {
-    keep_outs_.emplace_back(Shape(Zone{ZoneBuffer{{circle.centre}, circle.radius_m}}, frame),
-                            circle.closes_roads ? kKeepOut | kClosed : kKeepOut);
+    keep_outs_.emplace_back(Shape(Zone{ZoneBuffer{{circle.centre}, circle.radius_m}}, frame), circle);
   }
 }
 
@@ -35,10 +34,11 @@ void ZoneLayer::add_to(CostmapTile& map_tile, const PlaneBox& box) const {
       map_tile.add({&zone.shape, kClosed}, box);
     }
   }
-  for (const auto& [shape, hazards] : keep_outs_) {
+  for (const auto& [shape, circle] : keep_outs_) {
     if (shape.box().overlaps(box)) {
-      map_tile.add({&shape, hazards}, box);
+      map_tile.add({&shape, circle.closes_roads ? Hazards{kKeepOut | kClosed} : kKeepOut}, box);
     }
+    map_tile.is_rough |= circle.marks_rough_ground && shape.box().grown(box.radius_m()).overlaps(box);
   }
 }
 

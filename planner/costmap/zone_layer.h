@@ -27,7 +27,7 @@ class ZoneLayer {
 
  private:
   std::vector<PlacedZone> zones_;
-  std::vector<std::pair<Shape, Hazards>> keep_outs_;
+  std::vector<std::pair<Shape, KeepOut>> keep_outs_;
 };
 
 }  // namespace overland

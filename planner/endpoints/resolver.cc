@@ -14,7 +14,13 @@ namespace {
 // A search that gets this far from a new endpoint has left the small component.
 constexpr std::uint64_t kOutOfComponent = 4'000;
 constexpr int kMostMoves = 4;
-constexpr double kFinerBy = 4;
+// The lattices that lead an endpoint out. The first finds most gaps. The second has the eight directions that lie
+// between the usual ones, for a slope that none of those can climb. The third finds any gap between walls that is
+// a ninth of a node spacing wider than the mover, and is tried only if it would have no more than so many nodes.
+constexpr EndpointResolver::OtherLattice kFiner{.finer_by = 4};
+constexpr EndpointResolver::OtherLattice kTurned{.finer_by = 2, .turned_deg = 22.5};
+constexpr EndpointResolver::OtherLattice kFinest{.finer_by = 9};
+constexpr double kMostFinestNodes = 1e6;
 
 PricedRoute joined(PricedRoute first, const PricedRoute& second) {
   append(first.route, second.route);
@@ -139,33 +145,51 @@ bool EndpointResolver::move_out_of_component(std::span<const AccessEdge> other_e
     }
   }
   snapped_from_.reset();
-  if (!options_.node_spacing_m && context_.permissions.may_leave_roads() && lead_out(leads_out)) {
-    return true;
+  if (!options_.node_spacing_m && context_.permissions.may_leave_roads()) {
+    const bool is_small =
+        kFinestBy * kFinestBy * static_cast<double>(reachability_->expanded()) < kMostFinestNodes;
+    if (lead_out(kFinerBy, leads_out) ||
+        (is_small && reachability_->enclosure().may_have_a_gap && lead_out(kFinestBy, leads_out))) {
+      return true;
+    }
   }
   moves_ = kMostMoves;
   return false;
 }
 
-bool EndpointResolver::lead_out(const std::function<bool(const Endpoint&)>& leads_out) {
+bool EndpointResolver::lead_out(const OtherLattice& lattice, const std::function<bool(const Endpoint&)>& leads_out) {
   const auto is_beside_component = [&](PlanePoint point) {
     const GridIndex cell = context_.grid.cell(point);
     return std::ranges::any_of(std::array{0, 1, 2, 3}, [&](int corner) {
       return reachability_->has_reached({cell.x + corner % 2, cell.y + corner / 2});
     });
   };
-  Resolution closer = context_.resolution;
-  closer.node_spacing_m /= kFinerBy;
-  const std::unique_ptr<QueryContext> finer = context_.at(closer);
-  const Endpoint inside = endpoint_at(*finer, endpoint_.point.at, endpoint_.point.height_m, role_);
-  ReachabilitySearch search(*finer, role_, budget_);
+  QuerySettings settings = context_;
+  settings.resolution.node_spacing_m /= lattice.finer_by;
+  if (lattice.turned_deg != 0) {
+    settings.frame = Frame(to_geodetic(context_.frame.origin()), context_.frame.bearing_deg() + lattice.turned_deg);
+    settings.area = {};
+  }
+  QueryContext other(std::move(settings));
+  const auto in_own_plane = [&](PlanePoint point) { return context_.frame.to_plane(other.frame.to_surface(point)); };
+  const Endpoint inside = endpoint_at(other, other.frame.to_plane(context_.frame.to_surface(endpoint_.point.at)),
+                                      endpoint_.point.height_m, role_);
+  ReachabilitySearch search(other, role_, budget_);
   search.add_seeds(inside.access_edges);
   while (const std::optional<AccessEdge> node = search.next_settled()) {
-    if (is_beside_component(node->road_node.at)) {
+    const PlanePoint at = in_own_plane(node->road_node.at);
+    if (!context_.area.contains(at)) {
+      return false;
+    }
+    if (is_beside_component(at)) {
       continue;
     }
-    if (Endpoint outside = endpoint_at(context_, node->road_node.at, std::nullopt, role_);
+    if (Endpoint outside = endpoint_at(context_, at, std::nullopt, role_);
         outside.point.on_ground && leads_out(outside)) {
-      const PricedRoute further{search.route_to(*node, inside), node->cost};
+      PricedRoute further{search.route_to(*node, inside), node->cost};
+      for (Waypoint& point : further.route) {
+        point.at = in_own_plane(point.at);
+      }
       way_out_ = role_ == EndpointRole::kStart ? joined(way_out_, further) : joined(further, way_out_);
       endpoint_ = std::move(outside);
       return true;

@@ -19,6 +19,11 @@ constexpr std::uint64_t kLargestSmallComponent = 40'000;
 // of closed zones, and reconnects an endpoint that proves to be enclosed.
 class EndpointResolver {
  public:
+  struct OtherLattice {
+    double finer_by = 1;
+    double turned_deg = 0;
+  };
+
   // The references must outlive this. `name` is for messages: "the start", "via point 2".
   EndpointResolver(QueryContext& context, EndpointRole role, const SearchOptions& options, std::string name,
                    SearchBudget& budget)
@@ -36,7 +41,7 @@ class EndpointResolver {
 
   // Looks for another endpoint, if this one is enclosed with no more than `largest_component` nodes. A start
   // in a closed zone gains further exits. A snapped endpoint is snapped elsewhere. Failing that, and unless
-  // the options fix the node spacing, it is led out across a finer lattice. The new endpoint leads far, or to
+  // the options fix the node spacing, it is led out across another lattice. The new endpoint leads far, or to
   // one of `other_end`.
   bool reconnect(std::uint64_t largest_component, std::span<const AccessEdge> other_end);
 
@@ -50,7 +55,7 @@ class EndpointResolver {
   tl::expected<Endpoint, LegResult> snap(QueryContext& context, const Place& place) const;
   bool add_exits();
   bool move_out_of_component(std::span<const AccessEdge> other_end);
-  bool lead_out(const std::function<bool(const Endpoint&)>& leads_out);
+  bool lead_out(const OtherLattice& lattice, const std::function<bool(const Endpoint&)>& leads_out);
 
   QueryContext& context_;
   EndpointRole role_;

@@ -10,6 +10,7 @@
 
 #include "planner/fields/definition.h"
 #include "planner/fields/field_search.h"
+#include "planner/fields/large_components.h"
 
 namespace overland {
 
@@ -72,9 +73,12 @@ class CostField {
   // A context like the field's, for one thread to keep for a while. It must be let go before the field is.
   std::shared_ptr<QueryContext> borrow_context();
 
+  LargeComponents& large_components() { return large_components_; }
+
   std::size_t memory_bytes() const {
     const CostField* const other = reconnected_;
-    return search_bytes_ + pool_bytes_ + (other != nullptr ? other->memory_bytes() : 0);
+    return search_bytes_ + pool_bytes_ + large_components_.memory_bytes() +
+           (other != nullptr ? other->memory_bytes() : 0);
   }
 
  private:
@@ -93,6 +97,7 @@ class CostField {
   double base_cost_ = kUnlimited;
   std::uint64_t largest_component_ = kTinyComponent;  // That a goal is led out of.
 
+  LargeComponents large_components_;
   std::once_flag reconnecting_;
   std::unique_ptr<CostField> owned_reconnected_;
   std::atomic<CostField*> reconnected_ = nullptr;

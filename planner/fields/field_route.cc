@@ -102,7 +102,20 @@ class Lookup {
       ++budget_.statistics().retries;
       return true;
     }
-    return resolver_.reconnect(largest_component(), goal_edges());
+    if (largest_component() != kLargestSmallComponent) {
+      return resolver_.reconnect(largest_component(), goal_edges());
+    }
+    LargeComponents& large = field_->large_components();
+    if (large.hold(resolver_.endpoint())) {
+      return false;
+    }
+    if (resolver_.reconnect(kLargestSmallComponent, goal_edges())) {
+      return true;
+    }
+    if (resolver_.reachability().expanded() >= kLargestSmallComponent) {
+      large.learn_from(resolver_.endpoint(), role_in(*field_), context_, budget_);
+    }
+    return false;
   }
 
   // Under a limit on cost, most places that are out of reach are simply too far away.

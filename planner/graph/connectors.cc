@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "planner/validation/path_validator.h"
+
 namespace overland {
 
 // A batch holds the next step of every walk, and then the same steps backwards.
@@ -13,7 +15,11 @@ std::span<const float> ConnectorPricer::price(std::span<const Connector> connect
   std::array<Walk, kMostAtOnce> room;
   std::size_t count = 0;
   for (std::size_t i = 0; i < connectors.size(); ++i) {
-    costs_[2 * i] = costs_[2 * i + 1] = connectors[i].penalty;
+    const PlaneSegment there{connectors[i].from.at, connectors[i].to.at};
+    const std::size_t forward = search_direction == SearchDirection::kForward ? 0 : 1;
+    costs_[2 * i + forward] = hides_a_slope(context_, there) ? kRefused : connectors[i].penalty;
+    costs_[2 * i + 1 - forward] =
+        hides_a_slope(context_, {there.to, there.from}) ? kRefused : connectors[i].penalty;
     room[count] = begin(connectors[i], static_cast<int>(i), cell, width_m);
     count +=
         static_cast<std::size_t>(connectors[i].penalty < kRefused && room[count].step_m >= kShortestSegmentM);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/vectorised.h"
+#include "planner/validation/path_validator.h"
 
 namespace overland {
 
@@ -40,6 +41,9 @@ void TileEdgePricer::price_direction(const CostmapTile& map_tile, int direction,
     }
   }
   float* const costs = steps > 1 ? sum : batch.cost.data();
+  if (map_tile.is_rough) {
+    refuse_hidden_slopes(direction, costs);
+  }
   if (map_tile.has_penalties) {
     tile_nodes_.runs().for_each_node([costs, penalties = &tile_nodes_.nodes().penalty[direction][kFirstNode]](
                                          int i, int node) { costs[i] += penalties[node]; });
@@ -48,6 +52,20 @@ void TileEdgePricer::price_direction(const CostmapTile& map_tile, int direction,
       [costs, edges = scratch_->edges.by_direction[direction].data(), scale = options_.scale](int i, int) {
         edges[i] = scale.of_step(costs[i]);
       });
+}
+
+void TileEdgePricer::refuse_hidden_slopes(int direction, float* costs) {
+  const NodeRuns& runs = tile_nodes_.runs();
+  for (int i = 0; i < runs.nodes(); ++i) {
+    const GridIndex start = runs.start(i / NodeRuns::kNodes);
+    const GridIndex here = tile_nodes_.tile().node(start.x + i % NodeRuns::kNodes, start.y);
+    PlaneSegment move{context_.grid.point(here),
+                      context_.grid.point({here.x + kSteps[direction].x, here.y + kSteps[direction].y})};
+    if (options_.search_direction == SearchDirection::kBackward) {
+      std::swap(move.from, move.to);
+    }
+    costs[i] = costs[i] < kRefused && hides_a_slope(context_, move) ? kRefused : costs[i];
+  }
 }
 
 void TileEdgePricer::describe_surface(const CostmapTile& map_tile, int direction) {

@@ -31,6 +31,7 @@ class TileEdgePricer {
   };
 
   void price_direction(const CostmapTile& map_tile, int direction, int steps);
+  void refuse_hidden_slopes(int direction, float* costs);
   void describe_surface(const CostmapTile& map_tile, int direction);
   void measure_step(int direction, int step, int steps);
   void measure_side_slopes(GridIndex near, GridIndex move, int steps, float per_metre);

@@ -16,6 +16,24 @@ bool is_edge_of_terrain(QueryContext& context, const PlaneSegment& outline) {
   return !context.elevation.covers(middle + aside) || !context.elevation.covers(middle - aside);
 }
 
+bool is_by_end_of_barrier(QueryContext& context, PlanePoint at) {
+  const World& world = context.permissions.world();
+  const Network& network = world.network();
+  const Geocentric here = context.frame.to_surface(at);
+  const double reach_m = 2 * context.grid.spacing_m();
+  const auto is_near_end = [&](VertexIndex vertex) {
+    return network.segments_at(vertex).size() == 1 &&
+           distance(network.vertices()[vertex].position, here) < reach_m;
+  };
+  std::vector<SegmentIndex> near;
+  network.segments_in(Box::around(here, reach_m), near);
+  return std::ranges::any_of(near, [&](SegmentIndex index) {
+    const Segment& segment = network.segments()[index];
+    return world.features().all()[segment.feature].kind == Kind::kBarrier &&
+           (is_near_end(segment.from) || is_near_end(segment.to));
+  });
+}
+
 std::string cause_of(QueryContext& context, const PlaneSegment& way, const Neighbour& neighbour) {
   Costmap& costmap = context.costmap;
   const World& world = context.permissions.world();
@@ -59,7 +77,12 @@ Enclosure enclosure_of(Lattice& lattice) {
   std::map<std::string, int> counts;
   for (std::size_t i = 0; i < rim.size(); i += 1 + rim.size() / kMostExamined) {
     ++counts[cause_of(lattice.context(), rim[i].first, rim[i].second)];
+    enclosure.may_have_a_gap =
+        enclosure.may_have_a_gap || is_by_end_of_barrier(lattice.context(), rim[i].first.from);
   }
+  const QueryContext& context = lattice.context();
+  enclosure.meets_slope = context.slopes.limits().any() &&
+                          counts.contains(describe_refusals(context.permissions.mobility(), context.slopes.limits()));
   std::vector<std::pair<std::string, int>> causes(counts.begin(), counts.end());
   std::ranges::stable_sort(causes, std::greater(), &std::pair<std::string, int>::second);
   for (std::size_t i = 0; i < std::min(causes.size(), kMostCauses); ++i) {

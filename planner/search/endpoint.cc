@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "planner/costmap/road_edges.h"
+#include "planner/validation/path_validator.h"
 
 namespace overland {
 namespace {
@@ -52,7 +53,8 @@ void connect_off_road(QueryContext& context, const Endpoint& end, EndpointRole r
   const PlanePoint at = end.point.at;
   edge.segment = role == EndpointRole::kStart ? RouteSegment{at, edge.road_node.at}
                                               : RouteSegment{edge.road_node.at, at};
-  if (context.costmap.obstacle({at, edge.road_node.at}) == nullptr) {
+  if (context.costmap.obstacle({at, edge.road_node.at}) == nullptr &&
+      !hides_a_slope(context, {edge.segment.from, edge.segment.to})) {
     access_edges.push_back(edge);
   }
 }

@@ -29,6 +29,7 @@ class ReachabilitySearch {
   bool has_reached(GridIndex node) { return lattice_.label(lattice_.node(node)) != kNever; }
   bool has_reached(std::span<const AccessEdge> access_edges);
   Enclosure enclosure() { return enclosure_of(lattice_); }
+  SavedLabels save_labels() const { return lattice_.save_labels(); }
 
   // Gives each node on the ground in turn, cheapest first, as an access edge of no length whose cost is the
   // node's from the seeds. Empty once there are no more, or the budget is spent.

@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "planner/validation/path_validator.h"
+
 namespace overland {
 namespace {
 
@@ -90,7 +92,7 @@ bool skip_corners(Polyline& corners, int reach, double corner_cost, QueryContext
     best[to] = {total_by(to - 1, to, before.cost, before.road == nullptr), to - 1, before.cost};
     for (; next < shortcuts.size() && shortcuts[next].to == to; ++next) {
       const double total = total_by(shortcuts[next].from, to, prices[next].cost, true);
-      if (total < best[to].total && context.costmap.is_clear({segments[next].from, segments[next].to})) {
+      if (total < best[to].total && is_passable(context, {segments[next].from, segments[next].to})) {
         best[to] = {total, shortcuts[next].from, prices[next].cost};
       }
     }
@@ -137,7 +139,7 @@ void nudge_corners(Polyline& corners, double reach_m, QueryContext& context) {
       Spot& place = to[pair % choices[i].count];
       // The factor keeps a corner still where rounding alone would move it.
       const double total = from[before].total + prices[segment].cost * (1 + 1e-6);
-      if (total < place.total && context.costmap.is_clear({segments[segment].from, segments[segment].to})) {
+      if (total < place.total && is_passable(context, {segments[segment].from, segments[segment].to})) {
         place = {place.at, total, before, prices[segment].cost};
       }
     }

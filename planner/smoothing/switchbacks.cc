@@ -4,6 +4,8 @@
 #include <cmath>
 #include <span>
 
+#include "planner/validation/path_validator.h"
+
 namespace overland {
 namespace {
 
@@ -51,8 +53,7 @@ bool merge_switchbacks(Polyline& corners, double allowance, QueryContext& contex
     for (const std::size_t in : {0, 2}) {
       const double extra = prices[in].cost + prices[in + 1].cost - last[0].cost - last[1].cost - last[2].cost;
       if (extra <= std::min(worth, allowance) && context.area.contains(segments[in].to) &&
-          context.costmap.is_clear({from, segments[in].to}) &&
-          context.costmap.is_clear({segments[in].to, to})) {
+          is_passable(context, {from, segments[in].to}) && is_passable(context, {segments[in].to, to})) {
         allowance -= extra;
         last[0].cost = prices[in].cost;
         last[0].fresh = true;

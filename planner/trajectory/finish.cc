@@ -70,7 +70,7 @@ std::vector<Station> stations_of(const Route& route, std::span<const SegmentPric
         .tight_turn = point.tight_turn,
         .control_point = point.control_point || i == 0 || i + 1 == route.size() || way != stations[i - 1].way,
         .way = way,
- .unmapped = is_off_road(way) && context.costmap.is_unmapped(lerp(from.at, to.at, 0.5))};
+        .unmapped = is_off_road(way) && context.costmap.is_unmapped(lerp(from.at, to.at, 0.5))};
     if (i < prices.size()) {
       stations[i].grade =
           from.road != nullptr ? from.grade : (to.height_m - from.height_m) / distance(from.at, to.at);
@@ -107,7 +107,8 @@ KeepOut Fault::keep_out(int replans) const {
   constexpr double kLeastRadiusM = 1;
   const double radius_m = window_m / 6 * (1 + replans / 2.0);
   // A circle that held a stop would move it, so it does only if the fault is right there.
-  return {where, std::min(radius_m, std::max(kLeastRadiusM * (1 + replans), 0.7 * from_stop_m)), on_road};
+  return {where, std::min(radius_m, std::max(kLeastRadiusM * (1 + replans), 0.7 * from_stop_m)), on_road,
+          replans > 0};
 }
 
 Finished finish(const Route& smooth, const Headings& headings, QueryContext& context,

@@ -1,6 +1,7 @@
 #include "planner/validation/path_validator.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "planner/costmap/describe.h"
@@ -40,6 +41,12 @@ std::vector<PathSegment> segments_of(std::span<const Waypoint> route) {
                         route[i].road != nullptr ? way_along(*route[i].road) : Way::kOffRoad});
   }
   return segments;
+}
+
+bool hides_a_slope(QueryContext& context, const PlaneSegment& move) {
+  const auto is_rough = [&](TileIndex tile) { return context.costmap.tile_at(tile).is_rough; };
+  return !context.permissions.keep_outs().empty() && context.grid.any_tile(move, is_rough) &&
+         !slope_violations(std::array{PathSegment{move}}, context.slopes, Strictness::kPlanning).empty();
 }
 
 const ObstacleEdge* PathValidator::edge_met(const PlaneSegment& move, Hazards avoided) const {

@@ -43,4 +43,13 @@ class PathValidator {
 
 std::vector<PathSegment> segments_of(std::span<const Waypoint> route);
 
+// Whether a move off road has a spot that is too steep for the validator, which pricing steps can miss. It is
+// slow, so it looks only where earlier plans have shown the ground to be rough.
+bool hides_a_slope(QueryContext& context, const PlaneSegment& move);
+
+// Whether nothing but its price stands against a move off road.
+inline bool is_passable(QueryContext& context, const PlaneSegment& move) {
+  return context.costmap.is_clear(move) && !hides_a_slope(context, move);
+}
+
 }  // namespace overland

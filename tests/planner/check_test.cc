@@ -1,7 +1,5 @@
 #include "planner/check.h"
 
-#include "planner/plan.h"
-#include "tests/support/random_world.h"
 #include "tests/support/route.h"
 
 namespace overland::test {
@@ -10,32 +8,22 @@ namespace {
 using ::testing::HasSubstr;
 
 PathCheck check(const Route& route, const PlanRequest& now, std::optional<PlanePoint> current = {}) {
-  std::vector<FollowedPoint> points;
-  for (const PathPoint& point : route.path.points) {
-    points.push_back({point.geodetic, point.way, point.escaping});
-  }
-  const Landscape& land = *route.landscape;
-  return value_of(overland::check_path(
-      land.world(), {}, {now.mover, points, current ? std::optional(land.place(*current)) : std::nullopt}));
+  return recheck(route, now.mover, {}, current);
 }
 
 std::string id_of(const Landscape& land, const std::string& name) {
   return std::ranges::find(land.world().features().all(), name, &Feature::name)->id;
 }
 
-TEST(CheckPath, EveryPathIsGoodUnderTheRulesItWasMadeBy) {
-  int checked = 0;
-  for (std::uint32_t world = 0; world < 5; ++world) {
-    const Landscape land = random_landscape(world);
-    for (std::uint32_t seed = 12 * world; seed < 12 * (world + 1); ++seed) {
-      const PlanRequest request = random_request(land, seed);
-      if (const Route route(land, value_of(plan_route(land.world(), {}, request))); route.path.length_m > 1) {
-        EXPECT_EQ(check(route, request).detail, "") << seed;
-        ++checked;
-      }
-    }
-  }
-  EXPECT_GT(checked, 30);
+TEST(CheckPath, AFewClosedRasterCellsBlockAPathThatWasMadeWithoutThem) {
+  Landscape land;
+  land.raster("mud", [](PlanePoint p) { return p.x > 0 && p.x < 10 ? 1 : 0; });
+  const Route route = land.plan({-500, 0}, {500, 0}, "truck");
+  const PathCheck blocked =
+      check(route, land.request({}, {}, "truck", {.rasters = {{"mud", {{.min = 1, .closed = true}}}}}));
+  EXPECT_EQ(blocked.problem, PathProblem::kBlocked);
+  EXPECT_THAT(blocked.detail, HasSubstr("ground closed by the raster \"mud\""));
+  EXPECT_NEAR(blocked.distance_ahead_m, 499, 1);
 }
 
 TEST(CheckPath, AZoneBlocksOnlyWhatIsStillAheadAndSaysWhere) {
@@ -104,7 +92,7 @@ TEST(CheckPath, OneEntitysPathMayNotDoForAnother) {
               HasSubstr("too steep"));
   PlanRequest bogged = land.request({}, {}, "tracked");
   bogged.mover.mobility.rasters = {{.raster = "mud", .ranges = {{.min = 1, .closed = true}}}};
-  EXPECT_THAT(check(climb, bogged).detail, HasSubstr("a raster closes"));
+  EXPECT_THAT(check(climb, bogged).detail, HasSubstr("closed by the raster"));
 }
 
 TEST(CheckPath, AWayOutMayCrossItsOwnZoneButNoNewOne) {

@@ -54,7 +54,7 @@ class Landscape {
   PlanRequest request(PlanePoint from, PlanePoint to, const std::string& profile,
                       const MobilityOverrides& overrides = {}) const;
 
-  // These fail the running test if planning is an error, or if the path does not pass check_path().
+  // These fail the running test if planning is an error, or if check_path() or CheckPath faults the path.
   Route plan(const PlanRequest& request, const MetricRegistry& metrics = {}) const;
   Route plan(PlanePoint from, PlanePoint to, const std::string& profile,
              const MobilityOverrides& overrides = {}) const;

@@ -133,18 +133,41 @@ void add_tasks(const Landscape& land, Dice& dice, PlanRequest& request) {
   }
 }
 
-}  // namespace
-
-Landscape random_landscape(std::uint32_t seed) {
+Landscape make_landscape(std::uint32_t seed, double bumps_m) {
   Dice dice(seed);
+  const double cell_m = dice.one_of({10.0, 20.0, 32.0});
+  const auto height_m = [hills = random_hills(dice), bumps_m](PlanePoint p) {
+    const double noise = std::sin(12.9898 * p.x + 78.233 * p.y);
+    return hills(p) + bumps_m * std::pow(noise, 501);  // Half as high or more in one cell in thirty.
+  };
   Landscape land({.width_m = 2 * kHalfSideM,
                   .length_m = 2 * kHalfSideM,
-                  .cell_m = dice.one_of({10.0, 20.0, 32.0}),
-                  .height_m = random_hills(dice),
+                  .cell_m = cell_m,
+                  .height_m = height_m,
                   .centre = {std::round(dice.between(-75, 75)), std::round(dice.between(-180, 180))}});
   add_river_and_roads(land, dice);
   add_obstacles(land, dice);
   return land;
+}
+
+}  // namespace
+
+Landscape random_landscape(std::uint32_t seed) { return make_landscape(seed, 0); }
+
+double mud_at(PlanePoint cell_centre) {
+  return std::sin(cell_centre.x / 47) * std::sin(cell_centre.y / 61 + cell_centre.x / 200) > 0.85 ? 1 : 0;
+}
+
+Landscape rough_landscape(std::uint32_t seed) {
+  Landscape land = make_landscape(seed, 4);
+  Dice dice(~seed);
+  for (int i = 0; i < 4; ++i) {
+    const PlanePoint gap = dice.within(kInsideM);
+    const PlanePoint along = towards(dice.between(0, 360), 1);
+    land.line("barrier.fence", {gap - 250 * along, gap});
+    land.line("barrier.fence", {gap + dice.between(4, 30) * along, gap + 250 * along});
+  }
+  return std::move(land.raster("mud", mud_at));
 }
 
 PlanRequest random_request(const Landscape& land, std::uint32_t seed, bool tasks) {

@@ -32,6 +32,10 @@ class Dice {
 // lakes, walls, buildings and forest.
 Landscape random_landscape(std::uint32_t seed);
 
+// The same, with banks and pits a cell wide, long fences that have gaps, and patches of a raster named "mud".
+Landscape rough_landscape(std::uint32_t seed);
+double mud_at(PlanePoint cell_centre);  // 1 in a patch, and 0 elsewhere.
+
 // Between two random places, for a built-in profile with random limits and metric; some with closed and
 // costly zones. With `tasks`, some also have via points, headings, a goal radius or another move type.
 PlanRequest random_request(const Landscape& land, std::uint32_t seed, bool tasks = true);

@@ -66,10 +66,24 @@ class RouteMatcher : public ::testing::MatcherInterface<const Route&> {
 
 }  // namespace
 
+PathCheck recheck(const Route& route, const Mover& mover, const MetricRegistry& metrics,
+                  std::optional<PlanePoint> current) {
+  std::vector<FollowedPoint> points;
+  for (const PathPoint& point : route.path.points) {
+    points.push_back({point.geodetic, point.way, point.escaping});
+  }
+  const Landscape& land = *route.landscape;
+  return value_of(overland::check_path(
+      land.world(), metrics, {mover, points, current ? std::optional(land.place(*current)) : std::nullopt}));
+}
+
 Route Landscape::plan(const PlanRequest& request, const MetricRegistry& metrics) const {
   Route route(*this, value_of(plan_route(world(), metrics, request)));
   for (const std::string& fault : check_path(*this, request, route)) {
     ADD_FAILURE() << "The path " << fault << "\n" << ::testing::PrintToString(route);
+  }
+  if (route.path.length_m > 1 && !request.path.point_spacing_m && !request.path.control_points_only) {
+    EXPECT_EQ(recheck(route, request.mover, metrics).detail, "") << ::testing::PrintToString(route);
   }
   return route;
 }

@@ -5,6 +5,7 @@
 #include <ostream>
 #include <string>
 
+#include "planner/check.h"
 #include "planner/model/result.h"
 #include "tests/support/landscape.h"
 
@@ -28,6 +29,10 @@ struct Route : PlanResult {
 };
 
 void PrintTo(const Route& route, std::ostream* out);
+
+// What CheckPath says of a route that has a path.
+PathCheck recheck(const Route& route, const Mover& mover, const MetricRegistry& metrics = {},
+                  std::optional<PlanePoint> current = {});
 
 // NOLINTBEGIN(readability-identifier-naming): matchers are named as GoogleMock's are.
 ::testing::Matcher<const Route&> HasOutcome(Outcome outcome);

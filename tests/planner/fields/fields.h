@@ -32,6 +32,9 @@ inline Route follow(const Landscape& land, CostField& field, const PlanRequest& 
   const FieldRequest entity{request.start, request.start_heading_deg, request.goal_heading_deg};
   Route route(land, value_of(follow_field(field, entity)).plan);
   EXPECT_THAT(check_path(land, request, route), ::testing::IsEmpty()) << ::testing::PrintToString(route);
+  if (route.path.length_m > 1) {
+    EXPECT_EQ(recheck(route, request.mover).detail, "") << ::testing::PrintToString(route);
+  }
   return route;
 }
 

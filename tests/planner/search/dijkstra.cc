@@ -43,10 +43,11 @@ bool is_still(PlanePoint move) { return length(move) < kTouchM; }
 
 class LatticeDijkstra {
  public:
-  LatticeDijkstra(overland::QueryContext& context, const TurnCost& turn_cost)
+  LatticeDijkstra(overland::QueryContext& context, const TurnCost& turn_cost, bool prices_edges)
       : scale_(context.segments.typical_step().cost, 0),
         lattice_(context, {.scale = scale_}, control_),
-        turn_cost_(turn_cost) {}
+        turn_cost_(turn_cost),
+        prices_edges_(prices_edges) {}
 
   double least_cost(const Endpoint& start, const Endpoint& goal, PlanePoint start_heading) {
     const auto direct = direct_route(lattice_.context(), start, goal);
@@ -67,8 +68,8 @@ class LatticeDijkstra {
       }
       lattice_.arcs_from(node, neighbours);
       for (const Neighbour& neighbour : neighbours) {
-        offer(next->first + units(neighbour.cost), neighbour.to, {x, y},
-              lattice_.position(neighbour.to) - lattice_.position(node));
+        offer(next->first + (prices_edges_ ? own_price(node, neighbour) : units(neighbour.cost)),
+              neighbour.to, {x, y}, lattice_.position(neighbour.to) - lattice_.position(node));
       }
     }
     return best * scale_.to_metric(1);
@@ -77,6 +78,24 @@ class LatticeDijkstra {
  private:
   // A node, and the last move on the way to it; which is zero unless turns cost.
   using State = std::tuple<NodeIndex, double, double>;
+
+  // Which turns and which ways along a road are allowed is not a matter of price, and is the graph's to say.
+  double own_price(NodeIndex node, const Neighbour& neighbour) {
+    overland::QueryContext& context = lattice_.context();
+    const RoadNode from = lattice_.road_node(node);
+    const RoadNode to = lattice_.road_node(neighbour.to);
+    const bool on_road = neighbour.road != nullptr;
+    if (from.at == to.at || (on_road && neighbour.cost == kNever)) {
+      return units(neighbour.cost);
+    }
+    if (on_road ? context.costmap.is_closed({from.at, to.at})
+                : !context.permissions.may_leave_roads() || !context.costmap.is_clear({from.at, to.at})) {
+      return INFINITY;
+    }
+    const RouteSegment move{from.at, to.at, neighbour.road, on_road ? to.height_m - from.height_m : NAN,
+                            neighbour.grade};
+    return context.segments.price({&move, 1}, context.slopes.limits()).front().cost / scale_.to_metric(1);
+  }
 
   double turning(PlanePoint heading, PlanePoint move) const {
     if (!turn_cost_ || is_still(heading) || is_still(move)) {
@@ -96,6 +115,7 @@ class LatticeDijkstra {
   CostScale scale_;
   Lattice lattice_;
   const TurnCost& turn_cost_;
+  bool prices_edges_;
   Frontier<State> frontier_;
 };
 
@@ -103,7 +123,13 @@ class LatticeDijkstra {
 
 double least_cost_on_lattice(overland::QueryContext& context, const Endpoint& start, const Endpoint& goal,
                              const TurnCost& turn_cost, PlanePoint start_heading) {
-  return LatticeDijkstra(context, turn_cost).least_cost(start, goal, start_heading);
+  return LatticeDijkstra(context, turn_cost, false).least_cost(start, goal, start_heading);
+}
+
+double least_cost_at_own_prices(overland::QueryContext& context, const Endpoint& start,
+                                const Endpoint& goal) {
+  const TurnCost none;
+  return LatticeDijkstra(context, none, true).least_cost(start, goal, {});
 }
 
 double least_cost_on_grid(int reach, GridIndex start, GridIndex goal,

@@ -23,7 +23,7 @@ class Problem {
       : request_(std::move(request)),
         frame_(request_.start.geodetic(), request_.search.grid_bearing_deg.value_or(0)),
         to_goal_(frame_.to_plane(to_surface(request_.goal.geodetic()))),
-        spacing_m_(std::max(12.0, length(to_goal_) / nodes_along)),
+        spacing_m_(std::max(10.0, length(to_goal_) / nodes_along)),
         context_({&metrics,
                   Permissions(land.world(), request_.mover),
                   frame_,
@@ -53,6 +53,8 @@ class Problem {
     return {result.verdict == Verdict::kFound ? result.best.cost : INFINITY,
             budget.statistics().nodes_expanded};
   }
+
+  double least_cost_at_own_prices() { return test::least_cost_at_own_prices(context_, start_, goal_); }
 
   // Returns whether there is a route.
   bool expect_least_cost(const TurnCost& turn_cost = {}) {
@@ -128,6 +130,24 @@ class RandomWorld : public testing::TestWithParam<std::uint32_t> {
 
 TEST_P(RandomWorld, SearchCostIsDijkstras) {
   compare(6, 40, [](PlanRequest&, Dice&) {});
+}
+
+// A grid edge reads its side slope from the nodes beside it and a lone move from the ground beside it, so an
+// edge at that limit could go either way. The nodes are no further apart than cells, so each edge is one
+// step.
+TEST_P(RandomWorld, SearchCostIsThatOfADijkstraThatPricesItsOwnEdges) {
+  int routes = 0;
+  for (std::uint32_t seed = 100 * GetParam(); seed < 100 * GetParam() + 8; ++seed) {
+    PlanRequest request = random_request(land_, seed, false);
+    request.mover.mobility.max_side_slope_percent = 1000;
+    Problem problem(land_, request, INFINITY, metrics_);
+    if (const double cost = problem.has_open_ends() ? problem.search(true).cost : INFINITY;
+        std::isfinite(cost)) {
+      EXPECT_NEAR(cost, problem.least_cost_at_own_prices(), 0.002 * cost) << "request " << seed;
+      ++routes;
+    }
+  }
+  EXPECT_GT(routes, 1);
 }
 
 TEST_P(RandomWorld, RoadBoundSavesExpansionsAndLosesNoRoute) {
