@@ -90,6 +90,10 @@ Rules::Rules(const World& world, const Mobility& mobility) : mobility_(&mobility
     if (const auto found = std::ranges::find(rasters, rule.raster); found != rasters.end()) {
       rasters_.push_back(static_cast<std::size_t>(found - rasters.begin()));
       raster_rules_.push_back(&rule);
+      if (rule.values_are != RasterValues::kIgnored ||
+          !std::ranges::all_of(rule.ranges, &RasterRange::closed)) {
+        priced_rasters_.push_back(rasters_.back());
+      }
     }
   }
 }

@@ -47,8 +47,10 @@ class Rules {
   Going easiest_along() const { return easiest_along_; }
   Going easiest_across() const { return easiest_across_; }
 
-  // The rasters that the entity maps to speed or cost, as indices into World::raster_names().
+  // The rasters that the entity has a rule for, as indices into World::raster_names(); and those of them that
+  // do more than close cells.
   std::span<const std::size_t> rasters() const { return rasters_; }
+  std::span<const std::size_t> priced_rasters() const { return priced_rasters_; }
 
   // Applies one of those to steps off road. A cost factor only grows; infinity closes the step.
   void apply_raster(std::size_t raster, std::span<const float> values, std::span<float> speed_limit_mps,
@@ -76,6 +78,7 @@ class Rules {
   bool follows_some_line_ = false;
   std::vector<std::size_t> rasters_;
   std::vector<const RasterRule*> raster_rules_;  // For each of those.
+  std::vector<std::size_t> priced_rasters_;
 };
 
 }  // namespace overland

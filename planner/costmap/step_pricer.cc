@@ -106,7 +106,7 @@ void StepPricer::read_rasters(int count, bool off_road) {
   for (int i = 0; i < count; ++i) {
     middles[i] = lerp(PlanePoint{b.from_x_m[i], b.from_y_m[i]}, PlanePoint{b.to_x_m[i], b.to_y_m[i]}, 0.5);
   }
-  const auto mapped = permissions_.rules().rasters();
+  const auto mapped = permissions_.rules().priced_rasters();
   for (std::size_t raster = 0; raster < rasters_.size(); ++raster) {
     const bool applies = off_road && std::ranges::find(mapped, raster) != mapped.end();
     const auto values = std::span(rasters_[raster]).first(size);

@@ -31,7 +31,7 @@ class StepPricer {
   bool needs_position() const { return needs_.position || !rasters_.empty(); }
 
   // Whether price() overwrites speed limits, time factors and cost factors.
-  bool changes_going() const { return !permissions_.rules().rasters().empty(); }
+  bool changes_going() const { return !permissions_.rules().priced_rasters().empty(); }
 
   // Fills in the cost and time of the first `count` steps. Limits and rasters apply only `off_road`, so a
   // batch is all on roads or all off them. Throws Failure if the metric gives a negative or NaN price.

@@ -14,12 +14,14 @@ namespace {
 // A search that gets this far from a new endpoint has left the small component.
 constexpr std::uint64_t kOutOfComponent = 4'000;
 constexpr int kMostMoves = 4;
-// The lattices that lead an endpoint out. The first finds most gaps. The second has the eight directions that lie
-// between the usual ones, for a slope that none of those can climb. The third finds any gap between walls that is
-// a ninth of a node spacing wider than the mover, and is tried only if it would have no more than so many nodes.
-constexpr EndpointResolver::OtherLattice kFiner{.finer_by = 4};
-constexpr EndpointResolver::OtherLattice kTurned{.finer_by = 2, .turned_deg = 22.5};
-constexpr EndpointResolver::OtherLattice kFinest{.finer_by = 9};
+// The lattices that lead an endpoint out. The first finds most gaps. The turned one has directions between
+// the usual eight, for a slope that none of those can climb. The finest finds any gap between walls that is a
+// ninth of a node spacing wider than the mover, and is tried only if it would have no more than so many
+// nodes.
+using OtherLattice = EndpointResolver::OtherLattice;
+constexpr OtherLattice kFiner{.finer_by = 4};
+constexpr OtherLattice kTurned{.finer_by = 2, .turned_deg = 22.5};
+constexpr OtherLattice kFinest{.finer_by = 9};
 constexpr double kMostFinestNodes = 1e6;
 
 PricedRoute joined(PricedRoute first, const PricedRoute& second) {
@@ -131,25 +133,33 @@ bool EndpointResolver::add_exits() {
 }
 
 bool EndpointResolver::move_out_of_component(std::span<const AccessEdge> other_end) {
-  ++moves_;
   const auto leads_out = [&component = *reachability_, other_end](const Endpoint& next) {
     component.add_seeds(next.access_edges);
     return !component.exhausts_within(component.expanded() + kOutOfComponent) ||
            component.has_reached(other_end);
   };
-  if (snapped_from_) {
-    if (auto moved = nearest_endpoint(context_, *snapped_from_, role_, options_.snap_radius_m,
-                                      budget_.control(), leads_out)) {
+  const auto snaps = [&](PlanePoint from) {
+    auto moved = nearest_endpoint(context_, from, role_, options_.snap_radius_m, budget_.control(), leads_out);
+    if (moved) {
       endpoint_ = std::move(*moved);
-      return true;
+      snapped_from_ = from;
     }
+    return moved.has_value();
+  };
+  const bool is_as_asked = moves_++ == 0 && !snapped_from_;
+  if (snapped_from_ && snaps(*snapped_from_)) {
+    return true;
   }
   snapped_from_.reset();
   if (!options_.node_spacing_m && context_.permissions.may_leave_roads()) {
-    const bool is_small =
-        kFinestBy * kFinestBy * static_cast<double>(reachability_->expanded()) < kMostFinestNodes;
-    if (lead_out(kFinerBy, leads_out) ||
-        (is_small && reachability_->enclosure().may_have_a_gap && lead_out(kFinestBy, leads_out))) {
+    const bool is_small = kFinest.finer_by * kFinest.finer_by * static_cast<double>(reachability_->expanded()) <
+                          kMostFinestNodes;
+    const Enclosure enclosure = reachability_->enclosure();
+    const auto serves = [&](const OtherLattice& lattice) { return lead_out(lattice, leads_out); };
+    // A ledge with no way off is as blocked as the slope round it, where an endpoint would have been snapped.
+    if (serves(kFiner) || (enclosure.meets_slope && serves(kTurned)) ||
+        (is_small && enclosure.may_have_a_gap && serves(kFinest)) ||
+        (is_as_asked && enclosure.meets_slope && snaps(endpoint_.point.at))) {
       return true;
     }
   }
@@ -157,7 +167,8 @@ bool EndpointResolver::move_out_of_component(std::span<const AccessEdge> other_e
   return false;
 }
 
-bool EndpointResolver::lead_out(const OtherLattice& lattice, const std::function<bool(const Endpoint&)>& leads_out) {
+bool EndpointResolver::lead_out(const OtherLattice& lattice,
+                                const std::function<bool(const Endpoint&)>& leads_out) {
   const auto is_beside_component = [&](PlanePoint point) {
     const GridIndex cell = context_.grid.cell(point);
     return std::ranges::any_of(std::array{0, 1, 2, 3}, [&](int corner) {
@@ -167,13 +178,17 @@ bool EndpointResolver::lead_out(const OtherLattice& lattice, const std::function
   QuerySettings settings = context_;
   settings.resolution.node_spacing_m /= lattice.finer_by;
   if (lattice.turned_deg != 0) {
-    settings.frame = Frame(to_geodetic(context_.frame.origin()), context_.frame.bearing_deg() + lattice.turned_deg);
+    settings.frame =
+        Frame(to_geodetic(context_.frame.origin()), context_.frame.bearing_deg() + lattice.turned_deg);
     settings.area = {};
   }
   QueryContext other(std::move(settings));
-  const auto in_own_plane = [&](PlanePoint point) { return context_.frame.to_plane(other.frame.to_surface(point)); };
-  const Endpoint inside = endpoint_at(other, other.frame.to_plane(context_.frame.to_surface(endpoint_.point.at)),
-                                      endpoint_.point.height_m, role_);
+  const auto in_own_plane = [&](PlanePoint point) {
+    return context_.frame.to_plane(other.frame.to_surface(point));
+  };
+  const Endpoint inside =
+      endpoint_at(other, other.frame.to_plane(context_.frame.to_surface(endpoint_.point.at)),
+                  endpoint_.point.height_m, role_);
   ReachabilitySearch search(other, role_, budget_);
   search.add_seeds(inside.access_edges);
   while (const std::optional<AccessEdge> node = search.next_settled()) {

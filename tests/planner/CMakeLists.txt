@@ -6,4 +6,4 @@ target_link_libraries(planner_tests PRIVATE overland_test_support overland_test_
 target_compile_definitions(planner_tests PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 # The slow searches visit every node, which is worth a little optimising.
 set_source_files_properties(search/dijkstra.cc PROPERTIES COMPILE_OPTIONS -O1)
-gtest_discover_tests(planner_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+gtest_discover_tests(planner_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 900)

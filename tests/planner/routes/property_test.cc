@@ -12,29 +12,25 @@
 namespace overland::test {
 namespace {
 
-constexpr std::uint32_t kWorlds = 12;
+constexpr std::uint32_t kWorlds = 24;
 constexpr std::uint32_t kRequestsPerWorld = 12;
 
-// Each batch has its own worlds. For others, pass --gtest_shuffle with --gtest_repeat.
-class RandomWorlds : public ::testing::TestWithParam<std::uint32_t> {
- protected:
-  // Calls `plan(landscape, request seed)`, and returns the share of calls that returned true.
-  template <class Plan>
-  static double share_of(Landscape (*make)(std::uint32_t), const Plan& plan) {
-    const auto shuffled = static_cast<std::uint32_t>(
-        GTEST_FLAG_GET(shuffle) ? ::testing::UnitTest::GetInstance()->random_seed() : 0);
-    const std::uint32_t first = 100 * shuffled + kWorlds * GetParam();
-    double count = 0;
-    for (std::uint32_t world = first; world < first + kWorlds; ++world) {
-      const Landscape land = make(world);
-      for (std::uint32_t seed = world * kRequestsPerWorld; seed < (world + 1) * kRequestsPerWorld; ++seed) {
-        SCOPED_TRACE(::testing::Message() << "world " << world << ", request " << seed);
-        count += plan(land, seed) ? 1 : 0;
-      }
+// Calls `plan(landscape, request seed)`, and returns the share of calls that returned true. For other worlds,
+// pass --gtest_shuffle with --gtest_repeat.
+template <class Plan>
+double share_of(Landscape (*make)(std::uint32_t), const Plan& plan) {
+  const auto shuffled = static_cast<std::uint32_t>(
+      GTEST_FLAG_GET(shuffle) ? ::testing::UnitTest::GetInstance()->random_seed() : 0);
+  double count = 0;
+  for (std::uint32_t world = 100 * shuffled; world < 100 * shuffled + kWorlds; ++world) {
+    const Landscape land = make(world);
+    for (std::uint32_t seed = world * kRequestsPerWorld; seed < (world + 1) * kRequestsPerWorld; ++seed) {
+      SCOPED_TRACE(::testing::Message() << "world " << world << ", request " << seed);
+      count += plan(land, seed) ? 1 : 0;
     }
-    return count / (kWorlds * kRequestsPerWorld);
   }
-};
+  return count / (kWorlds * kRequestsPerWorld);
+}
 
 PlanRequest shunning_mud(PlanRequest request) {
   request.mover.mobility.rasters = {{"mud", {{.min = 1, .closed = true}}}};
@@ -54,14 +50,14 @@ void expect_no_mud(const Route& route) {
   }
 }
 
-TEST_P(RandomWorlds, EveryPathKeepsEveryPromiseAndLimit) {
+TEST(RandomWorlds, EveryPathKeepsEveryPromiseAndLimit) {
   const auto is_found = [](const Landscape& land, std::uint32_t seed) {
     return land.plan(random_request(land, seed)).outcome == Outcome::kFound;
   };
   EXPECT_GT(share_of(random_landscape, is_found), 0.6) << "too few paths were checked";
 }
 
-TEST_P(RandomWorlds, SoDoesEveryPathOnRoughGroundAmongFencesAndClosedCells) {
+TEST(RandomWorlds, SoDoesEveryPathOnRoughGroundAmongFencesAndClosedCells) {
   const auto is_found = [](const Landscape& land, std::uint32_t seed) {
     const Route route = land.plan(shunning_mud(random_request(land, seed)));
     expect_no_mud(route);
@@ -70,7 +66,7 @@ TEST_P(RandomWorlds, SoDoesEveryPathOnRoughGroundAmongFencesAndClosedCells) {
   EXPECT_GT(share_of(rough_landscape, is_found), 0.5) << "too few paths were checked";
 }
 
-TEST_P(RandomWorlds, SearchesFieldsAndHorizonsAgreeOnWhatCanBeReached) {
+TEST(RandomWorlds, SearchesFieldsAndHorizonsAgreeOnWhatCanBeReached) {
   std::string reasons;
   const auto disagree = [&](const Landscape& land, std::uint32_t seed) {
     PlanRequest request = shunning_mud(random_request(land, seed, false));
@@ -98,8 +94,6 @@ TEST(RandomCases, ASideSlopeIsKeptAcrossAViaPoint) {
   const Landscape land = random_landscape(818);
   EXPECT_THAT(land.plan(random_request(land, 9819)), HasOutcome(Outcome::kFound));
 }
-
-INSTANTIATE_TEST_SUITE_P(Seeds, RandomWorlds, ::testing::Range(0U, 2U));
 
 }  // namespace
 }  // namespace overland::test
