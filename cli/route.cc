@@ -28,6 +28,7 @@ class RouteCommand : public Command {
               "Write the route as .geojson, .gpx, .kml or .csv; or the responses to --requests", output_)
         .letter = 'o';
     flags.toggle("json", "Print the whole response as JSON, not a summary", json_);
+    flags.toggle("steps", "Print a route card after the summary: each road, and the turn into it", steps_);
     flags.path("requests", "FILE", "Answer one JSON request a line, in order; - is standard input",
                requests_);
     flags.toggle("print-request", "Print the request as JSON, and plan nothing", print_request_);
@@ -58,6 +59,9 @@ class RouteCommand : public Command {
       write_file(output_, format->write(response));
     }
     print(json_ ? encode(response, Encoding::kJson) + '\n' : summarise(response));
+    if (steps_ && !json_ && response.has_path()) {
+      print('\n' + route_card(response.path()));
+    }
     return response.has_path() ? kExitDone : kExitNegative;
   }
 
@@ -89,6 +93,7 @@ class RouteCommand : public Command {
   Flags::Path output_;
   Flags::Path requests_;
   bool json_ = false;
+  bool steps_ = false;
   bool print_request_ = false;
 };
 

@@ -29,6 +29,32 @@ std::string duration_text(double duration_s) {
                         : fmt::format("{} h {} min", seconds / 3600, seconds / 60 % 60);
 }
 
+std::string turn_text(double turn_deg) {
+  const double size_deg = std::abs(turn_deg);
+  if (size_deg < 20 || size_deg > 165) {
+    return size_deg < 20 ? "go on" : "turn round";
+  }
+  const char* const side = turn_deg > 0 ? "right" : "left";
+  return fmt::format("{} {}", size_deg < 50 ? "bear" : (size_deg < 125 ? "turn" : "sharp"), side);
+}
+
+std::string road_text(const v1::Step& step) {
+  std::string way = words_of(v1::Way_Name(step.way()));
+  if (step.type().empty()) {
+    return way;
+  }
+  std::vector<std::string> notes;
+  if (!step.name().empty()) {
+    notes.push_back(step.type());
+  }
+  if (step.way() == v1::WAY_BRIDGE || step.way() == v1::WAY_TUNNEL) {
+    notes.push_back(std::move(way));
+    notes.insert(notes.end(), step.feature_ids().begin(), step.feature_ids().end());
+  }
+  const std::string& title = step.name().empty() ? step.type() : step.name();
+  return printable(notes.empty() ? title : fmt::format("{} ({})", title, fmt::join(notes, ", ")));
+}
+
 }  // namespace
 
 std::string summarise(const v1::MakePathResponse& response) {
@@ -68,6 +94,18 @@ std::string summarise(const v1::MakePathResponse& response) {
          fmt::format("  points   {}, {} of them tight turns\n  search   {} nodes {} m apart, in {:.1f} ms\n",
                      path.points_size(), std::ranges::count_if(path.points(), &v1::PathPoint::tight_turn),
                      statistics.nodes_expanded(), statistics.node_spacing_m(), statistics.planning_time_ms());
+}
+
+std::string route_card(const v1::Path& path) {
+  std::string card;
+  double at_m = 0;
+  for (const v1::Step& step : path.steps()) {
+    card += fmt::format("{:>10}  {:<11}  {}, for {} in {}\n", length_text(at_m),
+                        card.empty() ? "start" : turn_text(step.turn_deg()), road_text(step),
+                        length_text(step.length_m()), duration_text(step.duration_s()));
+    at_m += step.length_m();
+  }
+  return card + fmt::format("{:>10}  arrive\n", length_text(at_m));
 }
 
 }  // namespace overland

@@ -24,6 +24,7 @@ struct Request::Parts {
   MoverChoice mover;  // Its mobility is not used.
   std::map<std::string, double> mobility;
   std::optional<double> node_spacing_m;
+  bool centre_line = false;
 };
 
 struct Route::Parts {

@@ -40,7 +40,8 @@ PlanRequest Request::Parts::resolve(const ServedWorld& served) const {
   const RequestPath at;
   PlanRequest plan{.start = place_of(start, at / "start"),
                    .goal = place_of(goal, at / "goal"),
-                   .search = {.node_spacing_m = node_spacing_m}};
+                   .search = {.node_spacing_m = node_spacing_m},
+                   .path = {.centre_line = centre_line}};
   for (const Position& place : via) {
     plan.via.push_back(place_of(place, (at / "via")[plan.via.size()]));
   }
@@ -86,6 +87,11 @@ Request& Request::set_metric_parameter(std::string_view name, double value) {
 
 Request& Request::set_node_spacing_m(double spacing_m) {
   edit().node_spacing_m = spacing_m;
+  return *this;
+}
+
+Request& Request::set_centre_line(bool follows) {
+  edit().centre_line = follows;
   return *this;
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "planner/smoothing/lane_keeping.h"
 #include "planner/smoothing/smooth.h"
 
 namespace overland {
@@ -13,12 +14,13 @@ namespace {
 constexpr double kGridExcess = 1.09;
 
 // Cuts a route at its first node on the ground past the horizon, and returns whether there was one. The first
-// segment is not counted, so that even the shortest horizon takes a step along the lattice.
+// segment is not counted, so that even the shortest horizon takes a step along the lattice. Nor is it cut at
+// a junction, where the next plan could make any turn.
 bool cut_at_horizon(Route& route, double horizon_m) {
   double covered_m = 0;
   for (std::size_t i = 2; i + 1 < route.size(); ++i) {
     covered_m += distance(route[i - 1].at, route[i].at) / (route[i - 1].road != nullptr ? 1 : kGridExcess);
-    if (covered_m >= horizon_m && route[i].on_ground) {
+    if (covered_m >= horizon_m && route[i].on_ground && route[i].penalty == 0) {
       route.resize(i + 1);
       return true;
     }
@@ -59,6 +61,20 @@ void add_section(std::vector<RouteSection>& sections, RouteSection section) {
   if (sections.size() > 2) {
     sections[sections.size() - 3].context.reset();
   }
+}
+
+RouteSection smoothed(LegResult leg, const PlanRequest& request, const std::shared_ptr<QueryContext>& context,
+                      const Control& control) {
+  RouteSection section{*context, context};
+  for (const Waypoint& point : leg.best.route) {
+    section.penalties += point.penalty;
+  }
+  section.route = take_shortcuts(std::move(leg.best.route), *context, control,
+                                 request.search.fast ? Smoothing::kQuick : Smoothing::kThorough);
+  if (!request.path.centre_line) {
+    section.route = keep_to_lanes(section.route, *context, leg.partial_reason == PartialReason::kHorizon);
+  }
+  return section;
 }
 
 Geocentric surface_at(const RouteSection& section, const Waypoint& point) {
@@ -111,9 +127,7 @@ SmoothRoute search_and_smooth(const PlanRequest& request, const Permissions& per
     if (leg.escape) {
       add_section(sections, std::move(*leg.escape));
     }
-    const Smoothing smoothing = request.search.fast ? Smoothing::kQuick : Smoothing::kThorough;
-    add_section(sections, {*context, context,
-                           take_shortcuts(std::move(leg.best.route), *context, budget.control(), smoothing)});
+    add_section(sections, smoothed(std::move(leg), request, context, budget.control()));
     here = place_of(sections.back().route.back(), context->frame);
     if (i < request.via.size()) {
       result.via_offsets_m.push_back(

@@ -55,7 +55,8 @@ std::optional<double> read_horizon(const v1::MakePathRequest& request) {
 PathOptions read_path_options(const v1::PathOptions& options) {
   return {.point_spacing_m = given(options.has_point_spacing_m(), options.point_spacing_m()),
           .control_points_only = options.control_points_only(),
-          .height_offset_m = options.height_offset_m()};
+          .height_offset_m = options.height_offset_m(),
+          .centre_line = options.centre_line()};
 }
 
 PlanRequest read_plan_request(const v1::MakePathRequest& request, const ServedWorld& world) {

@@ -39,6 +39,18 @@ void write_leg(const PathLeg& leg, v1::PathLeg& message) {
   message.set_cost(leg.cost);
 }
 
+void write_step(const PathStep& step, v1::Step& message) {
+  message.set_first_point(step.first_point);
+  message.set_last_point(step.last_point);
+  message.set_way(static_cast<v1::Way>(step.way));
+  message.set_type(step.type);
+  message.set_name(step.name);
+  message.mutable_feature_ids()->Add(step.feature_ids.begin(), step.feature_ids.end());
+  message.set_length_m(step.length_m);
+  message.set_duration_s(step.duration_s);
+  message.set_turn_deg(step.turn_deg);
+}
+
 void write_statistics(const Statistics& statistics, v1::Statistics& message) {
   message.set_search_cost(statistics.search_cost);
   message.set_nodes_expanded(statistics.nodes_expanded);
@@ -61,6 +73,9 @@ void write_path(const Path& path, const Control& control, v1::Path& message) {
   }
   for (const PathLeg& leg : path.legs) {
     write_leg(leg, *message.add_legs());
+  }
+  for (const PathStep& step : path.steps) {
+    write_step(step, *message.add_steps());
   }
   message.set_length_m(path.length_m);
   message.set_duration_s(path.duration_s);

@@ -56,6 +56,8 @@ class Request {
   Request& set_metric_parameter(std::string_view name, double value);
   // 0.25 to 1000. Unset: chosen for the request.
   Request& set_node_spacing_m(double spacing_m);
+  // Follow the middle of every road. Unset: a vehicle keeps to its own side of a two-way road.
+  Request& set_centre_line(bool follows);
 
  private:
   friend class Planner;

@@ -12,9 +12,11 @@ Costmap::Costmap(const Frame& frame, const Grid& grid, const Permissions& permis
       elevation_(elevation),
       clearance_m_(permissions.mobility().clearance_m),
       is_coarse_(resolution.coarser_by > 1),
+      thins_roads_(resolution.thins_roads),
       has_closures_(!permissions.overlay().zones.empty() ||
                     !permissions.overlay().closed_feature_ids.empty() || !permissions.keep_outs().empty()),
       feature_layer_(frame, permissions),
+      road_layer_(frame, permissions),
       cell_layer_(permissions, elevation),
       zone_layer_(frame, permissions) {}
 
@@ -25,6 +27,9 @@ const CostmapTile& Costmap::find(TileIndex tile) {
     CostmapTile map_tile{.tile = tile, .cell = elevation_.cell_size(grid_.padded_box(tile))};
     map_tile.surfaces.push_back({.going = permissions_.rules().open_ground()});
     feature_layer_.add_to(map_tile, box);
+    if (!thins_roads_) {
+      road_layer_.add_to(map_tile, box);
+    }
     cell_layer_.add_to(map_tile, grid_, box, is_coarse_);
     zone_layer_.add_to(map_tile, box);
     // Nodes much closer than cells see all that the validator would.

@@ -12,6 +12,7 @@
 #include "planner/costmap/feature_layer.h"
 #include "planner/costmap/permissions.h"
 #include "planner/costmap/resolution.h"
+#include "planner/costmap/road_layer.h"
 #include "planner/costmap/zone_layer.h"
 
 namespace overland {
@@ -120,9 +121,11 @@ class Costmap {
   ElevationSampler& elevation_;
   double clearance_m_;
   bool is_coarse_;
+  bool thins_roads_;
   bool has_closures_;
   bool may_have_penalties_ = false;
   FeatureLayer feature_layer_;
+  RoadLayer road_layer_;
   CellLayer cell_layer_;
   ZoneLayer zone_layer_;
   std::unordered_map<std::uint64_t, CostmapTile> tiles_;

@@ -14,16 +14,18 @@
 namespace overland {
 
 // What an obstacle edge bounds, as bits.
-using Hazards = std::uint8_t;
+using Hazards = std::uint16_t;
 constexpr Hazards kImpassable =
     1;  // A feature or a raster's cell that blocks. The clearance applies to these alone.
 constexpr Hazards kSolid = 2;  // A building or barrier: not even a road's corner is cut through it.
 constexpr Hazards kVoid = 4;
-constexpr Hazards kClosed = 8;      // A closed zone or gate, which stops travel on roads too.
-constexpr Hazards kOpenWater = 16;  // Water that the entity may enter.
-constexpr Hazards kKeepOut = 32;    // See KeepOut.
-constexpr Hazards kMapEdge = 64;    // Where unmapped ground begins.
-constexpr Hazards kOffRoadHazards = kImpassable | kVoid | kClosed | kKeepOut;
+constexpr Hazards kClosed = 8;        // A closed zone or gate, which stops travel on roads too.
+constexpr Hazards kOpenWater = 16;    // Water that the entity may enter.
+constexpr Hazards kKeepOut = 32;      // See KeepOut.
+constexpr Hazards kMapEdge = 64;      // Where unmapped ground begins.
+constexpr Hazards kClosedRoad = 128;  // Its surface may be crossed, but not travelled along.
+constexpr Hazards kLostSpan = 256;    // The ground under and beside a bridge that an overlay closes.
+constexpr Hazards kOffRoadHazards = kImpassable | kVoid | kClosed | kKeepOut | kClosedRoad | kLostSpan;
 
 // Even with no clearance, this much is kept from every obstacle, so that rounding never puts a route on one.
 constexpr double kTouchM = 0.03;
@@ -33,14 +35,21 @@ constexpr float kLastResortS = 7200;
 
 struct ObstacleEdge {
   PlaneSegment segment;
-  double radius_m = 0;  // Of a buffered zone.
+  double radius_m = 0;  // Of a buffered zone, or half the width of a road.
   Hazards hazards = 0;
   const Feature* feature = nullptr;  // Null for a void or a zone.
   float penalty_s = 0;               // For crossing it off road, where that is allowed only as a last resort.
 
   // The one obstacle test.
   bool stops(const PlaneSegment& move, Hazards avoided, double clearance_m) const {
-    return (hazards & avoided) != 0 && within(segment, move, reach_m(clearance_m));
+    return (hazards & avoided) != 0 && (hazards != kClosedRoad || runs_beside(move)) &&
+           within(segment, move, reach_m(clearance_m));
+  }
+  // Within 30 degrees, which leaves at least two of a grid's four axes to cross by.
+  bool runs_beside(const PlaneSegment& move) const {
+    const PlanePoint a = segment.to - segment.from;
+    const PlanePoint b = move.to - move.from;
+    return 4 * cross(a, b) * cross(a, b) < dot(a, a) * dot(b, b);
   }
   double reach_m(double clearance_m) const {
     return radius_m + kTouchM + ((hazards & kImpassable) != 0 ? clearance_m : 0);

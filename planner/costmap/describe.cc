@@ -11,6 +11,9 @@ bool stands_for_a_raster(const Feature& feature) { return feature.type == 0 && f
 }  // namespace
 
 std::string describe_type(const World& world, const Feature& feature) {
+  if (feature.type == 0 && feature.kind == Kind::kRoad) {
+    return "road";  // An overlay's, of a type that the world lacks.
+  }
   return stands_for_a_raster(feature) ? fmt::format("ground closed by the raster \"{}\"", feature.name)
                                       : world.features().type_names()[feature.type];
 }
@@ -32,6 +35,16 @@ std::string describe_obstacle(const World& world, Hazards hazards, const Feature
     return "ground that is too rough";
   }
   return (hazards & kClosed) != 0 ? "a closed zone" : "a void of the elevation data";
+}
+
+std::string describe_closed_road(const Permissions& permissions, const Feature& road, bool forward) {
+  const World& world = permissions.world();
+  const std::string rule = permissions.rules().why_closed(road, forward);
+  const auto& section_ids = road.road().section_ids;
+  const std::string& id = section_ids.empty() ? road.id : section_ids.front();
+  return fmt::format("{}{} ({}{})", describe_type(world, road),
+                     road.name.empty() ? "" : fmt::format(" \"{:.80}\"", road.name),
+                     id.empty() ? "" : id + ": ", rule.empty() ? "closed by the overlay" : rule);
 }
 
 std::string describe_refusals(const Mobility& mobility, const SlopeLimits& limits) {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "planner/costmap/costmap_tile.h"
+#include "planner/costmap/permissions.h"
 #include "planner/costmap/slope_sampler.h"
 #include "terrain/world.h"
 
@@ -17,6 +18,9 @@ std::string describe(const World& world, const Feature& feature);
 
 // The feature, if there is one; else "a closed zone" or the like.
 std::string describe_obstacle(const World& world, Hazards hazards, const Feature* feature);
+
+// A road that the mover may not take one way, with its id and the rule: `road.service (way/7: bollard)`.
+std::string describe_closed_road(const Permissions& permissions, const Feature& road, bool forward);
 
 // What can refuse a step that meets no obstacle: "slopes over 30%", or the like.
 std::string describe_refusals(const Mobility& mobility, const SlopeLimits& limits);

@@ -18,7 +18,10 @@ Expected<TypeIndex> added_road_type(const World& world, const std::string& name)
 }
 
 Permissions::Shared::Shared(const World& on_world, Mover of_mover)
-    : world(on_world), mover(std::move(of_mover)), rules(world, mover.mobility) {
+    : world(on_world),
+      mover(std::move(of_mover)),
+      rules(world, mover.mobility),
+      turn_restrictions(world, rules) {
   if (!mover.overlay) {
     return;
   }

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "planner/costmap/rules.h"
+#include "planner/costmap/turn_restrictions.h"
 #include "planner/model/request.h"
 #include "terrain/world.h"
 
@@ -38,6 +39,7 @@ class Permissions {
   const Mover& mover() const { return shared_->mover; }
   const Mobility& mobility() const { return mover().mobility; }
   const Rules& rules() const { return shared_->rules; }
+  const TurnRestrictions& turn_restrictions() const { return shared_->turn_restrictions; }
   const Overlay& overlay() const;
   MoveType move_type() const { return mover().move_type; }
   Objective objective() const { return objective_; }
@@ -64,6 +66,7 @@ class Permissions {
     const World& world;
     const Mover mover;
     const Rules rules;
+    const TurnRestrictions turn_restrictions;
     std::vector<FeatureIndex> closed;  // Sorted.
     std::vector<Feature> added_roads;
   };

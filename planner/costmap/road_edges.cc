@@ -24,7 +24,8 @@ bool is_barred(QueryContext& context, const RoadSegment& road, bool forward, con
   }
   // Across country, a road is taken only where it carries the entity over something.
   if (context.permissions.move_type() == MoveType::kCrossCountry && road.feature->level != Level::kBridge) {
-    return road.feature->level == Level::kTunnel || !is_obstructed();
+    return road.feature->level == Level::kTunnel ||
+           (!is_obstructed() && context.costmap.crossing_penalty_s(way) == 0);
   }
   return false;
 }

@@ -15,6 +15,14 @@ constexpr float kSteepestAddedGrade = 0.12F;
 // the distance that a route may stray from one.
 constexpr double kJoinM = 4;
 
+bool runs_on(const Network& network, SegmentIndex index) {
+  const Segment& segment = network.segments()[index];
+  const auto meeting = network.segments_at(segment.to);
+  return meeting.size() == 2 && meeting.back() == index + 1 &&
+         network.segments()[index + 1].from == segment.to &&
+         network.segments()[index + 1].feature == segment.feature;
+}
+
 }  // namespace
 
 std::pair<int, int> RoadSegment::intervals_near(PlanePoint centre, double radius_m) const {
@@ -66,10 +74,10 @@ int Roads::intervals(double length_m) const {
   return std::max(1, floor_to_int(length_m / road_node_spacing_m_ + 0.5));
 }
 
-std::vector<RoadSegment> Roads::near(const PlaneBox& box) {
+std::vector<RoadSegment> Roads::near(const PlaneBox& box, bool with_closed) {
   std::vector<RoadSegment> roads;
   found_.clear();
-  if (follows_network_) {
+  if (follows_network_ || with_closed) {
     network_.segments_in(box_under(frame_, box), found_);
   }
   roads.reserve(found_.size());
@@ -87,7 +95,7 @@ std::vector<RoadSegment> Roads::near(const PlaneBox& box) {
       road.forward = is_open && permissions_.rules().follows(*feature, true);
       road.backward = is_open && permissions_.rules().follows(*feature, false);
     }
-    if (!road.forward && !road.backward) {
+    if (!road.forward && !road.backward && !(with_closed && road.feature->kind == Kind::kRoad)) {
       continue;
     }
     road.from = road.to.key == segment.from ? road.to : road_node_at(segment.from);
@@ -100,6 +108,7 @@ std::vector<RoadSegment> Roads::near(const PlaneBox& box) {
       road.grade = std::isfinite(heights.grade) ? heights.grade : 0;
       road.winding = thinned_ != nullptr ? thinned_->winding(index) : 1;
       road.intervals = intervals(network_.length_m(index));
+      road.runs_on = runs_on(network_, index);
       roads.push_back(road);
     }
   }

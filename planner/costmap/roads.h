@@ -36,6 +36,7 @@ struct RoadSegment {
   float winding = 1;  // Its true length over the straight one. Above 1 only in a thinned network.
   bool forward = true;
   bool backward = true;
+  bool runs_on = false;  // Whether the next segment continues its feature, and no other meets them there.
 
   PlaneSegment segment() const { return {from.at, to.at}; }
   int interval_at(double fraction) const {
@@ -63,8 +64,9 @@ class Roads {
   double on_road_m() const { return thinned_ != nullptr ? thinned_->tolerance_m() : kOnRoadM; }
   double road_node_spacing_m() const { return road_node_spacing_m_; }
 
-  // The roads whose bounds reach into a box, by rising index.
-  std::vector<RoadSegment> near(const PlaneBox& box);
+  // The roads whose bounds reach into a box, by rising index. Those closed both ways come only on request.
+  std::vector<RoadSegment> near(const PlaneBox& box, bool with_closed = false);
+  bool is_added(const RoadSegment& road) const { return road.index >= network_.segments().size(); }
 
   // Visits at least the roads within four corners, each as part of a run of points. Reads no heights.
   using RunVisitor = std::function<void(std::span<const PlanePoint>, const Feature&)>;

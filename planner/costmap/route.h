@@ -13,8 +13,9 @@ struct Waypoint {
   bool on_ground = true;  // False inside a bridge or tunnel.
   bool tight_turn = false;
   bool control_point = true;
-  float curvature = 0;     // Positive to the left.
-  float off_centre_m = 0;  // How far from its road an end of the route lies.
+  float curvature = 0;    // Positive to the left.
+  float penalty = 0;      // Paid here, in the metric's unit, for a turn or for leaving or joining a road.
+  PlanePoint off_centre;  // On a road: from its centre line to here.
   double along_m = 0;  // While turns are fitted: from the start of the smoothed route to its nearest point.
 
   std::uint32_t cut_from = 0;  // Once clamped: which segment of the route this one was cut from.
@@ -36,10 +37,14 @@ inline RouteSegment segment_between(const Waypoint& from, const Waypoint& to) {
 
 // Continues a route with another that starts where it ends.
 inline void append(Route& route, const Route& rest) {
-  if (!route.empty() && !rest.empty()) {
-    route.pop_back();
+  if (route.empty() || rest.empty()) {
+    route.insert(route.end(), rest.begin(), rest.end());
+    return;
   }
-  route.insert(route.end(), rest.begin(), rest.end());
+  const float penalty = route.back().penalty;
+  route.back() = rest.front();
+  route.back().penalty += penalty;
+  route.insert(route.end(), rest.begin() + 1, rest.end());
 }
 
 // Cuts a route off where it first enters a circle, unless that is inside a bridge or tunnel.

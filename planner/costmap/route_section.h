@@ -13,6 +13,7 @@ struct RouteSection {
   std::shared_ptr<QueryContext> context;  // Of those settings. Null once it has been let go, to save memory.
   Route route;
   bool escaping = false;  // Then the next section, if any, continues the same leg of the path.
+  double penalties = 0;   // Those of its waypoints, as the search found them.
 };
 
 }  // namespace overland

@@ -111,7 +111,10 @@ Rules::TypeRule Rules::rule_for(std::string_view type) const {
       .impassable = impassable,
       .preferred = preferred > 0,
       // Who prefers "road" and cannot cross "road.motorway" does not want the motorway.
-      .shunned = (impassable && named > preferred) || closeness(mobility.forbidden_types, type) > 0};
+      .shunned = (impassable && named > preferred) || closeness(mobility.forbidden_types, type) > 0,
+      .limited_access =
+          !mobility.ignore_traffic_rules &&
+          (type == "road.motorway" || type == "road.motorway_link" || kind_name_of(type) == "railway")};
 }
 
 const Rules::TypeRule& Rules::rule_of(const Feature& feature) const {
@@ -159,6 +162,11 @@ std::string Rules::why_closed(const Feature& line, bool forward) const {
 
 bool Rules::obeys(const TurnRestriction& restriction) const {
   return !mobility_->ignore_traffic_rules && restriction.binds(access_mode_of(*mobility_));
+}
+
+bool Rules::bars_surface(const Feature& line) const {
+  const TypeRule& rule = rule_of(line);
+  return rule.preferred ? !follows(line, true) || !follows(line, false) : rule.shunned || rule.limited_access;
 }
 
 Going Rules::along(const Feature& line) const {

@@ -32,12 +32,20 @@ class Rules {
   // Whether the entity travels along this line, in the direction of its vertices or against it.
   bool follows(const Feature& line, bool forward) const;
   bool follows_some_line() const { return follows_some_line_; }  // Of the world's network.
+  bool travels_on(const Feature& line) const {
+    return rule_of(line).preferred && !rule_of(line).shunned;
+  }  // By its type alone.
 
   // Whether a line that it follows is no through route: it may be used only to reach an end that lies on it.
   bool is_destination_only(const Feature& line) const;
   // Why follows() is false, such as "height limit 2.2 m", "one way" or "bollard". Empty if it is true.
   std::string why_closed(const Feature& line, bool forward) const;
   bool obeys(const TurnRestriction& restriction) const;
+
+  // Whether the entity may not travel along a line's surface off road, because it is closed one way or both.
+  bool bars_surface(const Feature& line) const;
+  // Whether a line, such as a motorway, is crossed, joined and left only where the map says.
+  bool is_limited_access(const Feature& line) const { return rule_of(line).limited_access; }
 
   Going along(const Feature& line) const;
   Going across(const Feature& area) const;  // Land cover, or water that does not block.
@@ -62,6 +70,7 @@ class Rules {
     bool impassable = false;
     bool preferred = false;
     bool shunned = false;  // Never followed.
+    bool limited_access = false;
   };
 
   TypeRule rule_for(std::string_view type) const;

@@ -51,6 +51,9 @@ class SegmentPricer {
     return seconds == 0 ? 0 : seconds * typical_step().cost / typical_step().time_s;
   }
 
+  // What a real delay costs: nothing, unless the cost is time.
+  double cost_of_delay(double seconds) { return std::abs(cost_of_penalty(1) - 1) < 1e-3 ? seconds : 0; }
+
   // Fills in where a step of the batch lies.
   void place_step(int index, PlanePoint from, PlanePoint to, float heading_deg);
   float heading_deg(PlanePoint move) const;

@@ -142,6 +142,9 @@ std::string why_blocked(QueryContext& context, PlanePoint at) {
   if (!context.costmap.is_open(at)) {
     const Obstacle* area = context.costmap.area_at(at);
     const ObstacleEdge* edge = context.costmap.obstacle({at, at});
+    if (area == nullptr && edge != nullptr && edge->hazards == kLostSpan) {
+      return "lies by the lost bridge " + describe(context.permissions.world(), *edge->feature);
+    }
     return "lies in " +
            describe_obstacle(context.permissions.world(),
                              area != nullptr ? area->hazards : (edge != nullptr ? edge->hazards : kVoid),
@@ -155,20 +158,10 @@ std::string why_blocked(QueryContext& context, PlanePoint at) {
 }
 
 std::string note_closed_road(QueryContext& context, PlanePoint at) {
-  const Network& network = context.permissions.world().network();
-  std::vector<SegmentIndex> near;
-  network.segments_in(Box::around(context.frame.to_surface(at), kOnRoadM), near);
-  for (const SegmentIndex index : near) {
-    const Segment& segment = network.segments()[index];
-    const Feature& feature = context.permissions.world().features().all()[segment.feature];
-    const PlaneSegment road{context.frame.to_plane(network.vertices()[segment.from].position),
-                            context.frame.to_plane(network.vertices()[segment.to].position)};
-    const Rules& rules = context.permissions.rules();
-    if (feature.kind == Kind::kRoad && squared_distance(road, at) <= kOnRoadM * kOnRoadM &&
-        !rules.follows(feature, true) && !rules.follows(feature, false)) {
-      return fmt::format(
-          " It lies on {}{}, which the entity may not use.", describe(context.permissions.world(), feature),
-          feature.max_weight_t ? fmt::format(" (weight limit {:g} t)", *feature.max_weight_t) : "");
+  for (const RoadSegment& road : context.roads.near(PlaneBox{at, at}.grown(kOnRoadM), true)) {
+    if (!road.forward && !road.backward && squared_distance(road.segment(), at) <= kOnRoadM * kOnRoadM) {
+      return fmt::format(" It lies on {}, which the entity may not use.",
+                         describe_closed_road(context.permissions, *road.feature, true));
     }
   }
   return {};

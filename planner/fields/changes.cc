@@ -94,7 +94,7 @@ class TileMarker {
   // An added road's endpoints also add roads to the nearest road nodes of whatever they join.
   void mark(const AddedRoad& road) {
     for (std::size_t i = 1; i < road.points.size(); ++i) {
-      mark(box_of(road.points[i - 1], road.points[i]).grown(margin_m_ + 2 * kOnRoadM));
+      mark(box_of(road.points[i - 1], road.points[i]).grown(margin_m_ + 2 * kLostSpanMarginM));
     }
   }
 
@@ -103,7 +103,8 @@ class TileMarker {
     const Network& network = context_.permissions.world().network();
     std::vector<Piece> pieces;
     std::vector<SegmentIndex> segments;
-    mark_if([&](const PlaneBox& box) {
+    mark_if([&](const PlaneBox& reach) {
+      const PlaneBox box = reach.grown(kLostSpanMarginM);
       const Box under = box_under(context_.frame, box);
       pieces.clear();
       segments.clear();

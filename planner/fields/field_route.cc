@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "planner/costmap/road_edges.h"
 #include "planner/endpoints/resolver.h"
 
 namespace overland {
@@ -18,23 +17,17 @@ EndpointRole role_in(const CostField& field) {
 
 void connect_to_level_spans(QueryContext& context, Endpoint& start) {
   constexpr float kLevelM = 1.5F;
-  const RoadNode here{.at = start.point.at, .height_m = start.point.height_m};
+  const Waypoint& here = start.point;
+  std::vector<AccessEdge> on_spans;
   for (const RoadSegment& road : context.roads.near(PlaneBox{here.at, here.at}.grown(kOnRoadM))) {
     const double fraction = nearest_fraction(road.segment(), here.at);
-    if (!is_span(road.feature) || squared_distance(road.segment(), here.at) > kOnRoadM * kOnRoadM ||
-        std::abs(context.roads.height_m(road, fraction, here.at, false) - here.height_m) > kLevelM) {
-      continue;
-    }
-    for (const bool forward : {false, true}) {
-      AccessEdge edge{
-          .road_node = context.roads.road_node(road, road.interval_at(fraction) + static_cast<int>(forward))};
-      edge.segment = segment_along(road, forward, here, edge.road_node);
-      edge.cost = context.segments.price({&edge.segment, 1}, context.slopes.limits()).front().cost;
-      if (!std::isinf(edge.cost) && !is_barred(context, road, forward, edge.segment)) {
-        start.access_edges.push_back(edge);
-      }
+    if (is_span(road.feature) && squared_distance(road.segment(), here.at) <= kOnRoadM * kOnRoadM &&
+        std::abs(context.roads.height_m(road, fraction, here.at, false) - here.height_m) <= kLevelM) {
+      add_edges_along(context, start, {road, fraction}, EndpointRole::kStart, on_spans);
     }
   }
+  keep_passable(context, on_spans);
+  std::ranges::copy(on_spans, std::back_inserter(start.access_edges));
 }
 
 // Carries a route that has reached its source on to the goal, and no further than the goal's radius.

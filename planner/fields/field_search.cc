@@ -1,6 +1,7 @@
 #include "planner/fields/field_search.h"
 
 #include <stdexcept>
+#include <utility>
 
 #include "planner/search/trace.h"
 
@@ -101,11 +102,9 @@ ExtractedPath FieldSearch::extract_path(const Endpoint& end, const Entrance& ent
     if (!neighbour) {
       throw std::logic_error("a settled key has nothing to explain it");
     }
-    node = neighbour->to;
-    route.back().road = neighbour->road;
-    route.back().grade = neighbour->grade;
-    route.push_back(waypoint_at(lattice_.road_node(node)));
-    covered_m += distance(route[route.size() - 2].at, route.back().at);
+    const PlanePoint before = route.back().at;
+    step_back(route, lattice_, std::exchange(node, neighbour->to), *neighbour);
+    covered_m += distance(before, route.back().at);
   }
   attach(route, *entrance.edge, end, EndpointRole::kStart);
   return path;

@@ -15,7 +15,7 @@ constexpr std::size_t kRoadEdgesAtOnce = 1024;
 }  // namespace
 
 TileArcs ArcPricer::price() {
-  const auto sites = road_nodes_.sites();
+  const auto& sites = graph_.sites;
   elsewhere_ = static_cast<std::uint32_t>(kPaddedNodes + sites.size());
   terminals_.resize(sites.size());
   for (std::uint32_t site = 0; site < sites.size(); ++site) {
@@ -25,21 +25,22 @@ TileArcs ArcPricer::price() {
   listed_.reserve(12 * sites.size());
   connectors_.clear();
   connectors_.reserve(ConnectorPricer::kMostAtOnce);
-  TileArcs arcs{.road_nodes = {road_nodes_.road_nodes().begin(), road_nodes_.road_nodes().end()}};
+  TileArcs arcs{.road_nodes = graph_.nodes};
   // Road edges come first, and so win ties.
-  arcs.along.reserve(2 * road_nodes_.road_edges().size() + 1);
+  arcs.along.reserve(2 * graph_.edges.size() + 1);
   arcs.along.emplace_back();
-  for (auto rest = road_nodes_.road_edges(); !rest.empty();) {
+  for (auto rest = std::span(graph_.edges); !rest.empty();) {
     const std::size_t count = std::min(rest.size(), kRoadEdgesAtOnce);
     list_road_edges(rest.first(count), arcs.along);
     rest = rest.subspan(count);
   }
+  list_links();
   for (std::uint32_t site = 0; site < sites.size(); ++site) {
     if (sites[site].connectable && sites[site].cell.x < kTileSide && sites[site].cell.y < kTileSide) {
       connect_to_grid(site);
     }
   }
-  for (const auto& [first, second] : road_nodes_.close_pairs()) {
+  for (const auto& [first, second] : roads_.close_pairs()) {
     connect_road_nodes(first, second);
   }
   price_connectors();
@@ -62,44 +63,57 @@ void ArcPricer::add_costs(std::span<const float> costs) {
   });
 }
 
-void ArcPricer::list_road_edges(std::span<const TileRoads::RoadEdge> road_edges,
+void ArcPricer::list_road_edges(std::span<const RoadGraph::Edge> road_edges,
                                 std::vector<TileArcs::Along>& along) {
   throw_if_stopped(control_);
-  const auto sites = road_nodes_.sites();
+  const auto& sites = graph_.sites;
   const bool is_forward = options_.search_direction == SearchDirection::kForward;
-  std::vector<RouteSegment> segments;
+  std::vector<RouteSegment> passable;
   std::vector<float> costs;
-  segments.reserve(2 * road_edges.size());
-  costs.reserve(segments.capacity());
+  passable.reserve(2 * road_edges.size());
+  costs.reserve(passable.capacity());
   const auto is_source = [&](std::uint32_t site) {
     return sites[site].allowed && is_in_tile(sites[site].cell);
   };
-  for (const auto& [from, to, road] : road_edges) {
-    if (!is_source(from) && !is_source(to)) {
+  for (const RoadGraph::Edge& edge : road_edges) {
+    if (!is_source(edge.from) && !is_source(edge.to)) {
       continue;
     }
-    list_both_ways(terminals_[from], terminals_[to]);
+    list_both_ways(terminals_[edge.from], terminals_[edge.to]);
     for (const bool forward : {is_forward, !is_forward}) {
-      const RouteSegment& segment =
-          segments.emplace_back(segment_along(*road, forward, road_nodes_.road_nodes()[forward ? from : to],
-                                              road_nodes_.road_nodes()[forward ? to : from]));
-      costs.push_back(sites[from].allowed && sites[to].allowed &&
-                              !is_barred(context_, *road, forward, segment)
-                          ? 0
-                          : kRefused);
+      const RouteSegment segment =
+          segment_along(*edge.road, forward, graph_.nodes[forward ? edge.from : edge.to],
+                        graph_.nodes[forward ? edge.to : edge.from]);
+      const bool is_open = (forward ? edge.forward : edge.backward) && sites[edge.from].allowed &&
+                           sites[edge.to].allowed && !is_barred(context_, *edge.road, forward, segment);
+      costs.push_back(is_open ? 0 : kRefused);
+      if (is_open) {
+        passable.push_back(segment);
+      }
       listed_[along.size() - 1].arc.along = static_cast<std::uint32_t>(along.size());
       along.push_back({segment.road, segment.grade});
     }
   }
-  const std::vector<SegmentPrice> prices = context_.segments.price(segments, context_.slopes.limits());
-  for (std::size_t i = 0; i < costs.size(); ++i) {
-    costs[i] += static_cast<float>(prices[i].cost);
+  const std::vector<SegmentPrice> prices = context_.segments.price(passable, context_.slopes.limits());
+  auto price = prices.begin();
+  for (float& cost : costs) {
+    cost = cost == 0 ? static_cast<float>(price++->cost) : cost;
   }
   add_costs(costs);
 }
 
+void ArcPricer::list_links() {
+  const bool is_forward = options_.search_direction == SearchDirection::kForward;
+  for (const auto& [from, to, there, back] : graph_.links) {
+    listed_.push_back(
+        {terminals_[from].source, {terminals_[to].node, options_.scale.of_step(is_forward ? there : back)}});
+    listed_.push_back(
+        {terminals_[to].source, {terminals_[from].node, options_.scale.of_step(is_forward ? back : there)}});
+  }
+}
+
 Connector::End ArcPricer::connector_end(std::uint32_t site) const {
-  const RoadNode& road_node = road_nodes_.road_nodes()[site];
+  const RoadNode& road_node = graph_.nodes[site];
   return {road_node.at, &tile_nodes_.map_tile().surface_at_nearest_node(context_.grid, road_node.at),
           road_node.height_m};
 }
@@ -110,7 +124,7 @@ void ArcPricer::connect_to_grid(std::uint32_t site) {
   }
   const CostmapTile& map_tile = tile_nodes_.map_tile();
   const TileNodes::Nodes& nodes = tile_nodes_.nodes();
-  const GridIndex cell = road_nodes_.sites()[site].cell;
+  const GridIndex cell = graph_.sites[site].cell;
   const Connector::End road_node = connector_end(site);
   const auto obstacle_edges = map_tile.bin(cell.x, cell.y);
   for (int corner = 0; corner < 4; ++corner) {
@@ -137,7 +151,7 @@ void ArcPricer::connect_road_nodes(std::uint32_t first, std::uint32_t second) {
   if (connectors_.size() == ConnectorPricer::kMostAtOnce) {
     price_connectors();
   }
-  const PlaneSegment way{road_nodes_.road_nodes()[first].at, road_nodes_.road_nodes()[second].at};
+  const PlaneSegment way{graph_.nodes[first].at, graph_.nodes[second].at};
   const float penalty_s =
       context_.costmap.is_clear(way) ? context_.costmap.crossing_penalty_s(way) : kRefused;
   connectors_.push_back({connector_end(first), connector_end(second),

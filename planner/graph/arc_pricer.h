@@ -17,11 +17,12 @@ class ArcPricer {
  public:
   // The references must outlive this.
   ArcPricer(QueryContext& context, const GraphOptions& options, const TileNodes& tile_nodes,
-            const TileRoads& road_nodes, const Control& control)
+            const TileRoads& roads, const Control& control)
       : context_(context),
         options_(options),
         tile_nodes_(tile_nodes),
-        road_nodes_(road_nodes),
+        roads_(roads),
+        graph_(roads.graph()),
         control_(control),
         connector_pricer_(context) {}
 
@@ -42,8 +43,9 @@ class ArcPricer {
 
   void list_both_ways(const Terminal& from, const Terminal& to);
   void add_costs(std::span<const float> costs);
-  void list_road_edges(std::span<const TileRoads::RoadEdge> road_edges, std::vector<TileArcs::Along>& along);
+  void list_road_edges(std::span<const RoadGraph::Edge> road_edges, std::vector<TileArcs::Along>& along);
   void connect_to_grid(std::uint32_t site);
+  void list_links();
   void connect_road_nodes(std::uint32_t first, std::uint32_t second);
   Connector::End connector_end(std::uint32_t site) const;
   void price_connectors();
@@ -52,7 +54,8 @@ class ArcPricer {
   QueryContext& context_;
   const GraphOptions& options_;
   const TileNodes& tile_nodes_;
-  const TileRoads& road_nodes_;
+  const TileRoads& roads_;
+  const RoadGraph& graph_;
   const Control& control_;
   ConnectorPricer connector_pricer_;
   std::uint32_t elsewhere_ = 0;  // One past the last source.

@@ -10,7 +10,7 @@
 
 namespace overland {
 
-// One direction of a road edge or of a connector: any arc but those between two grid nodes.
+// One direction of a road edge, a link or a connector: any arc but those between two grid nodes.
 struct Arc {
   std::uint32_t to = 0;  // A node's number in its tile: see TileArcs.
   Cost cost = kNever;

@@ -16,6 +16,9 @@ const TileEdges& TileEdgePricer::price(const Control& control) {
     return scratch_->edges;
   }
   const CostmapTile& map_tile = tile_nodes_.map_tile();
+  if (!map_tile.obstacle_edges.empty()) {
+    tile_nodes_.block_edges();
+  }
   const int steps =
       std::min(kMostStepsToAnEdge, context_.slopes.step_count({context_.grid.spacing_m(), 0}, map_tile.cell));
   for (int direction = 0; direction < kDirections && tile_nodes_.runs().size() > 0; ++direction) {

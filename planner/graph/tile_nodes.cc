@@ -20,10 +20,6 @@ void TileNodes::move_to(TileIndex tile) {
   read_heights({}, nodes_->height_m);
   read_surfaces();
   close_outside_nodes();
-
-  if (!map_tile_->obstacle_edges.empty() && context_.permissions.may_leave_roads()) {
-    block_edges();
-  }
 }
 
 // Reads the height at `shift` from each node that is in or beside the corridor. Other nodes may get NaN.

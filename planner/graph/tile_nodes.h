@@ -38,6 +38,7 @@ class TileNodes {
 
   // All the rest is of the tile last moved to.
   void move_to(TileIndex tile);
+  void block_edges();  // Fills in `blocked` and `penalty`, which only pricing grid edges needs.
 
   TileIndex tile() const { return tile_; }
   const CostmapTile& map_tile() const { return *map_tile_; }
@@ -52,8 +53,6 @@ class TileNodes {
   void read_heights(PlanePoint shift, Padded<float>& heights_m);
   void read_surfaces();
   void close_outside_nodes();
-
-  void block_edges();
   void test_edge(GridIndex from, int direction, std::span<const std::uint32_t> bin);
 
   QueryContext& context_;

@@ -31,7 +31,7 @@ class TilePricer {
   // Empty if no road comes near. Throws Failure if the arcs would not fit in memory beside `held_bytes`.
   std::optional<TileArcs> price_arcs(std::size_t held_bytes) {
     roads_.move_to(nodes_.tile(), held_bytes);
-    return roads_.road_nodes().empty() ? std::nullopt : std::optional(arc_pricer_.price());
+    return roads_.graph().nodes.empty() ? std::nullopt : std::optional(arc_pricer_.price());
   }
 
  private:

@@ -6,6 +6,8 @@
 #include <unordered_map>
 #include <utility>
 
+#include "planner/graph/lane_graph.h"
+
 namespace overland {
 namespace {
 
@@ -80,21 +82,24 @@ void TileRoads::move_to(TileIndex tile, std::size_t held_bytes) {
   PlaneBox box = context_.grid.padded_box(tile);
   box.max = box.max + PlanePoint{nearby_m_, nearby_m_};
   roads_ = context_.roads.empty() ? std::vector<RoadSegment>() : context_.roads.near(box);
-  road_nodes_.clear();
-  sites_.clear();
-  road_edges_.clear();
+  graph_.nodes.clear();
+  graph_.sites.clear();
+  graph_.edges.clear();
+  graph_.links.clear();
   pairs_.clear();
   if (!roads_.empty()) {
     walk_roads(tile, box);
     set_ground_heights();
     find_close_pairs(box);
+    split_into_lanes(graph_, context_);
+    throw_if_stopped_or_full();
   }
 }
 
 void TileRoads::throw_if_stopped_or_full() const {
   throw_if_stopped(control_);
   throw_if_over_memory(control_,
-                       held_bytes_ + road_nodes_.size() * kRoadNodeBytes + pairs_.size() * kPairBytes);
+                       held_bytes_ + graph_.nodes.size() * kRoadNodeBytes + pairs_.size() * kPairBytes);
 }
 
 void TileRoads::walk_roads(TileIndex tile, const PlaneBox& box) {
@@ -102,7 +107,7 @@ void TileRoads::walk_roads(TileIndex tile, const PlaneBox& box) {
   std::pmr::unordered_map<std::uint64_t, std::uint32_t> site_of_key(2 * roads_.size(), &memory);
   const auto site_at = [&](const RoadSegment& road, int interval) {
     const RoadNode road_node = road.road_node(interval);
-    const auto next = static_cast<std::uint32_t>(road_nodes_.size());
+    const auto next = static_cast<std::uint32_t>(graph_.nodes.size());
     // Only an added road can meet a road between its ends.
     const bool may_be_shared =
         interval == 0 || interval == road.intervals || !context_.permissions.overlay().added_roads.empty();
@@ -110,11 +115,11 @@ void TileRoads::walk_roads(TileIndex tile, const PlaneBox& box) {
         may_be_shared ? site_of_key.try_emplace(road_node.key, next).first->second : next;
     if (site == next) {
       const GridIndex cell = context_.grid.cell(road_node.at);
-      road_nodes_.push_back(road_node);
-      sites_.push_back({.feature = road.feature,
-                        .cell = tile.local(cell),
-                        .allowed = context_.area.contains(road_node.at) &&
-                                   (corridor_ == nullptr || corridor_->contains(cell))});
+      graph_.nodes.push_back(road_node);
+      graph_.sites.push_back({.feature = road.feature,
+                              .cell = tile.local(cell),
+                              .allowed = context_.area.contains(road_node.at) &&
+                                         (corridor_ == nullptr || corridor_->contains(cell))});
     }
     return site;
   };
@@ -123,42 +128,43 @@ void TileRoads::walk_roads(TileIndex tile, const PlaneBox& box) {
   for (const RoadSegment& road : roads_) {
     const auto [first, last] = road.intervals_near(box.centre(), radius_m);
     // Most roads start where the one before ended, and need not look that up.
-    if (road_nodes_.empty() || first > 0 || road_nodes_[behind].key != road.from.key) {
+    if (graph_.nodes.empty() || first > 0 || graph_.nodes[behind].key != road.from.key) {
       behind = site_at(road, first);
     }
     for (int interval = first; interval <= last; ++interval) {
       const std::uint32_t ahead = site_at(road, interval + 1);
-      road_edges_.push_back({std::exchange(behind, ahead), ahead, &road});
+      graph_.edges.push_back({std::exchange(behind, ahead), ahead, &road, interval});
     }
     throw_if_stopped_or_full();
   }
 }
 
 void TileRoads::set_ground_heights() {
-  const std::vector<float> ground_m = context_.roads.set_ground_heights(road_nodes_);
-  for (std::size_t i = 0; i < sites_.size() && context_.permissions.may_leave_roads(); ++i) {
-    Site& site = sites_[i];
+  const std::vector<float> ground_m = context_.roads.set_ground_heights(graph_.nodes);
+  for (std::size_t i = 0; i < graph_.sites.size() && context_.permissions.may_leave_roads(); ++i) {
+    RoadGraph::Site& site = graph_.sites[i];
     site.connectable =
-        site.allowed && road_nodes_[i].on_ground && !std::isnan(ground_m[i]) && is_padded(site.cell);
+        site.allowed && graph_.nodes[i].on_ground && !std::isnan(ground_m[i]) && is_padded(site.cell);
   }
 }
 
 // A feature's road nodes go into the bins only once the next feature begins, so most road nodes find theirs
 // empty.
 void TileRoads::find_close_pairs(const PlaneBox& box) {
-  Bins bins(sites_.size(), box.min, nearby_m_);
-  for (std::uint32_t site = 0, binned = 0; site < sites_.size(); ++site) {
-    for (; sites_[binned].feature != sites_[site].feature; ++binned) {
-      if (sites_[binned].connectable) {
-        bins.add(binned, road_nodes_[binned].at);
+  Bins bins(graph_.sites.size(), box.min, nearby_m_);
+  for (std::uint32_t site = 0, binned = 0; site < graph_.sites.size(); ++site) {
+    for (; graph_.sites[binned].feature != graph_.sites[site].feature; ++binned) {
+      if (graph_.sites[binned].connectable) {
+        bins.add(binned, graph_.nodes[binned].at);
       }
     }
-    if (!sites_[site].connectable) {
+    if (!graph_.sites[site].connectable) {
       continue;
     }
-    bins.for_each_near(road_nodes_[site].at, [&](std::uint32_t other) {
-      const PlanePoint gap = road_nodes_[other].at - road_nodes_[site].at;
-      if (dot(gap, gap) < nearby_m_ * nearby_m_ && sites_[other].feature != sites_[site].feature) {
+    bins.for_each_near(graph_.nodes[site].at, [&](std::uint32_t other) {
+      const PlanePoint gap = graph_.nodes[other].at - graph_.nodes[site].at;
+      if (dot(gap, gap) < nearby_m_ * nearby_m_ &&
+          graph_.sites[other].feature != graph_.sites[site].feature) {
         pairs_.emplace_back(other, site);
       }
     });

@@ -8,6 +8,7 @@
 #include "base/control.h"
 #include "planner/costmap/query_context.h"
 #include "planner/graph/corridor.h"
+#include "planner/graph/road_graph.h"
 
 namespace overland {
 
@@ -15,21 +16,6 @@ namespace overland {
 // here depends on the tile alone.
 class TileRoads {
  public:
-  // A road node as this tile sees it.
-  struct Site {
-    const Feature* feature = nullptr;  // The first to pass here.
-    GridIndex cell;                    // In the tile.
-    bool allowed = false;              // Whether it lies in the search area and the corridor.
-    bool connectable = false;          // Whether connectors may lead to it, where no obstacle is in the way.
-  };
-
-  // An interval of a road, in the road's direction. Its ends index road_nodes() and sites().
-  struct RoadEdge {
-    std::uint32_t from;
-    std::uint32_t to;
-    const RoadSegment* road;
-  };
-
   using Pair = std::pair<std::uint32_t, std::uint32_t>;
 
   // All must outlive this. The corridor may be null.
@@ -38,9 +24,7 @@ class TileRoads {
   // All the rest is of the tile last moved to. Throws Failure if its arcs would not fit beside `held_bytes`.
   void move_to(TileIndex tile, std::size_t held_bytes);
 
-  std::span<const RoadNode> road_nodes() const { return road_nodes_; }
-  std::span<const Site> sites() const { return sites_; }
-  std::span<const RoadEdge> road_edges() const { return road_edges_; }
+  const RoadGraph& graph() const { return graph_; }
 
   // Joinable road nodes of different features that are near enough to be joined directly. Each pair comes
   // once.
@@ -58,9 +42,7 @@ class TileRoads {
   double nearby_m_;
   std::size_t held_bytes_ = 0;
   std::vector<RoadSegment> roads_;
-  std::vector<RoadNode> road_nodes_;
-  std::vector<Site> sites_;
-  std::vector<RoadEdge> road_edges_;
+  RoadGraph graph_;
   std::vector<Pair> pairs_;
 };
 

@@ -24,6 +24,7 @@ constexpr auto kNumberFields = std::to_array<NumberField>({
     {"clearance_m", &Given::clearance_m, &Mobility::clearance_m, 0, 500},
     {"cross_country_penalty", &Given::cross_country_penalty, &Mobility::cross_country_penalty, 0, 1000},
     {"tight_turn_time_s", &Given::tight_turn_time_s, &Mobility::tight_turn_time_s, 0, 3600},
+    {"verge_penalty_s", &Given::verge_penalty_s, &Mobility::verge_penalty_s, 0, 3600},
     {"width_m", &Given::width_m, &Mobility::width_m, 0, 1000},
     {"height_m", &Given::height_m, &Mobility::height_m, 0, 1000},
     {"length_m", &Given::length_m, &Mobility::length_m, 0, 1000},

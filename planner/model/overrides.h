@@ -23,6 +23,7 @@ struct MobilityOverrides {
   std::optional<double> clearance_m;
   std::optional<double> cross_country_penalty;
   std::optional<double> tight_turn_time_s;
+  std::optional<double> verge_penalty_s;
   std::optional<double> width_m;  // Also sets the clearance to half of it, unless that is given too.
   std::optional<double> height_m;
   std::optional<double> length_m;

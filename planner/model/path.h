@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <string>
 #include <vector>
 
 #include "overland/metric.h"
@@ -44,9 +45,23 @@ struct PathLeg {
   double cost = 0;
 };
 
+// A stretch along one road, or off road.
+struct PathStep {
+  std::uint32_t first_point = 0;
+  std::uint32_t last_point = 0;
+  Way way = Way::kOffRoad;
+  std::string type;  // These three are empty off road.
+  std::string name;
+  std::vector<std::string> feature_ids;
+  double length_m = 0;
+  double duration_s = 0;
+  double turn_deg = 0;  // Into it. Right is positive.
+};
+
 struct Path {
   std::vector<PathPoint> points;
   std::vector<PathLeg> legs;
+  std::vector<PathStep> steps;
   double length_m = 0;
   double duration_s = 0;
   double cost = 0;

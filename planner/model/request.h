@@ -76,6 +76,7 @@ struct PathOptions {
   std::optional<double> point_spacing_m;  // Unset: wherever the route bends or the ground does.
   bool control_points_only = false;
   double height_offset_m = 0;
+  bool centre_line = false;  // Else a vehicle keeps to its own side of a two-way road.
 };
 
 struct PlanRequest {

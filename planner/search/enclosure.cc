@@ -1,7 +1,10 @@
 #include "planner/search/enclosure.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "planner/costmap/describe.h"
 
@@ -44,7 +47,9 @@ std::string cause_of(QueryContext& context, const PlaneSegment& way, const Neigh
   if (!context.permissions.may_leave_roads()) {
     return "the ends of the roads that the entity may use";
   }
-  if (const ObstacleEdge* edge = neighbour.road == nullptr ? costmap.obstacle(way, kImpassable) : nullptr) {
+  if (const ObstacleEdge* edge = neighbour.road == nullptr
+                                     ? costmap.obstacle(way, kImpassable | kClosedRoad | kLostSpan)
+                                     : nullptr) {
     return describe_type(world, *edge->feature);
   }
   const ObstacleEdge* const outline = costmap.obstacle(way, kVoid);
@@ -59,6 +64,45 @@ std::string cause_of(QueryContext& context, const PlaneSegment& way, const Neigh
                             : describe_refusals(context.permissions.mobility(), context.slopes.limits());
 }
 
+// The roads that would lead out if they were open, and why they are not. Those that a rule closes come before
+// those of a type that the mover never takes.
+std::vector<std::string> closed_ways_out(Lattice& lattice) {
+  constexpr std::size_t kMostNamed = 3;
+  QueryContext& context = lattice.context();
+  std::set<std::pair<double, double>> on_roads;
+  std::optional<PlaneBox> box;
+  for (NodeIndex node = 0; node < lattice.node_limit(); ++node) {
+    if (lattice.label(node) != kNever) {
+      const PlanePoint at = lattice.position(node);
+      box = box ? box->with(at) : PlaneBox{at, at};
+      if (!lattice.grid_index(node)) {
+        on_roads.emplace(at.x, at.y);
+      }
+    }
+  }
+  const auto is_reached = [&](PlanePoint at) {
+    return on_roads.contains({at.x, at.y}) || lattice.label(lattice.node(context.grid.cell(at))) != kNever;
+  };
+  const bool goes_out = lattice.options().search_direction == SearchDirection::kForward;
+  std::set<std::pair<bool, std::string>> closed;
+  for (const RoadSegment& road : box ? context.roads.near(*box, true) : std::vector<RoadSegment>()) {
+    if (road.forward && road.backward) {
+      continue;
+    }
+    const bool holds_from = is_reached(road.from.at);
+    const bool forward = holds_from == goes_out;
+    if (holds_from != is_reached(road.to.at) && !(forward ? road.forward : road.backward)) {
+      closed.emplace(!context.permissions.rules().travels_on(*road.feature),
+                     describe_closed_road(context.permissions, *road.feature, forward));
+    }
+  }
+  std::vector<std::string> names;
+  for (auto next = closed.begin(); next != closed.end() && names.size() < kMostNamed; ++next) {
+    names.push_back(next->second);
+  }
+  return names;
+}
+
 }  // namespace
 
 Enclosure enclosure_of(Lattice& lattice) {
@@ -68,6 +112,9 @@ Enclosure enclosure_of(Lattice& lattice) {
   std::vector<std::pair<PlaneSegment, Neighbour>> rim;
   lattice.for_each_rim_arc([&](NodeIndex inside, const Neighbour& neighbour) {
     const PlaneSegment way{lattice.position(inside), lattice.position(neighbour.to)};
+    if (way.from == way.to) {
+      return;
+    }
     if (lattice.context().area.contains(way.to) || !lattice.context().elevation.covers(way.to)) {
       rim.emplace_back(way, neighbour);
     } else {
@@ -81,8 +128,9 @@ Enclosure enclosure_of(Lattice& lattice) {
         enclosure.may_have_a_gap || is_by_end_of_barrier(lattice.context(), rim[i].first.from);
   }
   const QueryContext& context = lattice.context();
-  enclosure.meets_slope = context.slopes.limits().any() &&
-                          counts.contains(describe_refusals(context.permissions.mobility(), context.slopes.limits()));
+  enclosure.meets_slope =
+      context.slopes.limits().any() &&
+      counts.contains(describe_refusals(context.permissions.mobility(), context.slopes.limits()));
   std::vector<std::pair<std::string, int>> causes(counts.begin(), counts.end());
   std::ranges::stable_sort(causes, std::greater(), &std::pair<std::string, int>::second);
   for (std::size_t i = 0; i < std::min(causes.size(), kMostCauses); ++i) {
@@ -90,6 +138,9 @@ Enclosure enclosure_of(Lattice& lattice) {
   }
   if (causes.empty()) {
     enclosure.causes = "the ends of the roads that the entity may use";
+  }
+  if (const std::vector<std::string> closed = closed_ways_out(lattice); !closed.empty()) {
+    enclosure.causes += fmt::format("; closed to it there: {}", fmt::join(closed, ", "));
   }
   return enclosure;
 }

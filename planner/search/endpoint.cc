@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "planner/costmap/road_edges.h"
+#include "planner/costmap/road_penalties.h"
+#include "planner/graph/lanes.h"
 #include "planner/validation/path_validator.h"
 
 namespace overland {
@@ -11,6 +13,13 @@ namespace {
 
 // Nearer a road than this, an endpoint is on it whatever else runs there.
 constexpr double kOnCentreLineM = 0.5;
+
+// An endpoint off road reaches the nearest roads in a straight line with no verge penalty, since the mover
+// has to leave the road somewhere. They are looked for in circles that double from the first radius to the
+// last.
+constexpr double kFirstRadiusM = 50;
+constexpr double kLastRadiusM = 400;
+constexpr std::size_t kMostWaysToRoads = 16;
 
 RoadNode as_road_node(const Endpoint& end) { return {.at = end.point.at, .height_m = end.point.height_m}; }
 
@@ -36,16 +45,6 @@ std::vector<RoadCandidate> candidates_at(QueryContext& context, const std::vecto
     }
   }
   return candidates;
-}
-
-void keep_passable(QueryContext& context, std::vector<AccessEdge>& access_edges) {
-  std::vector<RouteSegment> segments(access_edges.size());
-  std::ranges::transform(access_edges, segments.begin(), &AccessEdge::segment);
-  const std::vector<SegmentPrice> prices = context.segments.price(segments, context.slopes.limits());
-  for (std::size_t i = 0; i < access_edges.size(); ++i) {
-    access_edges[i].cost = prices[i].cost;
-  }
-  std::erase_if(access_edges, [](const AccessEdge& edge) { return std::isinf(edge.cost); });
 }
 
 void connect_off_road(QueryContext& context, const Endpoint& end, EndpointRole role, AccessEdge edge,
@@ -96,7 +95,30 @@ std::vector<AccessEdge> edges_to_grid(QueryContext& context, const Endpoint& end
   return corners.empty() ? wider : corners;
 }
 
-// Calls `visit(road node)` for the connectable road nodes of a road within a radius of a point.
+// Appends a copy of an access edge for each node that a mover can be at, going one way along a road.
+void add_for_lanes(QueryContext& context, const RoadSegment& road, int interval, bool forward,
+                   EndpointRole role, AccessEdge edge, std::vector<AccessEdge>& access_edges) {
+  for_each_lane(context, road, forward, [&](const Lane& lane) {
+    if (lane.approach == 0 || role == EndpointRole::kGoal) {
+      edge.road_node.key = lane.key(context, interval);
+      access_edges.push_back(edge);
+    }
+  });
+}
+
+// The same, going either way.
+void add_for_road(QueryContext& context, const RoadSegment& road, int interval, EndpointRole role,
+                  const AccessEdge& edge, std::vector<AccessEdge>& access_edges) {
+  if (!has_lanes(context, road)) {
+    access_edges.push_back(edge);
+    return;
+  }
+  for (const bool forward : {true, false}) {
+    add_for_lanes(context, road, interval, forward, role, edge, access_edges);
+  }
+}
+
+// Calls `visit(road node, its interval)` for the connectable road nodes of a road within a radius of a point.
 template <class Visit>
 void for_each_road_node_near(QueryContext& context, const RoadSegment& road, PlanePoint at, double radius_m,
                              const Visit& visit) {
@@ -107,39 +129,94 @@ void for_each_road_node_near(QueryContext& context, const RoadSegment& road, Pla
     }
     if (const RoadNode road_node = context.roads.road_node(road, interval);
         road_node.on_ground && !std::isnan(road_node.height_m)) {
-      visit(road_node);
+      visit(road_node, interval);
     }
   }
 }
 
-void edge(QueryContext& context, Endpoint& end, EndpointRole role, const std::vector<RoadSegment>& roads) {
-  for (const auto& [road, fraction] : end.candidates) {
-    for (const bool ahead : {false, true}) {
-      const RoadNode road_node =
-          context.roads.road_node(road, road.interval_at(fraction) + static_cast<int>(ahead));
-      const bool forward = ahead == (role == EndpointRole::kStart);
-      const RouteSegment segment = role == EndpointRole::kStart
-                                       ? segment_along(road, forward, as_road_node(end), road_node)
-                                       : segment_along(road, forward, road_node, as_road_node(end));
-      // An endpoint on a road node may use it whichever way the traffic runs.
-      const bool is_here = distance(road_node.at, end.point.at) < kTouchM &&
-                           !context.costmap.is_closed({road_node.at, road_node.at});
-      if (is_here || !is_barred(context, road, forward, segment)) {
-        end.access_edges.push_back({.road_node = road_node, .segment = segment});
+// What it costs to go off road from an endpoint, or to come to it that way.
+double leaving_cost(QueryContext& context, const Endpoint& end) {
+  double least = end.candidates.empty() ? 0 : SearchArea::kUnbounded;
+  for (const RoadCandidate& candidate : end.candidates) {
+    least = std::min(least, verge_cost(context, *candidate.road.feature));
+  }
+  return least;
+}
+
+// To the lanes within a radius, with no penalty. Where they are many, the nearest and an even spread of the
+// rest.
+std::vector<AccessEdge> edges_to_lanes(QueryContext& context, const Endpoint& end, EndpointRole role,
+                                       double radius_m) {
+  struct Place {
+    const RoadSegment* road;
+    int interval;
+    double distance_m;
+  };
+  const PlanePoint at = end.point.at;
+  const std::vector<RoadSegment> roads = context.roads.near(PlaneBox{at, at}.grown(radius_m));
+  std::vector<Place> places;
+  for (const RoadSegment& road : roads) {
+    if (!has_lanes(context, road) || context.permissions.rules().is_limited_access(*road.feature)) {
+      continue;
+    }
+    const auto [first, last] = road.intervals_near(at, radius_m);
+    for (int interval = first; interval <= last + (road.runs_on ? 0 : 1); ++interval) {
+      const RoadNode road_node = road.road_node(interval);
+      if (road_node.on_ground && distance(road_node.at, at) <= radius_m &&
+          context.costmap.obstacle({at, road_node.at}) == nullptr) {
+        places.push_back({&road, interval, distance(road_node.at, at)});
       }
     }
   }
-  if (end.is_open) {
-    for (const RoadSegment& road : roads) {
-      for_each_road_node_near(
-          context, road, end.point.at, context.grid.spacing_m(), [&](const RoadNode& road_node) {
-            connect_off_road(context, end, role, {.road_node = road_node}, end.access_edges);
-          });
+  std::ranges::stable_sort(places, {}, &Place::distance_m);
+  std::vector<AccessEdge> access_edges;
+  for (std::size_t i = 0; i < places.size(); i += 1 + places.size() / kMostWaysToRoads) {
+    std::vector<AccessEdge> way;
+    connect_off_road(context, end, role,
+                     {.road_node = context.roads.road_node(*places[i].road, places[i].interval)}, way);
+    if (!way.empty() && !std::isnan(way.front().road_node.height_m)) {
+      add_for_road(context, *places[i].road, places[i].interval, role, way.front(), access_edges);
     }
+  }
+  keep_passable(context, access_edges);
+  return access_edges;
+}
+
+std::vector<AccessEdge> edges_off_road(QueryContext& context, const Endpoint& end, EndpointRole role,
+                                       const std::vector<RoadSegment>& roads) {
+  std::vector<AccessEdge> access_edges;
+  for (const RoadSegment& road : roads) {
+    for_each_road_node_near(context, road, end.point.at, context.grid.spacing_m(),
+                            [&](const RoadNode& road_node, int) {
+                              connect_off_road(context, end, role, {.road_node = road_node}, access_edges);
+                            });
+  }
+  keep_passable(context, access_edges);
+  std::ranges::copy(edges_to_grid(context, end, role), std::back_inserter(access_edges));
+  const double penalty = leaving_cost(context, end);
+  for (AccessEdge& edge : access_edges) {
+    edge.penalty = penalty;
+    edge.cost += penalty;
+  }
+  if (!end.candidates.empty() || access_edges.empty() || context.roads.empty() ||
+      context.permissions.mobility().verge_penalty_s == 0) {
+    return access_edges;
+  }
+  std::vector<AccessEdge> to_lanes;
+  for (double radius_m = kFirstRadiusM; to_lanes.empty() && radius_m <= kLastRadiusM; radius_m *= 2) {
+    to_lanes = edges_to_lanes(context, end, role, radius_m);
+  }
+  std::ranges::copy(to_lanes, std::back_inserter(access_edges));
+  return access_edges;
+}
+
+void connect(QueryContext& context, Endpoint& end, EndpointRole role, const std::vector<RoadSegment>& roads) {
+  for (const RoadCandidate& candidate : end.candidates) {
+    add_edges_along(context, end, candidate, role, end.access_edges);
   }
   keep_passable(context, end.access_edges);
   if (end.is_open) {
-    std::ranges::copy(edges_to_grid(context, end, role), std::back_inserter(end.access_edges));
+    std::ranges::copy(edges_off_road(context, end, role, roads), std::back_inserter(end.access_edges));
   }
 }
 
@@ -159,14 +236,49 @@ std::vector<Endpoint> levels_at(QueryContext& context, const std::vector<RoadSeg
       level = levels.insert(level, {.point = {.at = at, .height_m = height_m, .on_ground = false}});
     }
     level->point.height_m = std::isnan(level->point.height_m) ? height_m : level->point.height_m;
-    level->point.off_centre_m =
-        std::max(level->point.off_centre_m, static_cast<float>(distance(at, foot_of(candidate))));
+
     level->candidates.push_back(candidate);
   }
   return levels;
 }
 
 }  // namespace
+
+void keep_passable(QueryContext& context, std::vector<AccessEdge>& access_edges) {
+  std::vector<RouteSegment> segments(access_edges.size());
+  std::ranges::transform(access_edges, segments.begin(), &AccessEdge::segment);
+  const std::vector<SegmentPrice> prices = context.segments.price(segments, context.slopes.limits());
+  for (std::size_t i = 0; i < access_edges.size(); ++i) {
+    access_edges[i].cost = prices[i].cost + access_edges[i].penalty;
+  }
+  std::erase_if(access_edges, [](const AccessEdge& edge) { return std::isinf(edge.cost); });
+}
+
+void add_edges_along(QueryContext& context, const Endpoint& end, const RoadCandidate& candidate,
+                     EndpointRole role, std::vector<AccessEdge>& access_edges) {
+  const RoadSegment& road = candidate.road;
+  for (const bool ahead : {false, true}) {
+    const int interval = road.interval_at(candidate.fraction) + static_cast<int>(ahead);
+    const RoadNode road_node = context.roads.road_node(road, interval);
+    const bool forward = ahead == (role == EndpointRole::kStart);
+    const AccessEdge edge{.road_node = road_node,
+                          .segment = role == EndpointRole::kStart
+                                         ? segment_along(road, forward, as_road_node(end), road_node)
+                                         : segment_along(road, forward, road_node, as_road_node(end)),
+                          .off_centre = end.point.at - foot_of(candidate)};
+    // An endpoint on a road node may use it whichever way the traffic runs.
+    if (distance(road_node.at, end.point.at) < kTouchM &&
+        !context.costmap.is_closed({road_node.at, road_node.at})) {
+      add_for_road(context, road, interval, role, edge, access_edges);
+    } else if (is_barred(context, road, forward, edge.segment)) {
+      continue;
+    } else if (has_lanes(context, road)) {
+      add_for_lanes(context, road, interval, forward, role, edge, access_edges);
+    } else {
+      access_edges.push_back(edge);
+    }
+  }
+}
 
 Endpoint endpoint_at(QueryContext& context, PlanePoint at, std::optional<double> height_m,
                      EndpointRole role) {
@@ -178,14 +290,14 @@ Endpoint endpoint_at(QueryContext& context, PlanePoint at, std::optional<double>
       return std::isnan(end.point.height_m) ? SearchArea::kUnbounded
                                             : std::abs(end.point.height_m - *height_m);
     });
-    edge(context, nearest, role, roads);
+    connect(context, nearest, role, roads);
     if (!nearest.access_edges.empty()) {
       return std::move(nearest);
     }
   }
   for (Endpoint& level : levels) {
     if (level.point.on_ground || level.candidates.front().road.feature->level == Level::kBridge) {
-      edge(context, level, role, roads);
+      connect(context, level, role, roads);
     }
     if (!level.access_edges.empty()) {
       return std::move(level);
@@ -215,9 +327,9 @@ std::vector<AccessEdge> edges_within(QueryContext& context, PlanePoint centre, d
     }
   }
   for (const RoadSegment& road : context.roads.near(PlaneBox{centre, centre}.grown(radius_m))) {
-    for_each_road_node_near(context, road, centre, radius_m, [&](const RoadNode& road_node) {
+    for_each_road_node_near(context, road, centre, radius_m, [&](const RoadNode& road_node, int interval) {
       if (!context.costmap.is_closed({road_node.at, road_node.at})) {
-        access_edges.push_back({.road_node = road_node});
+        add_for_road(context, road, interval, EndpointRole::kGoal, {.road_node = road_node}, access_edges);
       }
     });
   }
@@ -246,7 +358,10 @@ std::optional<PricedRoute> direct_route(QueryContext& context, const Endpoint& s
   }
   if (start.is_open && goal.is_open && distance(way.from, way.to) < context.grid.spacing_m() &&
       context.costmap.obstacle(way) == nullptr) {
-    ways.push_back({.segment = {way.from, way.to}});
+    ways.push_back({.segment = {way.from, way.to},
+                    .penalty = start.candidates.empty() || goal.candidates.empty()
+                                   ? 0
+                                   : leaving_cost(context, start) + leaving_cost(context, goal)});
   }
   keep_passable(context, ways);
   if (ways.empty()) {
@@ -256,6 +371,14 @@ std::optional<PricedRoute> direct_route(QueryContext& context, const Endpoint& s
   PricedRoute direct{{start.point, goal.point}, best.cost};
   direct.route.front().road = best.segment.road;
   direct.route.front().grade = best.segment.grade;
+  direct.route.front().penalty = static_cast<float>(best.penalty);
+  for (const auto& [point, end] :
+       {std::pair(&direct.route.front(), &start), std::pair(&direct.route.back(), &goal)}) {
+    for (const RoadCandidate& candidate : end->candidates) {
+      point->off_centre =
+          candidate.road.feature == best.segment.road ? point->at - foot_of(candidate) : point->off_centre;
+    }
+  }
   return direct;
 }
 

@@ -18,6 +18,8 @@ struct AccessEdge {
   RoadNode road_node;                  // Where the node is, in either case.
   RouteSegment segment;                // In the direction of travel.
   double cost = 0;
+  double penalty = 0;     // The part of the cost that is for leaving or joining a road.
+  PlanePoint off_centre;  // Along a road: from its centre line to the endpoint.
 
   NodeIndex node(Lattice& lattice) const {
     return grid_node ? lattice.node(*grid_node) : lattice.node(road_node);
@@ -44,6 +46,13 @@ struct Endpoint {
 // The endpoint at exactly this point. Of stacked levels it takes the one nearest `height_m`; with no height,
 // the ground, or else a bridge over ground that is blocked.
 Endpoint endpoint_at(QueryContext& context, PlanePoint at, std::optional<double> height_m, EndpointRole role);
+
+// Appends the ways between an endpoint and the nodes on either side of a place on a road, unpriced.
+void add_edges_along(QueryContext& context, const Endpoint& end, const RoadCandidate& candidate,
+                     EndpointRole role, std::vector<AccessEdge>& access_edges);
+
+// Prices access edges, and drops those that a limit or the metric refuses.
+void keep_passable(QueryContext& context, std::vector<AccessEdge>& access_edges);
 
 // The nodes just inside a circle, as a goal: a route from outside that reaches the circle passes one of them.
 std::vector<AccessEdge> edges_within(QueryContext& context, PlanePoint centre, double radius_m);

@@ -115,18 +115,20 @@ void Lattice::give_up_old_edges() {
   }
 }
 
-void Lattice::price(std::uint32_t page) {
+void Lattice::price(std::uint32_t page, bool with_edges) {
   const TileIndex tile = contents_[page].index;
   graph_.move_to(tile);
   Padded<Cost> estimates;
   estimate_nodes(heuristic_, context_.grid, tile, graph_.heights_m(), estimates);
-  ReducedEdges& edges = edge_store_.take();
-  reduce_edges(graph_.price_edges(), graph_.runs(), estimates, edges);
   if (!contents_[page].built) {
     build(page, estimates);
   }
-  pages_[page].edges = &edges;
-  priced_.push_back(page);
+  if (with_edges) {
+    ReducedEdges& edges = edge_store_.take();
+    reduce_edges(graph_.price_edges(), graph_.runs(), estimates, edges);
+    pages_[page].edges = &edges;
+    priced_.push_back(page);
+  }
 }
 
 // Links a page to its neighbours and takes in its arcs, when the graph has just moved to its tile.
@@ -194,11 +196,13 @@ void Lattice::prepare(NodeIndex node) {
     if (entry->tile == nullptr) {
       const std::uint32_t owner = page_of(TileIndex::of(context_.grid.cell(entry->road_node.at)));
       if (!contents_[owner].built) {
-        price(owner);
+        // Who pays to leave a road passes through most tiles without doing so.
+        price(owner,
+              context_.permissions.may_leave_roads() && context_.permissions.mobility().verge_penalty_s == 0);
       }
     }
   } else if (pages_[page_number(node)].edges == nullptr) {
-    price(page_number(node));
+    price(page_number(node), true);
   }
 }
 

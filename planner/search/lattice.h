@@ -140,7 +140,7 @@ class Lattice {
   const TileLabels* inherited(TileIndex tile) const;
   const RoadNodeEntry* road_node_entry(NodeIndex node) const;
   bool is_built(NodeIndex node) const;
-  void price(std::uint32_t page);
+  void price(std::uint32_t page, bool with_edges);
   void give_up_old_edges();
   void build(std::uint32_t page, const Padded<Cost>& estimates);
   void prepare(NodeIndex node);

@@ -2,8 +2,23 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 namespace overland {
+
+void step_back(Route& route, Lattice& lattice, NodeIndex node, const Neighbour& neighbour) {
+  const RoadNode next = lattice.road_node(neighbour.to);
+  if (next.at == route.back().at && !lattice.grid_index(node) && !lattice.grid_index(neighbour.to)) {
+    // A link. The heuristic is the same at both its ends, so its reduced cost is its cost.
+    route.back().penalty += static_cast<float>(lattice.options().scale.to_metric(neighbour.cost));
+    return;
+  }
+  route.push_back(waypoint_at(next));
+  Waypoint& leaving =
+      route[route.size() - (lattice.options().search_direction == SearchDirection::kBackward ? 2 : 1)];
+  leaving.road = neighbour.road;
+  leaving.grade = neighbour.grade;
+}
 
 Route trace(States& states, NodeIndex state, NodeIndex node, std::span<const Endpoint> seeds) {
   Lattice& lattice = states.lattice();
@@ -11,11 +26,7 @@ Route trace(States& states, NodeIndex state, NodeIndex node, std::span<const End
   Route route{waypoint_at(lattice.road_node(node))};
   while (const auto step = states.step_into(state)) {
     state = step->state;
-    node = step->neighbour.to;
-    route.push_back(waypoint_at(lattice.road_node(node)));
-    Waypoint& leaving = route[route.size() - (backward ? 2 : 1)];
-    leaving.road = step->neighbour.road;
-    leaving.grade = step->neighbour.grade;
+    step_back(route, lattice, std::exchange(node, step->neighbour.to), step->neighbour);
   }
   if (!backward) {
     std::ranges::reverse(route);
@@ -39,11 +50,13 @@ Route trace(States& states, NodeIndex state, NodeIndex node, std::span<const End
 }
 
 void attach(Route& route, const AccessEdge& edge, const Endpoint& end, EndpointRole role) {
+  const bool is_start = role == EndpointRole::kStart;
+  (is_start ? route.front() : route.back()).penalty += static_cast<float>(edge.penalty);
   if (edge.segment.from == edge.segment.to) {
     return;
   }
-  route.insert(role == EndpointRole::kStart ? route.begin() : route.end(), end.point);
-  Waypoint& leaving = role == EndpointRole::kStart ? route.front() : route[route.size() - 2];
+  route.insert(is_start ? route.begin() : route.end(), end.point)->off_centre = edge.off_centre;
+  Waypoint& leaving = is_start ? route.front() : route[route.size() - 2];
   leaving.road = edge.segment.road;
   leaving.grade = edge.segment.grade;
 }

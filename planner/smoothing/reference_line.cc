@@ -53,10 +53,18 @@ Waypoint ReferenceLine::point_at(double along_m) const {
           .road = from.road};
 }
 
+// Of the segment's road, if it is on one.
+PlaneSegment ReferenceLine::centre_of(std::size_t segment) const {
+  const Waypoint& from = route_[segment];
+  const Waypoint& to = route_[segment + 1];
+  return from.road == nullptr ? PlaneSegment{from.at, to.at}
+                              : PlaneSegment{from.at - from.off_centre, to.at - to.off_centre};
+}
+
 ReferenceLine::Foot ReferenceLine::nearest(PlanePoint point, bool roads_only) const {
   Foot best;
   for (std::size_t segment = first_segment_; segment <= last_segment_; ++segment) {
-    const PlaneSegment straight{route_[segment].at, route_[segment + 1].at};
+    const PlaneSegment straight = centre_of(segment);
     const double fraction = nearest_fraction(straight, point);
     const PlanePoint gap = point - lerp(straight.from, straight.to, fraction);
     if (dot(gap, gap) < best.squared_gap && (!roads_only || route_[segment].road != nullptr)) {
@@ -74,11 +82,7 @@ bool ReferenceLine::follows_road(const PlaneSegment& piece, const Foot& foot, Ha
       (segment.road->oneway != Oneway::kNo && dot(piece.to - piece.from, heading(foot.segment)) < 0)) {
     return false;
   }
-  const auto is_near = [&](const Foot& near) {
-    const double stray_m =
-        stray_m_ - std::max(route_[near.segment].off_centre_m, route_[near.segment + 1].off_centre_m);
-    return near.squared_gap <= stray_m * stray_m;
-  };
+  const auto is_near = [&](const Foot& near) { return near.squared_gap <= stray_m_ * stray_m_; };
   if (!is_near(foot) || !is_near(nearest(piece.from, true)) || !is_near(nearest(piece.to, true)) ||
       context_.costmap.is_closed(piece)) {
     return false;
@@ -86,7 +90,7 @@ bool ReferenceLine::follows_road(const PlaneSegment& piece, const Foot& foot, Ha
   // What the road itself runs through, as a passage through a building, is no obstacle to it.
   const auto is_new_obstacle = [&](const ObstacleEdge& obstacle_edge) {
     const auto meets_road = [&](std::size_t i) {
-      const PlaneSegment road{route_[i].at, route_[i + 1].at};
+      const PlaneSegment road = centre_of(i);
       return route_[i].road != nullptr &&
              context_.costmap.any_obstacle_edge(road, [&](const ObstacleEdge& other) {
                return other.feature == obstacle_edge.feature && other.stops(road, kSolid, 0);
@@ -105,6 +109,18 @@ bool ReferenceLine::follows_road(const PlaneSegment& piece, const Foot& foot, Ha
   return is_span(segment.road) || !context_.costmap.any_obstacle_edge(piece, is_new_obstacle);
 }
 
+// A mover that pays to leave a road does not do so to make a turn, except where the route leaves it anyway.
+bool ReferenceLine::must_keep_to_road(const Foot& foot) const {
+  const Mobility& mobility = context_.permissions.mobility();
+  if (mobility.verge_penalty_s == 0) {
+    return false;
+  }
+  const std::size_t first = segment_at(foot.along_m - 2 * mobility.turning_radius_m);
+  const std::size_t last = segment_at(foot.along_m + 2 * mobility.turning_radius_m);
+  return std::all_of(&route_[first], &route_[last + 1],
+                     [](const Waypoint& segment) { return segment.road != nullptr; });
+}
+
 // The point that begins the piece, with the way that the piece is driven.
 std::optional<Waypoint> ReferenceLine::lay_piece(const PlaneSegment& piece) {
   const PlanePoint middle = lerp(piece.from, piece.to, 0.5);
@@ -120,7 +136,7 @@ std::optional<Waypoint> ReferenceLine::lay_piece(const PlaneSegment& piece) {
   if (follows_road(piece, foot, kSolid)) {
     return along_road(foot);
   }
-  if (is_span(route_[foot.segment].road)) {
+  if (is_span(route_[foot.segment].road) || must_keep_to_road(foot)) {
     return std::nullopt;
   }
   if (context_.permissions.may_leave_roads() && context_.costmap.obstacle(piece) == nullptr &&

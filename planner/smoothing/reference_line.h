@@ -47,6 +47,8 @@ class ReferenceLine {
   };
 
   Foot nearest(PlanePoint point, bool roads_only) const;
+  PlaneSegment centre_of(std::size_t segment) const;
+  bool must_keep_to_road(const Foot& foot) const;
   std::optional<Waypoint> lay_piece(const PlaneSegment& piece);
   bool follows_road(const PlaneSegment& piece, const Foot& foot, Hazards avoided);
   bool is_continuous(const Waypoint& before, const Waypoint& after) const;

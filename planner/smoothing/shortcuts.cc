@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "planner/costmap/road_penalties.h"
 #include "planner/validation/path_validator.h"
 
 namespace overland {
@@ -12,6 +13,7 @@ namespace {
 struct Shortcut {
   std::size_t from;
   std::size_t to;
+  double penalty;  // For leaving a road and joining it again.
 };
 
 // Those not already tried, by rising `to`.
@@ -24,12 +26,17 @@ std::vector<Shortcut> list_shortcuts(const Polyline& corners, int reach, QueryCo
     bool on_roads = true;
     double cost = 0;
     for (std::size_t from = to; from-- > 0 && to - from <= static_cast<std::size_t>(reach);) {
+      const Feature* const road = corners[from].road;
+      if (road != nullptr && context.permissions.rules().is_limited_access(*road)) {
+        break;
+      }
       is_fresh = is_fresh || corners[from].fresh;
-      on_roads = on_roads && corners[from].road != nullptr;
+      on_roads = on_roads && road != nullptr;
       cost += corners[from].cost;
+      const double penalty = on_roads ? 2 * verge_cost(context, *road) : 0;
       if (to - from > 1 && is_fresh && corners[from].on_ground && corners[to].on_ground &&
-          (!on_roads || cost > least_cost_per_m * distance(corners[from].at, corners[to].at))) {
-        shortcuts.push_back({from, to});
+          (!on_roads || cost > penalty + least_cost_per_m * distance(corners[from].at, corners[to].at))) {
+        shortcuts.push_back({from, to, penalty});
       }
     }
   }
@@ -91,7 +98,8 @@ bool skip_corners(Polyline& corners, int reach, double corner_cost, QueryContext
     const Corner& before = corners[to - 1];
     best[to] = {total_by(to - 1, to, before.cost, before.road == nullptr), to - 1, before.cost};
     for (; next < shortcuts.size() && shortcuts[next].to == to; ++next) {
-      const double total = total_by(shortcuts[next].from, to, prices[next].cost, true);
+      const double total =
+          total_by(shortcuts[next].from, to, prices[next].cost + shortcuts[next].penalty, true);
       if (total < best[to].total && is_passable(context, {segments[next].from, segments[next].to})) {
         best[to] = {total, shortcuts[next].from, prices[next].cost};
       }

@@ -70,7 +70,8 @@ std::vector<Station> stations_of(const Route& route, std::span<const SegmentPric
         .tight_turn = point.tight_turn,
         .control_point = point.control_point || i == 0 || i + 1 == route.size() || way != stations[i - 1].way,
         .way = way,
-        .unmapped = is_off_road(way) && context.costmap.is_unmapped(lerp(from.at, to.at, 0.5))};
+        .unmapped = is_off_road(way) && context.costmap.is_unmapped(lerp(from.at, to.at, 0.5)),
+        .road = from.road};
     if (i < prices.size()) {
       stations[i].grade =
           from.road != nullptr ? from.grade : (to.height_m - from.height_m) / distance(from.at, to.at);

@@ -42,6 +42,7 @@ void add_stations(FinishedLegs& result, std::vector<Station> stations, const Rou
   for (Station& station : stations) {
     station.escaping = section.escaping;
   }
+  stations.front().cost += section.penalties;
   if (!result.legs.empty()) {
     Station& joint = result.legs.back().back();
     joint.tight_turn = stations.front().tight_turn |= joint.tight_turn;

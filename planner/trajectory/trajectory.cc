@@ -7,6 +7,7 @@
 #include "planner/trajectory/course.h"
 #include "planner/trajectory/pose.h"
 #include "planner/trajectory/samples.h"
+#include "planner/trajectory/steps.h"
 #include "planner/trajectory/timetable.h"
 #include "terrain/geo/frame.h"
 
@@ -114,6 +115,7 @@ Path make_trajectory(std::span<const std::vector<Station>> legs, const World& wo
   const std::vector<Sample> samples = choose_samples(course, timetable, world, options);
   Path path{.points = points_at(samples, course, timetable, options.height_offset_m, start_heading_deg)};
   add_legs(course, samples, path);
+  path.steps = steps_of(course, timetable, samples, world, mobility);
   add_totals(course, path);
   return path;
 }

@@ -25,9 +25,10 @@ struct Station {
   Way way = Way::kOffRoad;
   bool escaping = false;
   bool unmapped = false;
-  double grade = 0;   // As the metric saw it: smoothed on a road.
-  double cost = 0;    // By the metric, turns included.
-  double time_s = 0;  // By the metric: at a steady speed, without bends or tight turns.
+  const Feature* road = nullptr;  // Null off road.
+  double grade = 0;               // As the metric saw it: smoothed on a road.
+  double cost = 0;                // By the metric, turns included.
+  double time_s = 0;              // By the metric: at a steady speed, without bends or tight turns.
 };
 
 // Times and orients a route. Each leg has at least one station, and begins where the one before ended.

@@ -66,6 +66,10 @@ std::string PathValidator::why(Hazards hazards, const Feature* feature) const {
   if (hazards == kVoid) {
     return "leaves the elevation data";
   }
+  if (hazards == kClosedRoad || hazards == kLostSpan) {
+    const bool forward = !context_.permissions.rules().follows(*feature, true);
+    return "runs off road along " + describe_closed_road(context_.permissions, *feature, forward);
+  }
   return (feature != nullptr ? "meets " : "enters ") +
          describe_obstacle(context_.permissions.world(), hazards, feature);
 }
@@ -96,6 +100,34 @@ std::optional<Violation> PathValidator::obstacle_on(const PlaneSegment& move, Ha
   return Violation{.fraction = blocked, .why = why(met->hazards, met->feature)};
 }
 
+// Each leg of a zigzag crosses a closed road, as it may, and yet together they travel along it.
+std::vector<Violation> PathValidator::zigzags_along_closed_roads(std::span<const PathSegment> run) const {
+  constexpr double kLongestLegM = 15;
+  constexpr double kFurthestM = 20;
+  std::vector<Violation> violations;
+  const Feature* road = nullptr;
+  PlanePoint since;
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    const PlaneSegment& move = run[i].segment;
+    const ObstacleEdge* touched = nullptr;
+    if (distance(move.from, move.to) < kLongestLegM) {
+      context_.costmap.any_obstacle_edge(move, [&](const ObstacleEdge& edge) {
+        touched = edge.hazards == kClosedRoad && within(edge.segment, move, edge.radius_m) ? &edge : touched;
+        return touched != nullptr && touched->feature == road;
+      });
+    }
+    if (touched == nullptr || touched->feature != road) {
+      road = touched != nullptr ? touched->feature : nullptr;
+      since = move.to;
+    } else if (const double margin = strictness_ == Strictness::kPlanning ? 1 : 3;
+               distance(since, move.from) > margin * kFurthestM + 4 * touched->radius_m) {
+      violations.push_back({i, 0, why(kClosedRoad, road)});
+      since = move.to;
+    }
+  }
+  return violations;
+}
+
 std::vector<Violation> PathValidator::obstacles(std::span<const PathSegment> path) const {
   std::vector<Violation> violations;
   bool was_blocked = false;
@@ -113,7 +145,11 @@ std::vector<Violation> PathValidator::obstacles(std::span<const PathSegment> pat
     }
     was_blocked = found.has_value();
   }
-  return violations;
+  if (!violations.empty()) {
+    return violations;
+  }
+  return find_off_road(path,
+                       [&](std::span<const PathSegment> run) { return zigzags_along_closed_roads(run); });
 }
 
 std::vector<Violation> PathValidator::slopes(std::span<const PathSegment> path) const {

@@ -34,6 +34,7 @@ class PathValidator {
 
  private:
   std::optional<Violation> obstacle_on(const PlaneSegment& move, Hazards avoided) const;
+  std::vector<Violation> zigzags_along_closed_roads(std::span<const PathSegment> run) const;
   std::string why(Hazards hazards, const Feature* feature) const;
   const ObstacleEdge* edge_met(const PlaneSegment& move, Hazards avoided) const;
 

@@ -9,8 +9,8 @@
 
 namespace overland {
 
-// The first place where a path says that it is on a road, and no road that is open to the mover leads that
-// way. Throws Interrupted.
+// The first place where a path says that it is on a road, and takes one that is closed to the mover or is not
+// there, or makes a banned turn. Throws Interrupted.
 std::optional<Violation> first_road_violation(std::span<const PathSegment> path, QueryContext& context,
                                               const Control& control);
 

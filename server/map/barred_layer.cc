@@ -24,7 +24,7 @@ constexpr std::array<PlanePoint, 5> kTurns{
 // A sample stands for its whole square, so that a fence or a stream shows at any scale.
 bool is_clear(QueryContext& context, PlanePoint point, double half_m) {
   const auto crosses_nothing = [&](PlanePoint half) {
-    return context.costmap.obstacle({point - half, point + half}) == nullptr;
+    return context.costmap.obstacle({point - half, point + half}, kOffRoadHazards & ~kClosedRoad) == nullptr;
   };
   return context.costmap.is_open(point) && crosses_nothing({half_m, 0}) && crosses_nothing({0, half_m});
 }

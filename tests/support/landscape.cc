@@ -72,6 +72,24 @@ Landscape& Landscape::raster(const std::string& name, const Surface& values) {
   return *this;
 }
 
+Landscape& Landscape::node(PlanePoint place, const Tags& tags) {
+  (osm_ ? *osm_ : osm_.emplace()).nodes.emplace_back(place, tags);
+  loaded_.reset();
+  return *this;
+}
+
+Landscape& Landscape::restriction(const Restriction& turn) {
+  (osm_ ? *osm_ : osm_.emplace()).restrictions.push_back(turn);
+  loaded_.reset();
+  return *this;
+}
+
+Landscape& Landscape::bounds(const PlaneBox& mapped) {
+  (osm_ ? *osm_ : osm_.emplace()).bounds = mapped;
+  loaded_.reset();
+  return *this;
+}
+
 const Landscape::Loaded& Landscape::loaded() const {
   if (!loaded_) {
     auto fresh = std::make_shared<Loaded>();
@@ -79,7 +97,9 @@ const Landscape::Loaded& Landscape::loaded() const {
     sources.elevation.push_back(
         {.path = fresh->folder.path() / "dem.tif", .vertical_datum = VerticalDatum::kEllipsoid});
     heights_.write_geotiff(sources.elevation.back().path);
-    if (!shapes_.empty()) {
+    if (osm_) {
+      sources.features.push_back({.path = fresh->folder.write("map.osm", osm_text(ground_, shapes_, *osm_))});
+    } else if (!shapes_.empty()) {
       sources.features.push_back(write_features(ground_, shapes_, fresh->folder));
     }
     for (const auto& [name, grid] : rasters_) {

@@ -9,6 +9,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,7 @@
 #include "terrain/import/load.h"
 #include "terrain/world.h"
 #include "tests/support/grid.h"
+#include "tests/support/osm_file.h"
 #include "tests/support/scratch.h"
 #include "tests/support/shapes.h"
 
@@ -33,6 +35,11 @@ class Landscape {
   Landscape& line(const std::string& type, const Line& points, const Tags& tags = {});
   Landscape& area(const std::string& type, const Line& ring, const Tags& tags = {});
   Landscape& raster(const std::string& name, const Surface& values);
+
+  // With any of these the features are written as OpenStreetMap, and the shapes are ways 1, 2 and so on.
+  Landscape& node(PlanePoint place, const Tags& tags);
+  Landscape& restriction(const Restriction& turn);
+  Landscape& bounds(const PlaneBox& mapped);
 
   // Written and loaded on first use, and again after a change. These throw if that fails.
   const WorldSources& sources() const;
@@ -70,6 +77,7 @@ class Landscape {
   Ground ground_;
   Grid heights_;
   std::vector<Shape> shapes_;
+  std::optional<OsmExtras> osm_;
   std::map<std::string, Grid> rasters_;
   mutable std::shared_ptr<Loaded> loaded_;
 };

@@ -115,9 +115,10 @@ TEST(RoadHeuristic, KnowsWhatAnOverlayClosesOrMakesDear) {
 TEST(RoadHeuristic, StillPrunesWhenTheGoalIsAWideCircleRoundAClosedZone) {
   Landscape land({.width_m = 6000, .length_m = 4000});
   land.line("road.primary", {{-2800, 0}, {-1000, 1700}, {2000, 0}});
-  PlanRequest request =
-      with(land.request({-2800, 0}, {2000, 0}, "truck"), {.zones = {land.circle_zone({2000, 0}, 300)}});
+  PlanRequest request = with(land.request({-2800, 0}, {2000, 0}, "truck", {.verge_penalty_s = 0}),
+                             {.zones = {land.circle_zone({2000, 0}, 300)}});
   request.goal_radius_m = 500;
+  request.search.segment_node_spacing_m = 200;  // Both searches must expand every node along the road.
   const Statistics by_roads = land.plan(request).statistics;
   request.search.road_heuristic = false;
   const Statistics by_line = land.plan(request).statistics;

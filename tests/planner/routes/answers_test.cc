@@ -37,6 +37,35 @@ TEST(Answers, ATruckIsNeverTiltedOnAWallThatOnlyFineElevationShows) {
   }
 }
 
+TEST(Answers, AClosedGateStopsTheRoadThroughIt) {
+  Landscape land;
+  land.node({}, {{"barrier", "gate"}})
+      .line("barrier.wall", {{-1100, 0}, {0, 0}, {1100, 0}})
+      .line("road.service", {{0, -300}, {0, 0}, {0, 300}});
+  for (const char* profile : {"foot", "tracked"}) {
+    const PlanRequest request = land.request({20, -250}, {0, 250}, profile);
+    EXPECT_THAT(land.plan(request), PassesThrough({}));
+    EXPECT_THAT(land.plan(with(request, {.closed_feature_ids = {"node/1"}})),
+                HasOutcome(Outcome::kUnreachable));
+  }
+}
+
+// The river ends where the extract does, and the way round its end is far shorter than the way by the bridge.
+TEST(Answers, UnmappedGroundIsUsedOnlyWhereItMustBeAndIsReported) {
+  Landscape land;
+  land.bounds({{-900, -900}, {900, 300}})
+      .line("river.river", {{0, -900}, {0, 310}})
+      .line("road.track", {{-40, -700}, {40, -700}}, {{"bridge", "yes"}});
+  const PlanRequest across = land.request({-200, 250}, {200, 250}, "offroad");
+  const Route by_bridge = land.plan(across);
+  EXPECT_THAT(by_bridge, PassesThrough({0, -700}));
+  EXPECT_EQ(by_bridge.path.unmapped_m, 0);
+  EXPECT_NEAR(land.plan({-200, 0}, {-200, 500}, "offroad").path.unmapped_m, 200, 3);
+  const Route round_the_end = land.plan(with(across, {.closed_feature_ids = {"way/2"}}));
+  EXPECT_THAT(round_the_end, IsFound());
+  EXPECT_GT(round_the_end.path.unmapped_m, 10);
+}
+
 TEST(Answers, AZoneIsLeftPastEveryHoleInIt) {
   const Landscape land;
   std::vector<Line> rings{rectangle({-500, -500}, {500, 500})};

@@ -28,7 +28,9 @@ TEST(MoveTypes, EachKeepsToItsGroundAndAllCrossByTheBridge) {
   EXPECT_GT(both.length_m(Way::kRoad), 400);
   EXPECT_GT(both.length_m(Way::kOffRoad), 190);
 
-  const Route by_road = map.plan(moving(map.request("truck"), MoveType::kRoadsOnly));
+  PlanRequest on_roads = moving(map.request("truck"), MoveType::kRoadsOnly);
+  on_roads.path.centre_line = true;
+  const Route by_road = map.plan(on_roads);
   EXPECT_THAT(by_road, HasLength(1200, 15));
   EXPECT_NEAR(by_road.start_offset_m, 100, 0.5);
 

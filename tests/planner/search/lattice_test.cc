@@ -37,8 +37,9 @@ struct Laid {
           lattice.neighbours_of(neighbour.to, back);
           EXPECT_NE(std::ranges::find(back, node, &Neighbour::to), back.end())
               << "from " << lattice.position(node).x << ", " << lattice.position(node).y;
-          between_road_nodes +=
-              neighbour.road == nullptr && !lattice.grid_index(node) && !lattice.grid_index(neighbour.to);
+          between_road_nodes += neighbour.road == nullptr &&
+                                lattice.position(node) != lattice.position(neighbour.to) &&
+                                !lattice.grid_index(node) && !lattice.grid_index(neighbour.to);
         }
         if (length(lattice.position(neighbour.to)) < within_m && seen.insert(neighbour.to).second) {
           waiting.push_back(neighbour.to);
@@ -66,7 +67,7 @@ TEST(Lattice, RoadsOnEitherSideOfATilesEdgeLinkBothWays) {
 TEST(Lattice, ALongHopAlongARoadDoesNotLeaveACorridor) {
   Landscape land;
   land.line("road", {{0, 0}, {900, 0}});
-  Laid laid(land, "offroad", 10);
+  Laid laid(land, "foot", 10);
   const auto context = laid.context.at({.node_spacing_m = 10, .road_node_spacing_m = 300});
   const Corridor corridor(context->grid, {{.at = {0, -100}}, {.at = {0, 100}}}, 60);
   const auto leaves = [&](const Corridor* within) {
@@ -98,7 +99,9 @@ TEST(Lattice, AHopOffARoadCostsWhatTheSameLegDoesInEitherSense) {
       for (int interval = 0; interval < road.intervals; ++interval) {
         const RoadNode road_node = laid.context.roads.road_node(road, interval);
         lattice.arcs_from(lattice.node(road_node), neighbours);
-        std::erase_if(neighbours, [](const Neighbour& neighbour) { return neighbour.road != nullptr; });
+        std::erase_if(neighbours, [&](const Neighbour& neighbour) {
+          return neighbour.road != nullptr || lattice.position(neighbour.to) == road_node.at;
+        });
         for (const Neighbour& neighbour : neighbours) {
           const PlanePoint other = lattice.position(neighbour.to);
           const std::array segment{search_direction == SearchDirection::kForward
@@ -132,7 +135,8 @@ TEST(Lattice, EveryArcHasATwinOnRandomWorlds) {
   for (std::uint32_t seed = 1; seed <= 4; ++seed) {
     SCOPED_TRACE(seed);
     const Landscape land = random_landscape(seed);
-    between_road_nodes += Laid(land, "foot", 9.0 + 3 * seed).expect_every_arc_to_have_a_twin(750);
+    between_road_nodes +=
+        Laid(land, seed % 2 == 0 ? "foot" : "truck", 9.0 + 3 * seed).expect_every_arc_to_have_a_twin(750);
   }
   EXPECT_GT(between_road_nodes, 0);
 }

@@ -46,7 +46,7 @@ TEST(Work, OfADriveAlongRoads) {
   land.line("road.primary", {{-6000, -2900}, {-3000, 500}, {1000, 0}, {5900, 2500}});
   land.line("road.track", {{-3000, 500}, {-2000, 5000}}).line("road.tertiary", {{1000, 0}, {3000, -5000}});
   expect_work(land.plan({-6000, -3000}, {6000, 2500}, "offroad"), Outcome::kFound,
-              {.expanded = 4'800, .priced = 178'000});
+              {.expanded = 800, .priced = 22'000});
 }
 
 TEST(Work, OfAShortWalk) {

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <algorithm>
+
+#include "planner/model/mobility.h"
+#include "terrain/features/feature.h"
+
+namespace overland {
+
+// How far to its own side of a road's centre line a mover keeps: to the middle of its half, and far enough
+// for two like it to pass. Zero for a walker, and on a one-way road or a single track.
+inline double lane_offset_m(const Feature& road, const Mobility& mobility) {
+  constexpr double kNarrowestForTwoM = 4;
+  constexpr double kPassingGapM = 0.3;
+  constexpr double kFurthestM = 2.2;  // Less than kOnRoadM, so that a plan from a lane starts on the road.
+  const double carriageway_m = road.road().carriageway_m;
+  if (mobility.pedestrian || road.kind != Kind::kRoad || road.oneway != Oneway::kNo || road.is_ferry() ||
+      carriageway_m < kNarrowestForTwoM) {
+    return 0;
+  }
+  return std::min(kFurthestM, std::max(carriageway_m / 4, (mobility.width_m + kPassingGapM) / 2));
+}
+
+}  // namespace overland
