@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from sections import fleet, grid_maps, machine, mountains, osm, parts, roads, scale
+from sections import fleet, grid_maps, machine, mountains, osm, parts, roads, scale, streets
 from sections.bench import ROOT, Bench
 
 PAGE = ROOT / "docs" / "performance.md"
@@ -20,6 +20,7 @@ USUAL = {
     "finishing": mountains.finishing_share,
     "finer": mountains.against_finer_grid,
     "bound": roads.road_bound,
+    "streets": streets.against_valhalla,
     "fast": roads.fast_against_exact,
     "scale": scale.near_against_far,
     "movingai": grid_maps.published_lengths,

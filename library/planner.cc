@@ -40,8 +40,7 @@ Planner Planner::sample() { return Planner(std::make_shared<const Parts>(WorldsO
 
 Route Planner::plan(const Request& request, std::stop_token stop) const {
   return Route(std::make_shared<const Route::Parts>(translating_failures([&] {
-    return parts_->engine.plan(parts_->served, request.parts_->resolve(*parts_->served),
-                               {.stop = stop});
+    return parts_->engine.plan(parts_->served, request.parts_->resolve(*parts_->served), {.stop = stop});
   })));
 }
 

@@ -7,10 +7,10 @@
 
 #include "base/control.h"
 #include "base/error.h"
+#include "planner/metrics/registry.h"
 #include "planner/model/path.h"
 #include "planner/model/request.h"
 #include "terrain/world.h"
-#include "planner/metrics/registry.h"
 
 namespace overland {
 

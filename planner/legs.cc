@@ -17,12 +17,17 @@ constexpr double kGridExcess = 1.09;
 // segment is not counted, so that even the shortest horizon takes a step along the lattice. Nor is it cut at
 // a junction, where the next plan could make any turn.
 bool cut_at_horizon(Route& route, double horizon_m) {
-  double covered_m = 0;
-  for (std::size_t i = 2; i + 1 < route.size(); ++i) {
-    covered_m += distance(route[i - 1].at, route[i].at) / (route[i - 1].road != nullptr ? 1 : kGridExcess);
+  constexpr std::size_t kNodesToAChord = 6;  // Off road, chords stand in for the smoothing that is to come.
+  double before_chord_m = 0;
+  for (std::size_t i = 2, chord = 1; i + 1 < route.size(); ++i) {
+    const double covered_m = before_chord_m + distance(route[chord].at, route[i].at);
     if (covered_m >= horizon_m && route[i].on_ground && route[i].penalty == 0) {
       route.resize(i + 1);
       return true;
+    }
+    if (route[i].road != nullptr || route[i - 1].road != nullptr || i == chord + kNodesToAChord) {
+      before_chord_m = covered_m;
+      chord = i;
     }
   }
   return false;

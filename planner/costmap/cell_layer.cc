@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 #include <cmath>
+#include <map>
 
 namespace overland {
 namespace {
@@ -33,7 +33,8 @@ std::array<float, kPaddedNodes> values_at_nodes(ElevationSampler& elevation, std
 
 }  // namespace
 
-CellLayer::CellLayer(const Permissions& permissions, ElevationSampler& elevation) : rules_(permissions.rules()), land_cover_(permissions.world().land_cover()), elevation_(elevation) {
+CellLayer::CellLayer(const Permissions& permissions, ElevationSampler& elevation)
+    : rules_(permissions.rules()), land_cover_(permissions.world().land_cover()), elevation_(elevation) {
   const Rules& rules = rules_;
   if (land_cover_ != nullptr) {
     close_land_cover();
@@ -87,7 +88,8 @@ void CellLayer::add_to(CostmapTile& map_tile, const Grid& grid, const PlaneBox& 
     map_tile.surface_at.resize(kPaddedNodes);
     for (int node = 0; node < kPaddedNodes; ++node) {
       const bool repeats = node > 0 && values[node] == values[node - 1];
-      map_tile.surface_at[node] = repeats ? map_tile.surface_at[node - 1] : map_tile.index_of(surface_of(values[node]));
+      map_tile.surface_at[node] =
+          repeats ? map_tile.surface_at[node - 1] : map_tile.index_of(surface_of(values[node]));
     }
   }
   for (const auto& [raster, obstacle_of] : closing_) {

@@ -9,8 +9,8 @@
 
 namespace overland {
 
-// The costmap's layer of rasters: land cover, and those that a profile closes in part. A closed cell is an obstacle with the cell's own outline, however far apart
-// the grid's nodes are.
+// The costmap's layer of rasters: land cover, and those that a profile closes in part. A closed cell is an
+// obstacle with the cell's own outline, however far apart the grid's nodes are.
 class CellLayer {
  public:
   // The references must outlive this.

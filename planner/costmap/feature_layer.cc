@@ -16,7 +16,8 @@ void add_map_edges(CostmapTile& map_tile, const PlaneBox& box) {
       if (!PlaneBox::around(edge.from, edge.to).overlaps(box) || edge.from == edge.to) {
         continue;
       }
-      const PlanePoint at = lerp(edge.from, edge.to, std::clamp(nearest_fraction(edge, box.centre()), 0.01, 0.99));
+      const PlanePoint at =
+          lerp(edge.from, edge.to, std::clamp(nearest_fraction(edge, box.centre()), 0.01, 0.99));
       const PlanePoint aside = kProbeM * to_the_right(unit(edge.to - edge.from));
       if (!map_tile.is_unmapped(at + aside) || !map_tile.is_unmapped(at - aside)) {
         map_tile.obstacle_edges.push_back({.segment = edge, .hazards = kMapEdge, .penalty_s = kLastResortS});

@@ -16,7 +16,7 @@ constexpr double kUTurnCosine = -0.866;
 // A search for the least time heeds no preference, but a kerb or a gate still takes about this long.
 constexpr double kMostRealDelayS = 15;
 
-constexpr double kLeastAccessPenaltyS = 60;
+constexpr double kLeastAccessPenaltyS = 120;
 
 // Who is on a private road has paid for leaving the public ones already.
 constexpr double kPrivateVergeShare = 0.25;
@@ -35,21 +35,27 @@ double cost_of_preference(QueryContext& context, double seconds) {
 
 }  // namespace
 
-double verge_cost(QueryContext& context, const Feature& road) {
+double joining_cost(QueryContext& context, const Feature& road) {
+  const Permissions& permissions = context.permissions;
+  const bool is_fenced = road.kind == Kind::kRoad && permissions.rules().is_limited_access(road);
+  return is_fenced && permissions.move_type() != MoveType::kCrossCountry
+             ? context.segments.cost_of_penalty(kLastResortS)
+             : 0;
+}
+
+double leaving_cost(QueryContext& context, const Feature& road) {
   const Permissions& permissions = context.permissions;
   if (road.kind != Kind::kRoad || permissions.move_type() == MoveType::kCrossCountry) {
     return 0;
   }
-  if (permissions.rules().is_limited_access(road)) {
-    return context.segments.cost_of_penalty(kLastResortS);
-  }
   const double share = permissions.rules().is_destination_only(road) ? kPrivateVergeShare : 1;
-  return cost_of_preference(context, share * permissions.mobility().verge_penalty_s);
+  return joining_cost(context, road) +
+         cost_of_preference(context, share * permissions.mobility().verge_penalty_s);
 }
 
 double access_cost(QueryContext& context, const Feature& from, const Feature& to) {
   const Rules& rules = context.permissions.rules();
-  if (&from == &to || rules.is_destination_only(from) == rules.is_destination_only(to)) {
+  if (&from == &to || rules.is_destination_only(from) || !rules.is_destination_only(to)) {
     return 0;
   }
   return cost_of_preference(context,

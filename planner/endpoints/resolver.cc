@@ -139,7 +139,8 @@ bool EndpointResolver::move_out_of_component(std::span<const AccessEdge> other_e
            component.has_reached(other_end);
   };
   const auto snaps = [&](PlanePoint from) {
-    auto moved = nearest_endpoint(context_, from, role_, options_.snap_radius_m, budget_.control(), leads_out);
+    auto moved =
+        nearest_endpoint(context_, from, role_, options_.snap_radius_m, budget_.control(), leads_out);
     if (moved) {
       endpoint_ = std::move(*moved);
       snapped_from_ = from;
@@ -152,8 +153,9 @@ bool EndpointResolver::move_out_of_component(std::span<const AccessEdge> other_e
   }
   snapped_from_.reset();
   if (!options_.node_spacing_m && context_.permissions.may_leave_roads()) {
-    const bool is_small = kFinest.finer_by * kFinest.finer_by * static_cast<double>(reachability_->expanded()) <
-                          kMostFinestNodes;
+    const bool is_small =
+        kFinest.finer_by * kFinest.finer_by * static_cast<double>(reachability_->expanded()) <
+        kMostFinestNodes;
     const Enclosure enclosure = reachability_->enclosure();
     const auto serves = [&](const OtherLattice& lattice) { return lead_out(lattice, leads_out); };
     // A ledge with no way off is as blocked as the slope round it, where an endpoint would have been snapped.

@@ -124,9 +124,9 @@ FieldSearch& CostField::field_search(std::size_t level) {
   }
   searches_.resize(std::max(searches_.size(), level + 1));
   if (!searches_[level]) {
-    const GraphOptions options{
-        .scale = CostScale(context_->segments.typical_step().cost, kHalvingsInLevel * static_cast<int>(level)),
-        .search_direction = definition_.search_direction};
+    const GraphOptions options{.scale = CostScale(context_->segments.typical_step().cost,
+                                                  kHalvingsInLevel * static_cast<int>(level)),
+                               .search_direction = definition_.search_direction};
     searches_[level] = std::make_unique<FieldSearch>(*context_, options, sources_, base_cost_,
                                                      level == 0 ? inherit() : std::nullopt);
   }

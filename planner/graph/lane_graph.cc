@@ -128,11 +128,13 @@ class LaneSplitter {
                  : graph_.links.emplace_back(RoadGraph::Link{lane_node, verge, kRefused, kRefused});
     };
     for (const Arm& arm : arms) {
-      const auto cost = static_cast<float>(verge_cost(context_, *arm.road->feature));
-      for_each_lane(context_, *arm.road, !arm.leaves_forward,
-                    [&](const Lane& arrival) { link_to(node(arm, arrival)).cost_there = cost; });
+      const Feature& road = *arm.road->feature;
+      for_each_lane(context_, *arm.road, !arm.leaves_forward, [&](const Lane& arrival) {
+        link_to(node(arm, arrival)).cost_there = static_cast<float>(leaving_cost(context_, road));
+      });
       if (arm.leaves_forward ? arm.road->forward : arm.road->backward) {
-        link_to(node(arm, {arm.road, arm.leaves_forward})).cost_back = cost;
+        link_to(node(arm, {arm.road, arm.leaves_forward})).cost_back =
+            static_cast<float>(joining_cost(context_, road));
       }
     }
   }

@@ -46,7 +46,7 @@ struct Mobility {
   double clearance_m = 0;            // Kept from obstacles off road.
   double cross_country_penalty = 0;  // 0.1 adds 10% to the cost of travel off preferred types.
   double tight_turn_time_s = 0;      // What a multi-point turn takes.
-  double verge_penalty_s = 0;        // Added to the cost, not the time, of leaving a road and of joining one.
+  double verge_penalty_s = 0;        // Added to the cost, not the time, of leaving a road to join one again.
 
   double width_m = 0;  // A narrower road is closed.
   double height_m = 0;

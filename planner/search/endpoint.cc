@@ -14,7 +14,7 @@ namespace {
 // Nearer a road than this, an endpoint is on it whatever else runs there.
 constexpr double kOnCentreLineM = 0.5;
 
-// An endpoint off road reaches the nearest roads in a straight line with no verge penalty, since the mover
+// A goal off road is reached from the nearest roads in a straight line with no verge penalty, since the mover
 // has to leave the road somewhere. They are looked for in circles that double from the first radius to the
 // last.
 constexpr double kFirstRadiusM = 50;
@@ -135,18 +135,19 @@ void for_each_road_node_near(QueryContext& context, const RoadSegment& road, Pla
 }
 
 // What it costs to go off road from an endpoint, or to come to it that way.
-double leaving_cost(QueryContext& context, const Endpoint& end) {
+double verge_cost(QueryContext& context, const Endpoint& end, EndpointRole role) {
+  const auto cost = role == EndpointRole::kStart ? leaving_cost : joining_cost;
   double least = end.candidates.empty() ? 0 : SearchArea::kUnbounded;
   for (const RoadCandidate& candidate : end.candidates) {
-    least = std::min(least, verge_cost(context, *candidate.road.feature));
+    least = std::min(least, cost(context, *candidate.road.feature));
   }
   return least;
 }
 
-// To the lanes within a radius, with no penalty. Where they are many, the nearest and an even spread of the
-// rest.
-std::vector<AccessEdge> edges_to_lanes(QueryContext& context, const Endpoint& end, EndpointRole role,
-                                       double radius_m) {
+// To a goal from the lanes within a radius, with no penalty. Where they are many, the nearest and an even
+// spread of the rest.
+std::vector<AccessEdge> edges_from_lanes(QueryContext& context, const Endpoint& end, double radius_m) {
+  constexpr EndpointRole kRole = EndpointRole::kGoal;
   struct Place {
     const RoadSegment* road;
     int interval;
@@ -172,10 +173,10 @@ std::vector<AccessEdge> edges_to_lanes(QueryContext& context, const Endpoint& en
   std::vector<AccessEdge> access_edges;
   for (std::size_t i = 0; i < places.size(); i += 1 + places.size() / kMostWaysToRoads) {
     std::vector<AccessEdge> way;
-    connect_off_road(context, end, role,
+    connect_off_road(context, end, kRole,
                      {.road_node = context.roads.road_node(*places[i].road, places[i].interval)}, way);
     if (!way.empty() && !std::isnan(way.front().road_node.height_m)) {
-      add_for_road(context, *places[i].road, places[i].interval, role, way.front(), access_edges);
+      add_for_road(context, *places[i].road, places[i].interval, kRole, way.front(), access_edges);
     }
   }
   keep_passable(context, access_edges);
@@ -193,20 +194,20 @@ std::vector<AccessEdge> edges_off_road(QueryContext& context, const Endpoint& en
   }
   keep_passable(context, access_edges);
   std::ranges::copy(edges_to_grid(context, end, role), std::back_inserter(access_edges));
-  const double penalty = leaving_cost(context, end);
+  const double penalty = verge_cost(context, end, role);
   for (AccessEdge& edge : access_edges) {
     edge.penalty = penalty;
     edge.cost += penalty;
   }
-  if (!end.candidates.empty() || access_edges.empty() || context.roads.empty() ||
-      context.permissions.mobility().verge_penalty_s == 0) {
+  if (role == EndpointRole::kStart || !end.candidates.empty() || access_edges.empty() ||
+      context.roads.empty() || context.permissions.mobility().verge_penalty_s == 0) {
     return access_edges;
   }
-  std::vector<AccessEdge> to_lanes;
-  for (double radius_m = kFirstRadiusM; to_lanes.empty() && radius_m <= kLastRadiusM; radius_m *= 2) {
-    to_lanes = edges_to_lanes(context, end, role, radius_m);
+  std::vector<AccessEdge> from_lanes;
+  for (double radius_m = kFirstRadiusM; from_lanes.empty() && radius_m <= kLastRadiusM; radius_m *= 2) {
+    from_lanes = edges_from_lanes(context, end, radius_m);
   }
-  std::ranges::copy(to_lanes, std::back_inserter(access_edges));
+  std::ranges::copy(from_lanes, std::back_inserter(access_edges));
   return access_edges;
 }
 
@@ -361,7 +362,8 @@ std::optional<PricedRoute> direct_route(QueryContext& context, const Endpoint& s
     ways.push_back({.segment = {way.from, way.to},
                     .penalty = start.candidates.empty() || goal.candidates.empty()
                                    ? 0
-                                   : leaving_cost(context, start) + leaving_cost(context, goal)});
+                                   : verge_cost(context, start, EndpointRole::kStart) +
+                                         verge_cost(context, goal, EndpointRole::kGoal)});
   }
   keep_passable(context, ways);
   if (ways.empty()) {

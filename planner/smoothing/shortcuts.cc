@@ -33,7 +33,7 @@ std::vector<Shortcut> list_shortcuts(const Polyline& corners, int reach, QueryCo
       is_fresh = is_fresh || corners[from].fresh;
       on_roads = on_roads && road != nullptr;
       cost += corners[from].cost;
-      const double penalty = on_roads ? 2 * verge_cost(context, *road) : 0;
+      const double penalty = on_roads ? leaving_cost(context, *road) : 0;
       if (to - from > 1 && is_fresh && corners[from].on_ground && corners[to].on_ground &&
           (!on_roads || cost > penalty + least_cost_per_m * distance(corners[from].at, corners[to].at))) {
         shortcuts.push_back({from, to, penalty});

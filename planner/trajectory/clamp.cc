@@ -109,7 +109,8 @@ class Clamper {
     }
   }
 
-  // A segment has one way and one speed, so it ends at a shore, at the edge of the map, and where land cover changes the going.
+  // A segment has one way and one speed, so it ends at a shore, at the edge of the map, and where land cover
+  // changes the going.
   std::vector<double> changes_of_going(const PlaneSegment& segment, double segment_m) {
     std::vector<double> fractions;
     context_.costmap.any_obstacle_edge(segment, [&](const ObstacleEdge& obstacle_edge) {
