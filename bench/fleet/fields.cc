@@ -28,17 +28,17 @@ struct Grown {
   double cpu_ms = 0;
 };
 
-// An end with no links is never reached, so looking for it grows the whole field.
+// An endpoint with no access edges is never reached, so looking for it grows the whole field.
 Grown grow(const FieldWorld& world, const FieldDefinition& definition,
            const std::shared_ptr<CostField>& like) {
   const Stopwatch watch;
   const Control control;
-  SearchBudget effort(control, kDefaultMaxExpansions);
+  SearchBudget budget(control, kDefaultMaxExpansions);
   auto field = std::make_shared<CostField>(world, definition, like);
   if (const auto refusal = field->locate_goals(control)) {
     throw std::runtime_error(refusal->detail);
   }
-  field->descend({End{}}, effort);
+  field->extract_path({Endpoint{}}, budget);
   return {std::move(field), watch.cpu_ms()};
 }
 

@@ -126,7 +126,7 @@ void time_overheads(const World& world, const MetricRegistry& metrics) {
   for (int i = 0; i < kBatch; ++i) {
     legs[0].push_back({.surface = frame.to_surface({30.0 * i, 20 * std::sin(i / 9.0)}),
                        .height_m = std::sin(i),
-                       .grade_stretch_m = 60,
+                       .slope_window_m = 60,
                        .time_s = 8 + std::sin(i)});
   }
   const double trajectory_s =

@@ -9,9 +9,9 @@
 
 #include "base/vectorised.h"
 #include "bench/stopwatch.h"
+#include "engine/wire/codec.h"
+#include "engine/wire/read_request.h"
 #include "planner/plan.h"
-#include "server/wire/codec.h"
-#include "server/wire/read_request.h"
 
 namespace overland::bench {
 namespace {
