@@ -45,6 +45,12 @@ std::size_t open_behind(Gap& gap, const ReferenceLine& reference, std::size_t co
       gap.from_headings = {unit(ahead.at - from.at)};
       return kept;
     }
+    if (from.tight_turn && kept > 1) {
+      gap.from = from;
+      gap.from_headings =
+          headings_at_end(std::nullopt, reference.heading(reference.segment_at(from.along_m)));
+      return kept - 1;
+    }
     back_m -= segment_m;
     ahead = from;
   }

@@ -172,9 +172,9 @@ class TurnFitter {
     if (kept == 0) {
       laid->front().height_m = gap.from.height_m;
       laid->front().on_ground = gap.from.on_ground;
-      laid->front().tight_turn = gap.from.tight_turn;
       laid->front().along_m = 0;
     }
+    laid->front().tight_turn = gap.from.tight_turn;
     const float curvature = laid->back().curvature;
     laid->back() = gap.to;
     laid->back().curvature = curvature;

@@ -92,6 +92,14 @@ TEST(Lanes, ATruckTakesASmallRoundaboutOrAHairpinOnTheRoad) {
   EXPECT_EQ(hairpin.tight_turns(), 0);
 }
 
+TEST(Lanes, AHairpinThatIsTooTightTakesOneManoeuvre) {
+  Landscape land;
+  land.line("road.tertiary", {{-200, -6}, {0, -4}, {3, -3}, {4, 0}, {3, 3}, {0, 4}, {-200, 6}});
+  const Route route = land.plan({-190, -5.9}, {-190, 5.9}, "truck", {.verge_penalty_s = 3600});
+  EXPECT_EQ(route.length_m(Way::kOffRoad), 0);
+  EXPECT_EQ(route.tight_turns(), 1);
+}
+
 TEST(Steps, NameEachRoadAndTheTurnIntoItAndAddUp) {
   Landscape land;
   land.node({}, {})
