@@ -67,7 +67,7 @@ Lease MemoryBudget::lease_reply(std::size_t expected_bytes) const {
   return Lease(expected_bytes <= kSmallBytes ? small_replies_ : large_replies_);
 }
 
-void MemoryBudget::grow_reply(Lease& lease, std::size_t expected_bytes, std::size_t more_bytes) {
+void MemoryBudget::grow_reply(Lease& lease, std::size_t expected_bytes, std::size_t more_bytes) const {
   const std::size_t small_share = shares_.replies_bytes / kSmallReplyShare;
   const std::size_t share = expected_bytes <= kSmallBytes ? small_share : shares_.replies_bytes - small_share;
   if (const std::size_t total = lease.grow(more_bytes); total > share && total > lease.bytes()) {

@@ -56,7 +56,7 @@ class MemoryBudget {
   // that large unread ones do not shut them out.
   Lease lease_reply(std::size_t expected_bytes) const;
   // A reply may pass its share only while it is alone there.
-  void grow_reply(Lease& lease, std::size_t expected_bytes, std::size_t more_bytes);
+  void grow_reply(Lease& lease, std::size_t expected_bytes, std::size_t more_bytes) const;
   // Counts a reply that is already made.
   Payload hold_reply(std::string bytes);
 
