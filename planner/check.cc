@@ -10,10 +10,10 @@
 namespace overland {
 namespace {
 
-// A path is looked at in runs no longer than this, each in a plane of its own.
+// A path is checked in runs no longer than this, each in a plane of its own.
 constexpr double kLongestRunM = 20'000;
 
-// A later pass of the path must be this much nearer the entity to count as nearer.
+// Where the path passes the entity again, it must come this much nearer to count as the entity's place.
 constexpr double kNearerM = 0.1;
 
 constexpr Resolution kResolution{.node_spacing_m = 15, .road_node_spacing_m = 1000};
@@ -102,7 +102,7 @@ class Checker {
             .stray_m = stray_m_};
   }
 
-  // A way out may cross the zones that it began in, and no others.
+  // An escape may cross the closed zones that it began in, and no others.
   Permissions permissions_for(std::size_t point) const {
     if (!points_[point].escaping) {
       return permissions_;

@@ -59,8 +59,8 @@ LegQuery query_for(const PlanRequest& request, std::size_t leg, const Place& fro
   return query;
 }
 
-// A context can take megabytes, and a route can have a thousand legs. Only the last two are kept for
-// finishing.
+// A context can take megabytes, and a route can have a thousand legs, so only the last two contexts are kept
+// for finishing the route.
 void add_section(std::vector<RouteSection>& sections, RouteSection section) {
   sections.push_back(std::move(section));
   if (sections.size() > 2) {

@@ -10,7 +10,7 @@
 namespace overland {
 
 struct SearchedLeg {
-  std::shared_ptr<QueryContext> context;  // In whose plane the result lies.
+  std::shared_ptr<QueryContext> context;  // The result lies in this context's plane.
   LegResult result;
 };
 

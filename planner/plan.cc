@@ -13,9 +13,9 @@ constexpr int kMostReplans = 12;
 
 // Search, smooth, fit to the turning radius, clamp to the ground, validate, and time.
 //
-// The search reads the ground at its own steps, and rough ground can hide a slope between them. The validator
-// reads the finished route closely. Wherever it objects, the plan keeps out and is made again, and then reads
-// the ground round about as closely.
+// The search reads the ground only at its own steps, and rough ground can hide a slope between them. The
+// validator reads the finished route closely. Wherever it objects, the plan is made again and keeps out of
+// that spot. Later tries also validate each edge near it.
 PlanResult plan(const PlanRequest& request, Permissions permissions, const Router& router,
                 SearchBudget& budget) {
   for (int replans = 0;; ++replans, ++budget.statistics().retries) {

@@ -32,7 +32,7 @@ const CostmapTile& Costmap::find(TileIndex tile) {
     }
     cell_layer_.add_to(map_tile, grid_, box, is_coarse_);
     zone_layer_.add_to(map_tile, box);
-    // Nodes much closer than cells see all that the validator would.
+    // Where nodes are much closer than elevation cells, the search already sees all that the validator would.
     map_tile.is_rough = map_tile.is_rough && 3 * grid_.spacing_m() > map_tile.cell.short_m;
     add_voids(map_tile, box);
     map_tile.index(grid_, clearance_m_);

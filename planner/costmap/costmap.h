@@ -66,8 +66,8 @@ class Costmap {
                            : grid_.any_tile(segment, [&](TileIndex tile) { return any_in(tile_at(tile)); });
   }
 
-  // An obstacle edge that a segment comes too near, or null. A segment wholly inside an area meets none: see
-  // area_at.
+  // An obstacle edge that a segment comes too near, or null. A segment wholly inside an area meets no edge,
+  // so ask area_at about that.
   const ObstacleEdge* obstacle(const PlaneSegment& segment, Hazards avoided = kOffRoadHazards);
 
   // An impassable area or closed zone that holds a point, or null.

@@ -42,7 +42,7 @@ void paint_surfaces(CostmapTile& map_tile, const Grid& grid) {
       std::fill(map_tile.surface_at.begin() + first, map_tile.surface_at.begin() + last, index);
     });
   }
-  // The dearest zone goes first, so that each node takes one new surface at most.
+  // The costliest zone goes first, so that each node takes one new surface at most.
   std::ranges::sort(map_tile.costly_zones, {}, [](const Cover& zone) { return -zone.surface.cost_factor; });
   for (const Cover& zone : map_tile.costly_zones) {
     zone.shape->paint(grid, map_tile.tile, [&](int first, int last) {

@@ -15,8 +15,8 @@ namespace overland {
 
 // What an obstacle edge bounds, as bits.
 using Hazards = std::uint16_t;
-constexpr Hazards kImpassable =
-    1;  // A feature or a raster's cell that blocks. The clearance applies to these alone.
+// A feature or a raster's cell that blocks. The clearance applies to these alone.
+constexpr Hazards kImpassable = 1;
 constexpr Hazards kSolid = 2;  // A building or barrier: not even a road's corner is cut through it.
 constexpr Hazards kVoid = 4;
 constexpr Hazards kClosed = 8;        // A closed zone or gate, which stops travel on roads too.
@@ -40,12 +40,13 @@ struct ObstacleEdge {
   const Feature* feature = nullptr;  // Null for a void or a zone.
   float penalty_s = 0;               // For crossing it off road, where that is allowed only as a last resort.
 
-  // The one obstacle test.
+  // Whether this edge blocks a move. Every stage of a plan uses this one test.
   bool stops(const PlaneSegment& move, Hazards avoided, double clearance_m) const {
     return (hazards & avoided) != 0 && (hazards != kClosedRoad || runs_beside(move)) &&
            within(segment, move, reach_m(clearance_m));
   }
-  // Within 30 degrees, which leaves at least two of a grid's four axes to cross by.
+  // Whether a move is within 30 degrees of parallel to this edge. That leaves at least two of a grid's four
+  // axes to cross it by.
   bool runs_beside(const PlaneSegment& move) const {
     const PlanePoint a = segment.to - segment.from;
     const PlanePoint b = move.to - move.from;
@@ -69,7 +70,7 @@ struct Surface {
     return {.going = rules.across(area), .type = area.type, .way = is_water ? Way::kWater : Way::kOffRoad};
   }
 
-  // Of a step that spends half its length on each.
+  // The surface of a step that spends half its length on each of two.
   static Surface between(const Surface& from, const Surface& to) {
     return {.going = {.speed_limit_mps = 2 / (1 / from.going.speed_limit_mps + 1 / to.going.speed_limit_mps),
                       .time_factor = (from.going.time_factor + to.going.time_factor) / 2},
@@ -121,8 +122,8 @@ struct CostmapTile {
     return std::span(binned).subspan(begin, bin_ends[index] - begin);
   }
 
-  // The greatest penalty of the obstacle edges in a bin that a move off road crosses. kRefused if one stops
-  // it.
+  // The greatest penalty of the obstacle edges in a bin that a move off road crosses, or kRefused if one of
+  // them blocks the move.
   float penalty_s(const PlaneSegment& move, std::span<const std::uint32_t> in_bin, double clearance_m) const {
     float greatest_s = 0;
     for (const std::uint32_t i : in_bin) {
@@ -149,7 +150,8 @@ struct CostmapTile {
     if (surface_at.empty()) {
       return surfaces.front();
     }
-    // Counted from the padding nothing is below zero, and whole halves give the nearest node.
+    // Rounds to the nearest node. Counting half spacings from the padding keeps the number positive, so that
+    // the cast rounds down.
     const auto nearest = [](double place) {
       return std::min(kTileSide, (static_cast<int>(2 * place + 2) + 1) / 2 - 1);
     };
@@ -157,10 +159,10 @@ struct CostmapTile {
     return surface_of(padded_index(nearest(place.x), nearest(place.y)));
   }
 
-  // Takes in the edges of an obstacle that reach into a box, and its area.
+  // Adds the edges of an obstacle that reach into a box, and its area.
   void add(const Obstacle& obstacle, const PlaneBox& box);
 
-  // Into `surfaces`, which gains the surface if it lacks it.
+  // The surface's index in `surfaces`, to which it is added if it is new.
   std::uint16_t index_of(const Surface& surface);
 
   // Makes the bins, and paints the lists over whatever `inside` and `surface_at` hold already.

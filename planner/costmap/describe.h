@@ -16,7 +16,7 @@ std::string describe_type(const World& world, const Feature& feature);
 // With its name or id: `water "Long Lake"`, "barrier.fence (id way/12)".
 std::string describe(const World& world, const Feature& feature);
 
-// The feature, if there is one; else "a closed zone" or the like.
+// Names the feature, if there is one; else gives "a closed zone" or the like.
 std::string describe_obstacle(const World& world, Hazards hazards, const Feature* feature);
 
 // A road that the mover may not take one way, with its id and the rule: `road.service (way/7: bollard)`.

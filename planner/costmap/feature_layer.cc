@@ -71,7 +71,7 @@ void FeatureLayer::add_piece(const Piece& piece, CostmapTile& map_tile, const Pl
   }
 }
 
-// A gate's line leads through its gap. Closed, the gate lies across that line's middle, from post to post.
+// A gate's line leads through its gap. A closed gate lies across the middle of that line.
 ObstacleEdge FeatureLayer::closed_gate(const Piece& piece, const Feature& gate) const {
   const PlanePoint first = frame_.to_plane(piece.vertices.front());
   const PlanePoint last = frame_.to_plane(piece.vertices.back());

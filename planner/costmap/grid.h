@@ -42,10 +42,10 @@ struct TileIndex {
   friend bool operator==(const TileIndex&, const TileIndex&) = default;
 };
 
-// Of a node or cell counted from a tile's first.
+// The padded index of a node or cell that is counted from a tile's first node.
 inline bool is_in_tile(GridIndex local) { return static_cast<unsigned>(local.x | local.y) < kTileSide; }
 
-// Square nodes in a frame's plane, one of them on its origin.
+// A square grid of nodes in a frame's plane, with one node on the origin.
 class Grid {
  public:
   // The spacing is rounded to a float so that its multiples are exact, and a node has one position
@@ -92,7 +92,7 @@ class Grid {
   }
 
  private:
-  // A short plan heads up the y axis from the origin, and from here it stays inside one tile.
+  // The node on the plane's origin. A plan heads up the y axis, so from here a short one stays in one tile.
   static constexpr GridIndex kOrigin{16, 5};
 
   double spacing_m_;

@@ -24,8 +24,8 @@ struct KeepOut {
   Geocentric centre;
   double radius_m = 0;
   bool closes_roads = false;
-  bool marks_rough_ground =
-      false;  // Then every move round about is held to the path validator as it is priced.
+  // If set, the path validator also tests every move near the circle as it is priced.
+  bool marks_rough_ground = false;
 };
 
 // Where a mover may go in a world: its profile's rules, its move type and its side's overlay. It belongs to
@@ -47,11 +47,11 @@ class Permissions {
   bool may_leave_roads() const { return move_type() != MoveType::kRoadsOnly; }
   bool is_closed(FeatureIndex feature) const { return std::ranges::binary_search(shared_->closed, feature); }
 
-  // For each of the overlay's added roads. They last as long as any copy of this, so routes may point to
-  // them.
+  // One feature for each road that the overlay adds. They last as long as any copy of this object, so routes
+  // may point to them.
   std::span<const Feature> added_roads() const { return shared_->added_roads; }
 
-  // Whether one of the overlay's zones holds, as all do unless the mover is leaving it.
+  // Whether one of the overlay's zones applies. All do, except those that the mover is escaping from.
   bool heeds(const Zone& zone) const { return std::ranges::find(lifted_, &zone) == lifted_.end(); }
   std::span<const KeepOut> keep_outs() const { return keep_outs_; }
 

@@ -20,7 +20,7 @@ struct QuerySettings {
   SearchArea area;
 };
 
-// The parts that answer questions under some settings, each with one job. They fill lazily and can grow
+// The parts that say what one mover may cross in one plane, and at what price. They fill lazily and can grow
 // large, so a context serves one thread at a time. No answer depends on what was asked before.
 class QueryContext : public QuerySettings {
  public:

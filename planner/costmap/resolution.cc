@@ -9,8 +9,8 @@ namespace {
 // A journey gets about this many nodes end to end, within the spacings below.
 constexpr double kNodesAlong = 150;
 
-// Finer than the first buys little where the elevation is no finer, and makes a long detour dear. Coarser
-// than the second misses the gaps between buildings, so only a very long journey goes past it.
+// A spacing under kFineM gains little unless the elevation is finer too, and makes a long detour slow to
+// find. One over kCoarseM misses the gaps between buildings, so only a very long journey gets one.
 constexpr double kFineM = 10;
 constexpr double kCoarseM = 30;
 constexpr double kMostNodesAlong = 3000;

@@ -5,7 +5,7 @@
 
 namespace overland {
 
-// How finely the ground is looked at.
+// How finely the ground is sampled.
 struct Resolution {
   double node_spacing_m = 10;
   double road_node_spacing_m = 10;

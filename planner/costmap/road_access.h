@@ -31,7 +31,7 @@ enum class ClosedBy : std::uint8_t {
 
 AccessMode access_mode_of(const Mobility& mobility);
 
-// The first that applies, in the direction of the line's vertices or against it.
+// The first reason that applies, in the direction of the line's vertices or against it.
 ClosedBy closed_by(const Feature& line, bool forward, const Mobility& mobility);
 
 // A few words for a message, such as "height limit 2.2 m".

@@ -4,7 +4,7 @@
 
 namespace overland {
 
-// The move along a road from one height to another, as a segment; off road if the road is a gate's.
+// The move along a road from one height to another, as a segment. The way through a gate counts as off road.
 RouteSegment segment_along(const RoadSegment& road, bool forward, const RoadNode& from, const RoadNode& to);
 
 // Whether anything but its price keeps the entity from such a segment.

@@ -7,7 +7,7 @@ namespace {
 
 constexpr double kLeastHalfWidthM = 1.6;
 
-// How near a line's middle a mover has a wheel on it.
+// The distance from a centre line within which a mover has a wheel on the road or railway.
 double reach_m(const Feature& line, const Mobility& mobility) {
   return std::min(std::max(line.road().carriageway_m / 2.0, kLeastHalfWidthM) + mobility.width_m / 2,
                   kLostSpanMarginM);
@@ -15,7 +15,8 @@ double reach_m(const Feature& line, const Mobility& mobility) {
 
 }  // namespace
 
-// With no place yet. It has no hazards if the feature is nothing to travel off road.
+// The obstacle edge for a road or railway, with its segment still unset. It has no hazards if the feature
+// does not hinder travel off road.
 ObstacleEdge RoadLayer::edge_for(FeatureIndex index) const {
   const Feature& line = permissions_.world().features().all()[index];
   if ((line.kind != Kind::kRoad && line.kind != Kind::kRailway) || line.level == Level::kTunnel ||
@@ -34,8 +35,8 @@ ObstacleEdge RoadLayer::edge_for(FeatureIndex index) const {
           .penalty_s = is_fenced ? kLastResortS : 0};
 }
 
-// Whether the overlay has laid a road beside a lost bridge. The ground there must then stay open, to reach
-// it.
+// Whether the overlay has laid a road beside a lost bridge. If so, the ground there must stay open, so that
+// the new road can be reached.
 bool RoadLayer::is_replaced(const PlaneSegment& span) const {
   return std::ranges::any_of(permissions_.overlay().added_roads, [&](const AddedRoad& road) {
     return within(span, {frame_.to_plane(road.points.front()), frame_.to_plane(road.points.back())},

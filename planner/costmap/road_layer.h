@@ -7,11 +7,12 @@
 
 namespace overland {
 
-// How far to each side of a lost bridge the ground is closed: its embankments, its piers and its rubble.
+// How far to each side of a lost bridge (one that an overlay closes) the ground is closed too, for its
+// embankments, its piers and its rubble.
 constexpr double kLostSpanMarginM = 16;
 
-// The costmap's layer of what roads and railways are to travel off road: surfaces not to be travelled along,
-// lost bridges, and lines that are crossed only as a last resort.
+// The costmap's layer of roads and railways as they hinder travel off road: surfaces not to be travelled
+// along, lost bridges, and lines that are crossed only as a last resort.
 class RoadLayer {
  public:
   // The references must outlive this.

@@ -13,12 +13,12 @@ constexpr double kUTurnS = 20;
 // A turn sharper than the angle with this cosine, 150 degrees, is a U-turn.
 constexpr double kUTurnCosine = -0.866;
 
-// A search for the least time heeds no preference, but a kerb or a gate still takes about this long.
+// A search for the least time ignores preferences, but a kerb or a gate still takes about this long.
 constexpr double kMostRealDelayS = 15;
 
 constexpr double kLeastAccessPenaltyS = 120;
 
-// Who is on a private road has paid for leaving the public ones already.
+// The share of the verge penalty that a private road charges, since entering it has been paid for already.
 constexpr double kPrivateVergeShare = 0.25;
 
 double cost_of_preference(QueryContext& context, double seconds) {

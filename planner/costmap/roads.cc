@@ -85,7 +85,7 @@ std::vector<RoadSegment> Roads::near(const PlaneBox& box, bool with_closed) {
     const Vertex& vertex = network_.vertices()[index];
     return RoadNode{.key = index, .at = frame_.to_plane(vertex.position), .on_ground = vertex.on_ground};
   };
-  // A feature's segments come together, and what they share is kept from one to the next.
+  // A feature's segments are consecutive, so what they share is kept from one to the next.
   RoadSegment road{.to = {.key = ~std::uint64_t{0}}};
   for (const SegmentIndex index : found_) {
     const Segment& segment = network_.segments()[index];

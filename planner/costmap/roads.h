@@ -46,8 +46,7 @@ struct RoadSegment {
   // The first and last intervals that may come within a radius of a point.
   std::pair<int, int> intervals_near(PlanePoint centre, double radius_m) const;
 
-  // The road node that begins an interval; past the last interval, the road's end. Its height is the
-  // network's.
+  // The road node that begins an interval, or past the last one ends the road. It has the network's height.
   RoadNode road_node(int interval) const;
   float height_m(double fraction) const;
 };
@@ -79,7 +78,7 @@ class Roads {
   // RoadSegment::road_node, with the ground's height if it stands on the ground.
   RoadNode road_node(const RoadSegment& road, int interval);
 
-  // Of the ground, or of a bridge or tunnel, or interpolated across a void.
+  // The height of the ground, or of a bridge or tunnel, or one interpolated across a void.
   float height_m(const RoadSegment& road, double fraction, PlanePoint at, bool on_ground);
 
  private:

@@ -9,7 +9,7 @@ namespace overland {
 // A corner of a route in the plane, with the segment that leaves it. The last has no segment.
 struct Waypoint {
   PlanePoint at;
-  float height_m = 0;     // Kept true along roads. Off road, the ground has the last word.
+  float height_m = 0;     // Exact along roads. Off road, clamping takes it from the ground.
   bool on_ground = true;  // False inside a bridge or tunnel.
   bool tight_turn = false;
   bool control_point = true;

@@ -10,7 +10,7 @@ namespace overland {
 // A part of a route, in a plane of its own: from one stop to the next, or out of a closed zone.
 struct RouteSection {
   QuerySettings settings;
-  std::shared_ptr<QueryContext> context;  // Of those settings. Null once it has been let go, to save memory.
+  std::shared_ptr<QueryContext> context;  // Made from those settings. Null once freed to save memory.
   Route route;
   bool escaping = false;  // Then the next section, if any, continues the same leg of the path.
   double penalties = 0;   // Those of its waypoints, as the search found them.

@@ -110,7 +110,7 @@ Rules::TypeRule Rules::rule_for(std::string_view type) const {
                 static_cast<float>(mobility.time_factor_by_type.find(type).value_or(usual_factor))},
       .impassable = impassable,
       .preferred = preferred > 0,
-      // Who prefers "road" and cannot cross "road.motorway" does not want the motorway.
+      // A mover that prefers "road" but cannot cross "road.motorway" does not want to follow the motorway.
       .shunned = (impassable && named > preferred) || closeness(mobility.forbidden_types, type) > 0,
       .limited_access =
           !mobility.ignore_traffic_rules &&

@@ -12,7 +12,7 @@
 
 namespace overland {
 
-// How hard some ground is to cross, slope apart.
+// How hard some ground is to cross, apart from its slope.
 struct Going {
   float speed_limit_mps = 0;
   float time_factor = 1;
@@ -32,11 +32,11 @@ class Rules {
   // Whether the entity travels along this line, in the direction of its vertices or against it.
   bool follows(const Feature& line, bool forward) const;
   bool follows_some_line() const { return follows_some_line_; }  // Of the world's network.
-  bool travels_on(const Feature& line) const {
-    return rule_of(line).preferred && !rule_of(line).shunned;
-  }  // By its type alone.
+  // Whether the entity travels along such lines, judging by the type alone.
+  bool travels_on(const Feature& line) const { return rule_of(line).preferred && !rule_of(line).shunned; }
 
-  // Whether a line that it follows is no through route: it may be used only to reach an end that lies on it.
+  // Whether a line that the entity follows is closed to through traffic, and open only to reach an endpoint
+  // that lies on it.
   bool is_destination_only(const Feature& line) const;
   // Why follows() is false, such as "height limit 2.2 m", "one way" or "bollard". Empty if it is true.
   std::string why_closed(const Feature& line, bool forward) const;
@@ -51,7 +51,7 @@ class Rules {
   Going across(const Feature& area) const;  // Land cover, or water that does not block.
   Going open_ground() const { return ground_; }
 
-  // No going in this world is easier in either respect, rasters included.
+  // A bound on the going: none in this world, rasters included, has a higher speed or a lower time factor.
   Going easiest_along() const { return easiest_along_; }
   Going easiest_across() const { return easiest_across_; }
 

@@ -68,7 +68,7 @@ std::vector<SegmentPrice> SegmentPricer::price(std::span<const RouteSegment> seg
 
 const SegmentPrice& SegmentPricer::typical_step() {
   if (!typical_step_) {
-    // Made up rather than read from the ground, so that no overlay changes it.
+    // The step is synthetic rather than read from the ground, so that no overlay changes its cost.
     StepBatch& batch = steps_.batch();
     batch.fill_with_open_ground(1, rules_.open_ground());
     batch.length_m[0] = static_cast<float>(grid_.spacing_m());
@@ -107,8 +107,8 @@ void SegmentPricer::add(const RouteSegment& segment, SegmentPrice& total) {
   }
 }
 
-// The run begins after `done` of the segment's `steps`. Until measure(), a rise that follows the ground is
-// NaN.
+// The run begins after `done` of the segment's `steps`. If the segment follows the ground, its rises are NaN
+// until measure() fills them in.
 void SegmentPricer::lay_out(const RouteSegment& segment, const Run& run, int done, int steps,
                             const CellSize& cell) {
   StepBatch& batch = steps_.batch();
@@ -142,9 +142,9 @@ void SegmentPricer::lay_out(const RouteSegment& segment, const Run& run, int don
   }
 }
 
-// A segment that follows the ground takes the mean of the nodes nearest each step's ends, as a lattice edge
-// does. One whose rise is known is part of a road or of the finished route, and takes what is really under
-// it.
+// A segment that follows the ground takes the mean surface of the nodes nearest each step's ends, as a grid
+// edge does. One whose rise is known is part of a road or of the finished route, and takes the surface that
+// is really under it.
 void SegmentPricer::describe_surface(const Run& run) {
   StepBatch& batch = steps_.batch();
   const RouteSegment& segment = *run.segment;

@@ -20,7 +20,7 @@ struct RouteSegment {
   PlanePoint from;
   PlanePoint to;
   const Feature* road = nullptr;  // What it runs along. Null off road.
-  // Spread evenly along the segment. Off road it may be NaN, and the segment then follows the ground.
+  // The rise is spread evenly along the segment. Off road it may be NaN, which means to follow the ground.
   float rise_m = std::numeric_limits<float>::quiet_NaN();
   float grade = 0;    // Of the road, in the direction of travel.
   float winding = 1;  // See RoadSegment.

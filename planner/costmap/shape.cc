@@ -108,7 +108,7 @@ void Shape::paint_inside(const Grid& grid, TileIndex tile, const std::function<v
   }
   std::array<std::uint64_t, kPaddedSide> inside{};
   for (const PlaneSegment& edge : edges_) {
-    // A row more at each end, so that rounding leaves x_at_row the last word.
+    // Takes one more row at each end, so that x_at_row decides which rows are crossed, and rounding does not.
     const int last = std::min(end_row - 1, row_from(std::max(edge.from.y, edge.to.y)));
     for (int row = std::max(first_row, row_from(std::min(edge.from.y, edge.to.y)) - 1); row <= last; ++row) {
       const double y = grid.point(tile.node(0, row)).y;

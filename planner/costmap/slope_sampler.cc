@@ -28,8 +28,8 @@ SlopeLimits SlopeLimits::at_a_point() const {
 SlopeSampler::SlopeSampler(ElevationSampler& elevation, const Mobility& mobility,
                            const Resolution& resolution)
     : elevation_(elevation),
-      // Across steps long enough for thinned roads, a side slope says nothing, and would triple the heights
-      // read.
+      // A coarse search on thinned roads has steps so long that a side slope means nothing. Measuring it
+      // would also triple the number of heights read.
       limits_{.up = slope_limit(mobility.max_grade_up_percent),
               .down = slope_limit(mobility.max_grade_down_percent),
               .side = resolution.thins_roads ? kRefused : slope_limit(mobility.max_side_slope_percent)},

@@ -29,9 +29,9 @@ struct SlopeLimits {
   SlopeLimits at_a_point() const;
 };
 
-// The one definition of how the ground's slope is read: how a move is cut into steps, and what a step's grade
-// and side slope are. The graph's edges, smoothing, the path validator and a delivered path's roll all use
-// it.
+// The one definition of how the ground's slope is read: how a move is cut into steps, and what a step's
+// grade and side slope are. The graph's edges, smoothing, the path validator and the roll of a delivered
+// path all use this class.
 class SlopeSampler {
  public:
   // The elevation must outlive this.

@@ -13,8 +13,7 @@ namespace overland {
 // Steps waiting for their price. See OverlandSteps for what the arrays mean.
 struct alignas(64) StepBatch {
   static constexpr int kCapacity = kTileNodes;
-  // Each is a line of cache longer than it need be, so that the arrays do not all fall on the same sets of
-  // the cache.
+  // Each array is one cache line longer than it need be, so that they do not all fall on the same cache sets.
   template <class T>
   using Array = std::array<T, kCapacity + 64 / sizeof(T)>;
 

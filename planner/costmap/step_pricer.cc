@@ -12,7 +12,7 @@
 namespace overland {
 namespace {
 
-// Applies the cost factors and the limits, in the one pass. Returns false if a price was negative or NaN.
+// Applies the cost factors and the slope limits in one pass. Returns false if a price was negative or NaN.
 template <bool kWithLimits>
 bool settle_costs(StepBatch& batch, int count, float penalty_factor, SlopeLimits limits) {
   int unsound = 0;
@@ -23,7 +23,7 @@ bool settle_costs(StepBatch& batch, int count, float penalty_factor, SlopeLimits
       const float cost = batch.cost[i];
       found |= static_cast<int>(!(cost >= 0)) |
                (static_cast<int>(cost < kRefused) & static_cast<int>(!(batch.time_s[i] >= 0)));
-      // Side slopes are stale where there is no limit, and nothing exceeds infinity.
+      // With no limit on side slope its array is stale, which is harmless: nothing exceeds infinity.
       const int steep = !kWithLimits ? 0
                                      : static_cast<int>(batch.grade[i] > limits.up) |
                                            static_cast<int>(-batch.grade[i] > limits.down) |

@@ -37,7 +37,7 @@ class StepPricer {
   // batch is all on roads or all off them. Throws Failure if the metric gives a negative or NaN price.
   void price(int count, bool off_road, const SlopeLimits& limits);
 
-  // Of turning by an angle in radians, positive to the left. Throws Failure likewise.
+  // The cost of turning by an angle in radians, positive to the left. Throws Failure as price() does.
   float turn_cost(double angle) const;
   bool charges_turns() const { return needs_.turns; }
 

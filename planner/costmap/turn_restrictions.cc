@@ -44,7 +44,7 @@ TurnRestrictions::Turn TurnRestrictions::turn(DirectedSegment from, int approach
   std::vector<DirectedSegment> driven(before.begin(), before.end());
   driven.push_back(to);
   const auto onward = beginnings_.find(to);
-  // The longest ending that begins a restriction comes last, and holds all the shorter ones.
+  // The longest suffix that begins a restriction comes last, and contains all the shorter ones.
   for (std::size_t length = 2; length <= driven.size() && turn.ban == nullptr; ++length) {
     const Sequence ending = Sequence(driven).last(length);
     turn.ban = ban_on(ending);

@@ -20,11 +20,12 @@ struct SearchCounts {
   std::uint64_t most_waiting = 0;
 };
 
-// The one search loop for graphs of the ground. It is Dijkstra's; a graph whose costs are reduced by a lower
-// heuristic makes it A*.
+// The one loop that searches for routes. It is Dijkstra's algorithm, which becomes A* on a graph whose costs
+// are reduced by a heuristic.
 //
-// A Graph has `Cost& key(NodeIndex)`, and `expand(std::span<Entry>, BucketQueue&)`, which relaxes the arcs
-// out of each entry that is still its node's best, queues what improves, and returns how many it expanded.
+// A Graph has `Cost& label(NodeIndex)` and `expand(std::span<QueueEntry>, BucketQueue&)`. The latter relaxes
+// the arcs out of each entry that is still its node's best, queues the nodes that improve, and returns how
+// many entries it expanded.
 template <class Graph>
 class BestFirst {
  public:
@@ -37,7 +38,7 @@ class BestFirst {
     }
   }
 
-  // Has a node expanded again at the label it has.
+  // Queues a node to be expanded again, at its present label.
   void reopen(NodeIndex node) { queue_.push({graph_.label(node), node}); }
 
   // Expands about `expansions` more nodes at most. May be called again, with any limit.

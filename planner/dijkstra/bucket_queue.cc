@@ -11,8 +11,8 @@ bool comes_later(QueueEntry a, QueueEntry b) {
 
 }  // namespace
 
-// Whether an offer wins is a coin toss to a branch predictor, so each is written to its bucket regardless,
-// and kept by moving on the bucket's end.
+// A branch predictor cannot guess whether an offer beats its node's label. So every offer is written to its
+// bucket, and the bucket's end advances only past those that do.
 void BucketQueue::offer(const Relaxations& relaxations, Cost* labels) {
   const int bucket_bits = bucket_bits_;
   const Cost current = current_;

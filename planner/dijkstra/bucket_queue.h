@@ -20,7 +20,7 @@ struct QueueEntry {
 };
 
 // Packs to the front the entries that are still their node's best. Half are not, which no branch could
-// predict, so each is written regardless, and kept by counting it.
+// predict, so every entry is written and only those to keep are counted.
 inline std::span<QueueEntry> drop_stale(std::span<QueueEntry> entries, const Cost* labels) {
   std::size_t live = 0;
   for (const QueueEntry entry : entries) {
@@ -67,7 +67,7 @@ class BucketQueue {
   // Empty if every label that waits is above `limit`.
   std::span<QueueEntry> take(Cost limit);
 
-  // No label that waits is lower, but for those that joined the current bucket from below.
+  // No queued label is lower, except those that were below the current bucket when they joined it.
   Cost floor() const { return current_ << bucket_bits_; }
 
   // Visits every entry that waits, stale ones too.

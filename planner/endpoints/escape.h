@@ -19,7 +19,7 @@ class ZoneEscape {
 
   ZoneEscape(QueryContext& outside, Permissions lifted, SearchBudget& budget);
 
-  // The same ground with those zones lifted.
+  // A context like the one outside, but with those zones lifted.
   QueryContext& inside() const { return *inside_; }
 
   // Where the escape begins. Call it once, before the rest.
@@ -29,8 +29,8 @@ class ZoneEscape {
   // to it does.
   std::vector<AccessEdge> find_exits(const std::function<bool(const AccessEdge&)>& is_wanted);
 
-  // The way out for a route that begins at an exit. It ends just outside the zones, where the route then
-  // begins.
+  // The way out for a route that begins at an exit. It ends just outside the zones, and the route is
+  // changed to begin there.
   RouteSection lead_to(Route& onward);
 
  private:

@@ -65,7 +65,7 @@ class LegSearch {
     return task;
   }
 
-  // A search that runs out of nodes does not say which endpoint is the one in a small component.
+  // A search that runs out of nodes does not say which of the two endpoints is enclosed.
   bool reconnect(Verdict verdict) {
     if (verdict == Verdict::kFound || verdict == Verdict::kBudgetSpent) {
       return false;
@@ -88,8 +88,8 @@ class LegSearch {
     return result;
   }
 
-  // Of two enclosures, the one to name is the goal's if it is small, or if only the search area bounds the
-  // start's.
+  // If both endpoints are enclosed, the message names the goal's enclosure when that is small, or when only
+  // the search area bounds the start's.
   void blame_smaller_enclosure(SearchResult& result) {
     const std::uint64_t expanded = budget_.statistics().nodes_expanded;
     const bool meets_area_edge = result.enclosure.meets_area_edge;

@@ -11,13 +11,12 @@
 namespace overland {
 namespace {
 
-// A search that gets this far from a new endpoint has left the small component.
+// A search that expands this many nodes from a new endpoint has left the enclosure.
 constexpr std::uint64_t kOutOfComponent = 4'000;
 constexpr int kMostMoves = 4;
-// The lattices that lead an endpoint out. The first finds most gaps. The turned one has directions between
-// the usual eight, for a slope that none of those can climb. The finest finds any gap between walls that is a
-// ninth of a node spacing wider than the mover, and is tried only if it would have no more than so many
-// nodes.
+// The lattices that lead an endpoint out of an enclosure. kFiner finds most gaps. kTurned has directions
+// between the usual eight, for a slope that none of those can climb. kFinest finds any gap between walls that
+// is a ninth of a node spacing wider than the mover, and is tried only up to kMostFinestNodes.
 using OtherLattice = EndpointResolver::OtherLattice;
 constexpr OtherLattice kFiner{.finer_by = 4};
 constexpr OtherLattice kTurned{.finer_by = 2, .turned_deg = 22.5};

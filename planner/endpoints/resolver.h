@@ -29,14 +29,14 @@ class EndpointResolver {
                    SearchBudget& budget)
       : context_(context), role_(role), options_(options), name_(std::move(name)), budget_(budget) {}
 
-  // Returns why, if the place has no endpoint. With a radius, a goal's endpoint is everywhere within it.
+  // Finds the place's endpoint, or returns why it has none. A goal with a radius ends anywhere within it.
   std::optional<LegResult> resolve(const Place& place, double radius_m = 0);
 
   const Endpoint& endpoint() const { return endpoint_; }
   const std::string& name() const { return name_; }
   bool is_escaping() const { return escape_ != nullptr; }
 
-  // A search outwards from every endpoint that this has had.
+  // A search outwards from every endpoint that the place has had so far.
   ReachabilitySearch& reachability();
 
   // Looks for another endpoint, if this one is enclosed with no more than `largest_component` nodes. A start

@@ -8,7 +8,7 @@
 namespace overland {
 namespace {
 
-// Comparing overlays takes time, and an exercise leaves a trail of outdated ones.
+// Comparing overlays takes time, and a long simulation leaves many outdated ones in the cache.
 constexpr int kMostCompared = 64;
 
 }  // namespace

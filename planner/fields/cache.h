@@ -16,15 +16,15 @@ class CostField;
 // The fields last used, within a budget of memory. Thread-safe.
 class FieldCache {
  public:
-  // Fields in use cannot be dropped, so they may pass the budget. Past `most_in_use_bytes`, new fields are
-  // refused.
+  // Fields in use cannot be dropped, so they may exceed the budget. Once they hold more than
+  // `most_in_use_bytes`, new fields are refused.
   explicit FieldCache(std::size_t budget_bytes,
                       std::size_t most_in_use_bytes = std::numeric_limits<std::size_t>::max())
       : most_in_use_bytes_(most_in_use_bytes), fields_(budget_bytes) {}
 
-  // The one field with this definition. A new one is repaired from the most like it, if there is any.
-  // The result must be let go before the cache is. Throws Failure for a definition that no field can serve,
-  // or if the fields in use hold too much.
+  // The one field with this definition. A new one is repaired from the most similar field, if there is any.
+  // The result must not outlive the cache. Throws Failure for a definition that no field can serve, or if the
+  // fields in use hold too much memory.
   std::shared_ptr<CostField> find(const FieldWorld& world, FieldDefinition definition);
 
   // Drops the idle fields of every other world, so that those worlds can be freed.

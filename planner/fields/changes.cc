@@ -91,7 +91,7 @@ class TileMarker {
     }
   }
 
-  // An added road's endpoints also add roads to the nearest road nodes of whatever they join.
+  // An added road's ends also gain road edges to the nearest road nodes of whatever they join.
   void mark(const AddedRoad& road) {
     for (std::size_t i = 1; i < road.points.size(); ++i) {
       mark(box_of(road.points[i - 1], road.points[i]).grown(margin_m_ + 2 * kLostSpanMarginM));
@@ -220,8 +220,8 @@ std::vector<Change> find_changes(const Mover& before, const Mover& after, QueryC
   if (!features.empty()) {
     marker.mark_features(features);
   }
-  // The road nodes of added roads are named by counting them and their joints, so one change may rename them
-  // all.
+  // The road nodes of added roads get their keys by counting those roads and their joints, so one change may
+  // give them all new keys.
   if (!features.empty() || was.added_roads != is.added_roads) {
     for (const Overlay* overlay : {&was, &is}) {
       std::ranges::for_each(overlay->added_roads, [&](const AddedRoad& road) { marker.mark(road); });

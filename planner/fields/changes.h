@@ -16,8 +16,8 @@ namespace overland {
 // water, so that one can be repaired into the other.
 std::optional<std::size_t> count_changes(const FieldDefinition& a, const FieldDefinition& b);
 
-// Among the tiles that have labels, at least wherever an arc is not the same for `before` as for `after`, the
-// mover of `ground`.
+// Among the tiles that have labels, finds at least those where an arc differs between the two movers.
+// `context` is that of `after`.
 std::vector<Change> find_changes(const Mover& before, const Mover& after, QueryContext& context,
                                  const SavedLabels& labels);
 

@@ -11,7 +11,7 @@
 
 namespace overland {
 
-// A field outlives the request that made it, so it shares in owning what it is made from.
+// A field outlives the request that made it, so it shares ownership of what it is made from.
 struct FieldWorld {
   std::shared_ptr<const World> world;
   std::shared_ptr<const MetricRegistry> metrics;

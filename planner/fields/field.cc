@@ -11,7 +11,7 @@ namespace {
 constexpr int kHalvingsInLevel = 6;
 constexpr std::size_t kMostLevels = 11;
 
-// About what a ground and a lattice hold before they have looked at anything.
+// About what a context and a lattice hold before they have read anything.
 constexpr std::size_t kEmptyBytes = std::size_t{256} << 10;
 constexpr std::size_t kLargestPooledBytes = std::size_t{64} << 20;
 

@@ -7,7 +7,7 @@
 namespace overland {
 namespace {
 
-// After this many expansions without reaching a place, it is worth seeing whether the place is walled in.
+// After this many expansions without reaching a place, it is worth testing whether the place is enclosed.
 constexpr std::uint64_t kPatience = 20'000;
 
 EndpointRole role_in(const CostField& field) {
@@ -73,7 +73,7 @@ class Lookup {
   }
 
  private:
-  // An enclosed place should not cost the rest of the field. The answer is the same either way.
+  // Testing for an enclosure saves growing the whole field in vain. The answer is the same either way.
   std::optional<ExtractedPath> extract_path() {
     const CostField::Query query{resolver_.endpoint(), limits_.max_cost, limits_.length_m};
     CostField::Query brief = query;
@@ -88,7 +88,7 @@ class Lookup {
     return field_->extract_path(query, budget_);
   }
 
-  // As a search between two places does: first the goals, and then the start.
+  // Reconnects in the same order as a search between two places: first the goals, and then the start.
   bool reconnect() {
     if (CostField* const wider = &field_->with_goals_reconnected(budget_.control()); wider != field_) {
       field_ = wider;

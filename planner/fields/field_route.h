@@ -9,7 +9,7 @@ namespace overland {
 // A place's way through a field, on the lattice.
 struct FieldLeg {
   LegResult result;                   // Its cost is of the whole way.
-  std::optional<std::uint32_t> goal;  // Into the definition's, if the route gets there.
+  std::optional<std::uint32_t> goal;  // An index into the definition's goals, if the route reaches one.
 };
 
 struct FieldLimits {
@@ -27,8 +27,8 @@ bool is_within_plane(const CostField& field, const Place& place);
 FieldLeg look_up(CostField& field, QueryContext& context, const Place& place, const FieldLimits& limits,
                  SearchBudget& budget);
 
-// The same for the usual place, which is open and in reach, with no context but the field's. Empty for any
-// other.
+// The same for the usual place, which is open and in reach, using only the field's own context. Empty
+// for any other place.
 std::optional<FieldLeg> look_up_plainly(CostField& field, const Place& place, const FieldLimits& limits,
                                         SearchBudget& budget);
 

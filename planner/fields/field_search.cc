@@ -90,7 +90,7 @@ ExtractedPath FieldSearch::extract_path(const Endpoint& end, const Entrance& ent
   NodeIndex node = entrance.edge->node(lattice_);
   ExtractedPath path{.cost = cost_of(entrance.label), .route = {waypoint_at(entrance.edge->road_node)}};
   Route& route = path.route;
-  // The access edge is not counted, so that even the shortest descent takes a step down the field.
+  // The access edge is not counted, so that even the shortest route takes one arc towards the goal.
   for (double covered_m = 0; covered_m < length_m || !route.back().on_ground;) {
     if (const auto seed = seeds_.find(node);
         seed != seeds_.end() && seed->second.label == lattice_.label(node)) {

@@ -12,7 +12,7 @@
 
 namespace overland {
 
-// A like field's search, and the tiles in which the two differ.
+// The search of a similar field, and the tiles in which the two fields differ.
 struct Inheritance {
   std::shared_ptr<const Snapshot> snapshot;
   std::vector<Change> changed;
@@ -25,7 +25,7 @@ struct ExtractedPath {
   const Source* source = nullptr;  // Set if the route gets there.
 };
 
-// A field's search at one scale of costs. It serves one thread at a time. After an exception it is unsound.
+// A field's search at one scale of costs. It serves one thread at a time, and is unusable after an exception.
 class FieldSearch {
  public:
   // Labels count from `base_cost`, which no source undercuts. The context and the sources must outlive this.
@@ -47,7 +47,7 @@ class FieldSearch {
   };
   Entrance best_entrance(const Endpoint& end);
 
-  // From a settled entrance, until `length_m` is covered and the route is on the ground.
+  // The route from a settled entrance, until `length_m` is covered and the route is on the ground.
   ExtractedPath extract_path(const Endpoint& end, const Entrance& entrance, double length_m);
 
   // Null while a repair is under way.
@@ -61,8 +61,8 @@ class FieldSearch {
   const CostScale& scale() const { return lattice_.options().scale; }
   void seed_search();
 
-  // A slice always runs to its endpoint: the search is not one caller's to abandon. Each looks at its own
-  // limit of memory between slices.
+  // A slice always runs to completion, because the search is shared and no one caller may abandon it. Each
+  // caller checks its own memory limit between slices.
   const Control never_stops_{.memory_limit_bytes = std::numeric_limits<std::size_t>::max()};
   std::span<const Source> sources_;
   double base_cost_;

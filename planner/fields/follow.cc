@@ -20,8 +20,8 @@ SearchedLeg search_on(QuerySettings lattice, const LegQuery& query, const Permis
   return {context, search_leg(*context, query, budget)};
 }
 
-// Reads a route from a field. The field is shared, so if the plan must then keep out of somewhere, A* finds
-// another way to the same end.
+// Reads a route from a field. The field is shared and cannot take one plan's keep-outs, so if there are any,
+// A* finds another way to the same endpoint.
 class FieldRouter {
  public:
   FieldRouter(CostField& field, const FieldRequest& request) : field_(field), request_(request) {}

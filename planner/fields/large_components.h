@@ -7,14 +7,14 @@
 
 namespace overland {
 
-// Remembers ground that a field does not reach and that is no small component, such as the far side of a
-// river, so that each of many entities there need not search to find that out. What it says of an endpoint
-// is what such a search would. Thread-safe.
+// Remembers large components of the graph that a field does not reach, such as the far side of a river, so
+// that each of many entities there need not search to learn that it is in no small enclosure. It answers as
+// such a search would. Thread-safe.
 class LargeComponents {
  public:
   bool hold(const Endpoint& end) const;
 
-  // Of an endpoint that a search has just shown to be in no small component.
+  // Records an endpoint that a search has just shown to be in a large component.
   void learn_from(const Endpoint& end, EndpointRole role, QueryContext& context, SearchBudget& budget);
 
   std::size_t memory_bytes() const;

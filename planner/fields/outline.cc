@@ -58,7 +58,8 @@ class Outliner {
     }
   }
 
-  // Where the level lies between a node inside and its neighbour outside. Halfway, if that has no cost.
+  // Where the level lies between a node inside and its neighbour outside. Halfway, if
+  // that one is unreachable.
   PlanePoint crossing(GridIndex node, int outward) const {
     const float inside = raster_.costs[raster_.index(node)];
     const float outside = raster_.costs[raster_.index(beside(node, outward))];

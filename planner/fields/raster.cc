@@ -44,7 +44,7 @@ CostRaster rasterise(CostField& field, double max_cost, const Control& control) 
   CostRaster raster{
       .first = {least.x - 1, least.y - 1}, .columns = most.x - least.x + 3, .rows = most.y - least.y + 3};
   const std::size_t cells = raster.index({0, raster.rows});
-  // Outlining takes as much again.
+  // Tracing the outlines takes as much memory again.
   if (2 * cells * sizeof(float) > control.memory_limit_bytes) {
     throw Failure(
         ErrorKind::kOverLimit,

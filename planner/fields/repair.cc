@@ -17,7 +17,7 @@ Repair::Repair(Lattice& lattice, const Snapshot& snapshot, std::vector<Change> c
       is_changed.insert(change.tile.key());
     }
   }
-  // A road node in a changed tile may be gone, and its name given to another.
+  // A road node in a changed tile may be gone, and its key given to another.
   const auto is_unchanged = [&](const AccessEdge& edge) {
     return !is_changed.contains(
         TileIndex::of(edge.grid_node.value_or(lattice.context().grid.cell(edge.road_node.at))).key());

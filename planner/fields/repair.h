@@ -23,8 +23,8 @@ struct Snapshot {
 // A tile that has arcs, in or out, that are not as they were.
 struct Change {
   TileIndex tile;
-  std::optional<PlaneBox>
-      within;  // If set, they have both endpoints in here, and the tile's road nodes are the same.
+  // If set, those arcs have both ends in this box, and the tile's road nodes are unchanged.
+  std::optional<PlaneBox> within;
 };
 
 // Where a search begins: the label that a node is given, and which of the field's sources gives it.
@@ -37,10 +37,10 @@ using Seeds = std::unordered_map<NodeIndex, Seed>;
 
 // Makes a snapshot's labels fit a changed graph, so that the usual search can settle them.
 //
-// A search endpoints with the one right answer from any state in which each label is at least what a seed or
-// a neighbour offers, and each node that could improve a neighbour is queued. So this forgets the labels that
-// have lost that support, lowest first, since each may have supported others; and queues the changed tiles
-// and the rim of what it forgot. Tiles that neither touches are never built.
+// A search finishes with the one right answer from any state in which each label is at least what a seed or a
+// neighbour offers, and each node that could improve a neighbour is queued. So this forgets the labels that
+// have lost that support, lowest first, since each may have supported others. It then queues the changed
+// tiles and the rim of what it forgot. Tiles that neither touches are never built.
 class Repair {
  public:
   // The lattice has inherited the snapshot's labels. The references must outlive this.

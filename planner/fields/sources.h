@@ -15,17 +15,17 @@ constexpr std::uint64_t kTinyComponent = 300;
 
 // An endpoint that a field grows from.
 struct Source {
-  std::uint32_t goal = 0;  // Into the definition's.
+  std::uint32_t goal = 0;  // An index into the definition's goals.
   Endpoint end;
-  Route way_in;     // From `end` on to the goal, where that lies in a small component. Else empty.
-  double cost = 0;  // Of that, with the goal's initial cost.
+  Route way_in;     // From `end` on to the goal, if the goal is enclosed. Else empty.
+  double cost = 0;  // Of `way_in`, plus the goal's initial cost.
 };
 
 // The options that a field's endpoints are found by.
 SearchOptions search_options_of(const FieldDefinition& definition);
 
-// Appends the sources of one goal: where it lies, and also where it is led out to if it is walled in.
-// Returns why, if it has none.
+// Appends the sources of one goal: where it lies, and also where it is led out to if it is enclosed. If it
+// has none, returns the reason.
 std::optional<LegResult> add_sources(const FieldDefinition& definition, std::uint32_t goal,
                                      std::uint64_t largest_component, QueryContext& context,
                                      const Control& control, std::vector<Source>& sources);

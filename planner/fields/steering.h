@@ -11,7 +11,7 @@ struct Steering {
   Outcome outcome = Outcome::kFound;
   double remaining_cost = 0;
   double heading_deg = 0;
-  double distance_m = 0;  // That the heading holds for. Zero at the goal.
+  double distance_m = 0;  // How far the heading holds. Zero at the goal.
   bool escaping = false;
 };
 
@@ -20,14 +20,14 @@ struct FieldCost {
   double cost = 0;
 };
 
-// These are thread-safe, give the same for the same world, definition and request, and throw Interrupted or
-// Failure.
+// These are thread-safe, and give the same answer for the same world, definition and request. They
+// throw Interrupted or Failure.
 
 // Reads the request's start and max_cost alone. The field must be a backward one.
 Steering steer(CostField& field, const FieldRequest& request, const Control& control = {});
 
-// Between a place and the field's goals, in the field's sense. It is what steer() gives as the remaining
-// cost.
+// The cost between a place and the field's goals, in the field's direction of travel. It equals the remaining
+// cost that steer() gives.
 FieldCost cost_in_field(CostField& field, const Place& place, std::optional<double> max_cost,
                         const Control& control = {});
 

@@ -9,7 +9,7 @@
 namespace overland {
 namespace {
 
-// Between looks at the stop token.
+// How many road edges are priced between checks of the stop token.
 constexpr std::size_t kRoadEdgesAtOnce = 1024;
 
 }  // namespace

@@ -11,8 +11,8 @@
 
 namespace overland {
 
-// Lists and prices all the arcs of a tile. In batches, that is quicker than pricing only those that a search
-// needs.
+// Lists and prices all the arcs of a tile. Pricing them all in batches is quicker than pricing one by one
+// only those that a search needs.
 class ArcPricer {
  public:
   // The references must outlive this.
@@ -26,7 +26,7 @@ class ArcPricer {
         control_(control),
         connector_pricer_(context) {}
 
-  // Of the tile that the TileNodes and the TileRoads have both moved to.
+  // The arcs of the tile that the TileNodes and the TileRoads have both moved to.
   TileArcs price();
 
  private:

@@ -10,7 +10,7 @@
 
 namespace overland {
 
-// One direction of a road edge, a link or a connector: any arc but those between two grid nodes.
+// One direction of a road edge, a connector or a RoadGraph::Link: any arc but those between two grid nodes.
 struct Arc {
   std::uint32_t to = 0;  // A node's number in its tile: see TileArcs.
   Cost cost = kNever;
@@ -18,8 +18,8 @@ struct Arc {
 };
 
 // The arcs out of one tile's grid nodes and road nodes, blocked ones too, in an order that depends on the
-// tile alone. Wherever one node has a passable arc to another, the other lists one back, which may be
-// blocked.
+// tile alone. Wherever one node has a passable arc to another, the other lists an arc back, though that
+// one may be blocked.
 //
 // A tile numbers its grid nodes by their padded index, and its road nodes from kPaddedNodes on.
 struct TileArcs {

@@ -8,7 +8,7 @@
 
 namespace overland {
 
-// A batch holds the next step of every walk, and then the same steps backwards.
+// A batch holds the next step of every connector being walked, and then the same steps backwards.
 std::span<const float> ConnectorPricer::price(std::span<const Connector> connectors, const CellSize& cell,
                                               SearchDirection search_direction) {
   const double width_m = context_.slopes.width_m(cell);

@@ -8,7 +8,7 @@
 
 namespace overland {
 
-// A move off road between a road node and a node or road node beside it: no longer than a grid edge.
+// A move off road from a road node to a grid node or road node beside it, no longer than a grid edge.
 struct Connector {
   struct End {
     PlanePoint at;
@@ -41,7 +41,7 @@ class ConnectorPricer {
     PlanePoint at;
     PlanePoint step;
     PlanePoint aside;  // From a step's middle to where the ground on its right is read.
-    float height_m;    // Where it is at.
+    float height_m;    // At the point reached so far.
     float step_m;
     int steps_left;
     int connector;

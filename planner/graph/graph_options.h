@@ -12,8 +12,7 @@ enum class SearchDirection : std::uint8_t {
   kBackward,  // It costs the travel from the neighbour to its node: the search runs from the goal.
 };
 
-// With a QueryContext, these decide every arc of the graph. Nothing here depends on where a search begins or
-// ends.
+// With a QueryContext, these decide every arc of the graph. None depends on a search's start or goal.
 struct GraphOptions {
   CostScale scale;
   SearchDirection search_direction = SearchDirection::kForward;

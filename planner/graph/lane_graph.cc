@@ -14,8 +14,8 @@ namespace {
 struct Arm {
   std::uint32_t road_node;
   const RoadSegment* road;
-  int interval;         // That begins at the road node.
-  bool leaves_forward;  // Whether to go out along it is to go the road's way.
+  int interval;         // The one that begins at the road node.
+  bool leaves_forward;  // Whether leaving the node along it follows the order of the road's vertices.
 
   PlanePoint outwards() const {
     return leaves_forward ? road->to.at - road->from.at : road->from.at - road->to.at;
@@ -87,7 +87,7 @@ class LaneSplitter {
         }
       }
     }
-    // By way of the verge, a vehicle could make any turn.
+    // A junction is not joined to the verge, because a vehicle could make any turn that way.
     if (!is_junction && graph_.sites[arms.front().road_node].connectable) {
       link_verge(arms);
     }

@@ -20,8 +20,8 @@ struct Lane {
 
   DirectedSegment segment() const { return {road->index, forward}; }
 
-  // The key of its node at the start of an interval. Where a road merely bends, one node serves both
-  // segments.
+  // The key of a lane's node at the start of an interval. Where a road merely bends, the segments on either
+  // side share one node.
   std::uint64_t key(const QueryContext& context, int interval) const;
 };
 

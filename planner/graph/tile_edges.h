@@ -21,7 +21,7 @@ class TileEdgePricer {
   TileEdgePricer(QueryContext& context, const GraphOptions& options, TileNodes& tile_nodes)
       : context_(context), options_(options), tile_nodes_(tile_nodes) {}
 
-  // Of the tile that the TileNodes has moved to. Valid until the next call.
+  // The costs for the tile that the TileNodes has moved to. Valid until the next call.
   const TileEdges& price(const Control& control);
 
  private:

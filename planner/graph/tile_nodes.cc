@@ -91,7 +91,7 @@ void TileNodes::close_outside_nodes() {
   }
 }
 
-// Each cell answers for its two diagonals and two of its sides, which is every edge once.
+// Each cell tests its two diagonals and two of its sides, which covers every edge once.
 void TileNodes::block_edges() {
   nodes_->blocked.fill(0);
   for (Padded<float>& penalties :

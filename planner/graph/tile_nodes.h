@@ -36,7 +36,7 @@ class TileNodes {
   // The references must outlive this.
   TileNodes(QueryContext& context, const GraphOptions& options) : context_(context), options_(options) {}
 
-  // All the rest is of the tile last moved to.
+  // Every other method refers to the tile last moved to.
   void move_to(TileIndex tile);
   void block_edges();  // Fills in `blocked` and `penalty`, which only pricing grid edges needs.
 

@@ -19,7 +19,7 @@ class TilePricer {
         roads_(context, options.corridor, control),
         arc_pricer_(context, options, nodes_, roads_, control) {}
 
-  // All the rest is of the tile last moved to.
+  // Every other method refers to the tile last moved to.
   void move_to(TileIndex tile) { nodes_.move_to(tile); }
 
   const NodeRuns& runs() const { return nodes_.runs(); }

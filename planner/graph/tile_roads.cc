@@ -11,13 +11,13 @@
 namespace overland {
 namespace {
 
-// Road nodes of different features link directly when this near. Further apart, they link through the grid.
+// Road nodes of different features get a connector when this near. Further apart, they join through the grid.
 constexpr double kNearbyM = 12;
 
 constexpr std::uint32_t kNone = ~std::uint32_t{0};
 
-// About what a road node, or a pair of them, takes while its arcs are priced. Pairs grow as the square of the
-// road nodes.
+// About the memory that a road node, or a pair of them, takes while its arcs are priced. The number of pairs
+// grows as the square of the number of road nodes.
 constexpr std::size_t kRoadNodeBytes = 650;
 constexpr std::size_t kPairBytes = 64;
 
@@ -78,7 +78,7 @@ TileRoads::TileRoads(QueryContext& context, const Corridor* corridor, const Cont
 
 void TileRoads::move_to(TileIndex tile, std::size_t held_bytes) {
   held_bytes_ = held_bytes;
-  // It holds every road node that a node or road node of the tile links to off road.
+  // The box holds every road node that a connector from this tile can reach.
   PlaneBox box = context_.grid.padded_box(tile);
   box.max = box.max + PlanePoint{nearby_m_, nearby_m_};
   roads_ = context_.roads.empty() ? std::vector<RoadSegment>() : context_.roads.near(box);
@@ -148,8 +148,8 @@ void TileRoads::set_ground_heights() {
   }
 }
 
-// A feature's road nodes go into the bins only once the next feature begins, so most road nodes find theirs
-// empty.
+// A feature's road nodes go into the bins only once the next feature begins, so that most road nodes find the
+// bins round them empty.
 void TileRoads::find_close_pairs(const PlaneBox& box) {
   Bins bins(graph_.sites.size(), box.min, nearby_m_);
   for (std::uint32_t site = 0, binned = 0; site < graph_.sites.size(); ++site) {

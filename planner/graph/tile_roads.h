@@ -21,13 +21,14 @@ class TileRoads {
   // All must outlive this. The corridor may be null.
   TileRoads(QueryContext& context, const Corridor* corridor, const Control& control);
 
-  // All the rest is of the tile last moved to. Throws Failure if its arcs would not fit beside `held_bytes`.
+  // Every other method refers to the tile last moved to. Throws Failure if the tile's arcs would not fit
+  // in memory beside `held_bytes`.
   void move_to(TileIndex tile, std::size_t held_bytes);
 
   const RoadGraph& graph() const { return graph_; }
 
-  // Joinable road nodes of different features that are near enough to be joined directly. Each pair comes
-  // once.
+  // The pairs of road nodes of different features that are connectable, and near enough for a connector
+  // between them. Each pair comes once.
   std::span<const Pair> close_pairs() const { return pairs_; }
 
  private:

@@ -10,20 +10,21 @@
 namespace overland {
 namespace {
 
-// A move in the worst direction, midway between two sides', is worth the inverse of this in sides.
+// A move of unit length in the worst direction, midway between those of two sides, takes the inverse of this
+// length when it is made along the sides.
 constexpr double kAnyDirection = std::numbers::sqrt3 / 2;
 
-// A step takes its zone from the nodes nearest its ends, which are less than this many spacings from any of
-// it.
+// A step takes its zone from the nodes nearest its ends. Those are less than this many node spacings from any
+// point of the step.
 constexpr double kZoneBlurInSpacings = 2.5;
 
-// Zones are looked at until this many of their edges have been. Leaving some out only weakens the bound.
+// At most this many edges of zones are examined. Leaving some out only weakens the bound.
 constexpr std::int64_t kMostZoneEdges = 200'000;
 
 // Any factor is sound in a closed zone. This one makes the way round cheaper than the way through.
 constexpr float kClosedFactor = 1000;
 
-// So that a fall added to a height under kCostLimit cannot wrap.
+// A cap, so that a weight added to a height under kCostLimit cannot wrap.
 constexpr double kGreatestWeight = kCostLimit / 2.0;
 
 // A road limits two of the sides, and says nothing of the one that lies most across it. Masks take the place

@@ -22,7 +22,7 @@ struct LeastCosts {
   double off_road;
 };
 
-// By pair of triangles, for a ground's roads and zones.
+// The weights for each pair of triangles, given the context's roads and zones.
 std::vector<EdgeWeights> edge_weights(QueryContext& context, const Mesh& mesh, const CostScale& scale,
                                       LeastCosts per_m, const Control& control);
 

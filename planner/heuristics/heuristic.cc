@@ -35,9 +35,9 @@ Heuristic::Heuristic(QueryContext& context, const CostScale& scale, PlanePoint g
 }
 
 void Heuristic::measure(const HeuristicQuery& places, float* length_m, float* rise_m) const {
-  // With no lines a route is grid edges, which are up to 8% longer than the straight line, and then one link
-  // to the goal, which is not. That link is under three spacings long, so it saves less than a quarter of
-  // one.
+  // With no roads a route is grid edges, which are up to 8% longer than the straight line, and then one
+  // straight access edge to the goal. That edge is under three node spacings long, so it saves less than a
+  // quarter of a spacing.
   const float diagonal_extra = on_roads_ ? 0 : std::numbers::sqrt2_v<float> - 1;
   const float link_saving_m = spacing_m_ / 4;
   vectorised([=, goal_height_m = goal_height_m_] {

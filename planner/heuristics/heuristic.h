@@ -17,13 +17,13 @@ struct HeuristicQuery {
   std::span<const float> height_m;  // NaN is allowed, and its answer means nothing.
 };
 
-// A cost that no route from a place to the goal beats. A pure function of the place.
+// A lower bound on the cost from a place to the goal. A pure function of the place.
 class Heuristic {
  public:
   // Zero everywhere: a search with no one goal.
   Heuristic() = default;
 
-  // `ground` must outlive this.
+  // The context must outlive this.
   Heuristic(QueryContext& context, const CostScale& scale, PlanePoint goal, float goal_height_m);
 
   bool is_zero() const { return metric_ == nullptr && !roads_; }

@@ -4,8 +4,8 @@
 
 namespace overland {
 
-// What a metre costs at the least, whatever it rises or falls, by the metric's own bound. Zero, which is
-// always right, where that bound is lower for some rise than on the level.
+// The least that a metre costs, whatever it rises or falls, by the metric's own lower bound. If that bound is
+// lower for some rise than on the level, this is zero, which is always safe.
 double least_cost_per_m_along(QueryContext& context, const Going& going);
 double least_cost_per_m_off_road(QueryContext& context);
 

@@ -25,7 +25,7 @@ class Mesh {
   int size() const { return size_; }  // In corners along each axis.
   int corners() const { return size_ * size_; }
 
-  // The outermost corners only stand guard, so that every other one has all its neighbours.
+  // The outermost corners are only sentinels, so that every other one has all its neighbours.
   static constexpr int kFirst = 1;
   int last() const { return size_ - 2; }
 
@@ -41,7 +41,7 @@ class Mesh {
     return goal_ + (x - goal_place_) * axes_[0] + (y - goal_place_) * axes_[1];
   }
 
-  // Those whose heights give a point's. All four are one if it lies on a corner.
+  // The corners whose heights give a point's. All four are the same if the point lies on a corner.
   std::array<int, 4> corners_round(PlanePoint point) const;
 
   // How many sides a move between places is worth, when it is made along the two nearest of their directions.

@@ -70,8 +70,8 @@ class Corners {
   std::vector<Cost> labels_;
 };
 
-// To between the first corner and `last`. Floats above zero order as their bits do, and those below have
-// negative bits; working on the bits leaves the compiler no branch that would stop it vectorising.
+// Clamps to between the first corner and `last`. Floats above zero order as their bits do, and those below
+// have negative bits; working on the bits leaves the compiler no branch that would stop it vectorising.
 float clamped(float value, float last) {
   return std::bit_cast<float>(
       std::min(std::max(std::bit_cast<std::int32_t>(value), std::bit_cast<std::int32_t>(float{Mesh::kFirst})),

@@ -9,8 +9,7 @@
 
 namespace overland {
 
-// Seconds at the least of three speeds: what the engine can hold, the ground's limit, and what the brakes can
-// hold.
+// Seconds at the least of three speeds: the ground's limit, and what the engine and the brakes can each hold.
 class Vehicle final : public PathMetric {
  public:
   static constexpr const char* kName = "vehicle";

@@ -25,8 +25,8 @@ struct RasterRange {
   friend bool operator==(const RasterRange&, const RasterRange&) = default;
 };
 
-// What a raster's value is where no range holds it. Factors are held to 1 to kMaxFactor, and a speed under
-// kSlowestKmh closes.
+// What a raster's value means where no range holds it. Factors are clamped between 1 and kMaxFactor, and a
+// speed under kSlowestKmh closes the cell.
 enum class RasterValues : std::uint8_t { kIgnored, kSpeedKmh, kTimeFactor, kCostFactor };
 
 // What an entity makes of one of the world's rasters. A cell with no value has no effect.
@@ -57,7 +57,7 @@ struct Mobility {
   double power_kw = 0;     // 0: on foot.
   double fording_depth_m = 0;
   bool swims = false;
-  bool ignore_traffic_rules = false;  // What is only law: not a bollard, a low bridge or a narrow road.
+  bool ignore_traffic_rules = false;  // Lifts legal rules only: not a bollard, a low bridge or a narrow road.
   bool pedestrian = false;            // Keeps the rules for people on foot, not those for vehicles.
   bool tracked = false;               // Which of a bridge's load classes applies.
   bool uses_farm_tracks = false;      // May drive through on roads for agricultural or forestry traffic.
@@ -71,8 +71,8 @@ struct Mobility {
   std::vector<std::string> forbidden_types;   // Lines never to travel along. They may be crossed.
   std::vector<std::string> impassable_types;  // Never touched, except along a preferred line.
   std::vector<std::string> passable_types;    // Exceptions to those.
-  // Set when a request gave `impassable_types`: water that it names blocks even one who could wade or swim
-  // it.
+  // Set when a request gave `impassable_types`. Water that the list names then blocks even an entity that
+  // could wade or swim it.
   bool impassable_is_absolute = false;
 
   Table speed_by_type_kmh;  // Limits. "ground" serves open ground and every type with no entry.

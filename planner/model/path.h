@@ -26,7 +26,7 @@ struct PathPoint {
   Geodetic geodetic;
   double distance_m = 0;  // Horizontal, from the start.
   double time_s = 0;
-  Way way = Way::kOffRoad;  // Of the leg that leaves this point; the last point repeats the one before.
+  Way way = Way::kOffRoad;  // Of the segment that leaves this point; the last point repeats the one before.
   bool tight_turn = false;
   bool escaping = false;
   double speed_mps = 0;

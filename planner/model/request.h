@@ -45,7 +45,7 @@ using MetricParameters = std::map<std::string, double>;
 
 enum class MoveType : std::uint8_t { kRoadsAndCrossCountry, kRoadsOnly, kCrossCountry };
 
-// Who moves, by what rules, and knowing what.
+// An entity as the planner sees it: its mobility, metric, move type and overlay.
 struct Mover {
   Mobility mobility;
   std::string metric = "distance";
@@ -86,8 +86,8 @@ struct PlanRequest {
   std::optional<double> start_heading_deg;  // Clockwise from true north.
   std::optional<double> goal_heading_deg;
   double goal_radius_m = 0;  // 0 to 10,000.
-  std::optional<double>
-      horizon_m;  // The path stops, as a partial one, soon after this length. Not with via points.
+  // The path stops, as a partial one, soon after this length. Not allowed with via points.
+  std::optional<double> horizon_m;
   Mover mover;
   SearchOptions search;
   PathOptions path;

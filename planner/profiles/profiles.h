@@ -48,9 +48,8 @@ class ProfileSet {
   std::span<const Profile> all() const { return profiles_; }  // Sorted by name.
   const Profile* find(std::string_view name) const;           // Null if there is none.
 
-  // Leaves the move type and overlay at their defaults. An error begins with the request's field: "profile",
-  // or "mobility.clearance_m" and the like. The metric and its parameters are checked by
-  // MetricRegistry::make.
+  // Leaves the move type and overlay at their defaults. An error begins with the request's field, such as
+  // "profile" or "mobility.clearance_m". MetricRegistry::make checks the metric and its parameters.
   Expected<Mover> make_mover(const MoverChoice& choice, const World& world) const;
 
  private:

@@ -31,8 +31,8 @@ class SearchBudget {
   }
   void note_approach(double share) { fraction_ = std::max(fraction_, legs_done_ + share * leg_share_); }
 
-  // Runs one slice of a search. A search finds its answer only between slices, so each is a small share of
-  // all before it. Throws Interrupted, or Failure past the memory limit.
+  // Runs one slice of a search. A search notices its answer only between slices, so each slice is a small
+  // share of the work done so far. Throws Interrupted, or Failure past the memory limit.
   template <class Graph>
   SearchStatus slice(BestFirst<Graph>& search, const Graph& graph, Cost limit) {
     constexpr std::uint64_t kShortest = 16;

@@ -12,7 +12,7 @@ namespace overland {
 // Room for one lattice's edge costs. A small search takes it a tile at a time, and a large one in huge pages.
 class EdgeStore {
  public:
-  // What it holds is unspecified.
+  // The contents of the memory returned are unspecified.
   ReducedEdges& take() {
     if (free_.empty()) {
       grow();

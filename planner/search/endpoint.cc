@@ -15,8 +15,8 @@ namespace {
 constexpr double kOnCentreLineM = 0.5;
 
 // A goal off road is reached from the nearest roads in a straight line with no verge penalty, since the mover
-// has to leave the road somewhere. They are looked for in circles that double from the first radius to the
-// last.
+// has to leave the road somewhere. Those roads are looked for in circles whose radius doubles from the first
+// of these to the last.
 constexpr double kFirstRadiusM = 50;
 constexpr double kLastRadiusM = 400;
 constexpr std::size_t kMostWaysToRoads = 16;
@@ -64,7 +64,7 @@ AccessEdge at_node(QueryContext& context, GridIndex node) {
           .road_node = {.at = at, .height_m = static_cast<float>(context.elevation.height_m(at))}};
 }
 
-// To the square of nodes `reach` deep round the endpoint's cell: 1 gives the cell's corners.
+// Adds access edges to the square of nodes `reach` deep round the endpoint's cell: 1 gives its corners.
 std::vector<AccessEdge> edges_to_cell(QueryContext& context, const Endpoint& end, EndpointRole role,
                                       int reach) {
   std::vector<AccessEdge> access_edges;
@@ -78,8 +78,8 @@ std::vector<AccessEdge> edges_to_cell(QueryContext& context, const Endpoint& end
   return access_edges;
 }
 
-// A node right beside the endpoint is no proof that the slope lets the entity move; an access edge to a
-// further one is.
+// A node right beside the endpoint does not prove that the slope lets the entity move. An access edge to a
+// node further away does.
 std::vector<AccessEdge> edges_to_grid(QueryContext& context, const Endpoint& end, EndpointRole role) {
   const auto is_further = [&](const AccessEdge& edge) {
     return distance(edge.road_node.at, end.point.at) > context.grid.spacing_m() / 4;
@@ -144,8 +144,8 @@ double verge_cost(QueryContext& context, const Endpoint& end, EndpointRole role)
   return least;
 }
 
-// To a goal from the lanes within a radius, with no penalty. Where they are many, the nearest and an even
-// spread of the rest.
+// Adds access edges to a goal from the lanes within a radius, with no penalty. If there are many lanes, it
+// takes the nearest and an even spread of the rest.
 std::vector<AccessEdge> edges_from_lanes(QueryContext& context, const Endpoint& end, double radius_m) {
   constexpr EndpointRole kRole = EndpointRole::kGoal;
   struct Place {

@@ -35,7 +35,7 @@ struct RoadCandidate {
   double fraction = 0;
 };
 
-// Where a route starts or stops. It is no node, so that one lattice serves any number of endpoints.
+// Where a route starts or stops. It is not a node, so one lattice serves any number of endpoints.
 struct Endpoint {
   Waypoint point;
   bool is_open = false;                   // Whether the entity may stand here off road.
@@ -47,7 +47,7 @@ struct Endpoint {
 // the ground, or else a bridge over ground that is blocked.
 Endpoint endpoint_at(QueryContext& context, PlanePoint at, std::optional<double> height_m, EndpointRole role);
 
-// Appends the ways between an endpoint and the nodes on either side of a place on a road, unpriced.
+// Appends unpriced access edges between an endpoint and the nodes on either side of a place on a road.
 void add_edges_along(QueryContext& context, const Endpoint& end, const RoadCandidate& candidate,
                      EndpointRole role, std::vector<AccessEdge>& access_edges);
 

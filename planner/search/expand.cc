@@ -5,7 +5,8 @@
 
 namespace overland {
 
-// Makes what the entries' nodes need, relaxes their arcs, and packs those that have grid edges to the front.
+// Builds or prices the tiles of the entries' nodes, relaxes their arcs, and packs to the front the entries
+// that have grid edges.
 std::span<QueueEntry> Lattice::prepare_and_relax_arcs(std::span<QueueEntry> entries, BucketQueue& queue) {
   Relaxations relaxations;
   const auto add_relaxations = [&](QueueEntry entry, std::span<const Arc> arcs) {

@@ -196,7 +196,8 @@ void Lattice::prepare(NodeIndex node) {
     if (entry->tile == nullptr) {
       const std::uint32_t owner = page_of(TileIndex::of(context_.grid.cell(entry->road_node.at)));
       if (!contents_[owner].built) {
-        // Who pays to leave a road passes through most tiles without doing so.
+        // A mover that pays to leave a road stays on it through most tiles, and so needs none
+        // of their grid edges.
         price(owner,
               context_.permissions.may_leave_roads() && context_.permissions.mobility().verge_penalty_s == 0);
       }

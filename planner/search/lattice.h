@@ -28,7 +28,7 @@ struct Neighbour {
   std::int8_t direction = -1;     // Of a grid edge.
 };
 
-// One search's hold on the graph: a number and a label for each node that it has met, and its own copy of
+// One search's view of the graph: a number and a label for each node that it has met, and its own copy of
 // each priced tile, reduced by its heuristic. It has no bounds: a tile is priced when one of its nodes is
 // first expanded. Node numbers depend on the order of that, and nothing else does.
 class Lattice {
@@ -48,7 +48,7 @@ class Lattice {
   NodeIndex node(const RoadNode& road_node);
   std::size_t node_limit() const { return labels_->size(); }  // Above every node's number.
 
-  RoadNode road_node(NodeIndex node) const;  // A grid node's has no label.
+  RoadNode road_node(NodeIndex node) const;  // For a grid node, the result has no key.
   PlanePoint position(NodeIndex node) const;
   std::optional<GridIndex> grid_index(NodeIndex node) const;  // Empty for a road node.
 
@@ -68,8 +68,8 @@ class Lattice {
   // See BestFirst.
   std::size_t expand(std::span<QueueEntry> entries, BucketQueue& queue);
 
-  // Replaces `neighbours` with the arcs out of a node, blocked ones too, in an order that depends on the node
-  // alone.
+  // Replaces `neighbours` with the arcs out of a node, blocked ones too. Their order depends
+  // on the node alone.
   void arcs_from(NodeIndex node, std::vector<Neighbour>& neighbours);
 
   // The same, but their costs mean nothing, so no edge is priced again.
@@ -79,8 +79,7 @@ class Lattice {
   // first in arcs_from's order. Empty if no arc explains the node's label, as at a seed.
   std::optional<Neighbour> best_arc_into(NodeIndex node);
 
-  // Calls `visit(inside, outside)` for each arc from a reached node of a built tile to one that was never
-  // reached.
+  // Calls `visit(inside, outside)` for each arc from a reached node of a built tile to an unreached node.
   void for_each_rim_arc(const std::function<void(NodeIndex, const Neighbour&)>& visit);
 
   std::uint64_t nodes_created() const { return tiles_built_ * kTileNodes + road_nodes_.size(); }
@@ -113,7 +112,7 @@ class Lattice {
 
   struct RoadNodeEntry {
     RoadNode road_node;
-    const TileArcs* tile = nullptr;  // That it stands in, once that is built.
+    const TileArcs* tile = nullptr;  // The arcs of the tile that it stands in, once that is built.
     std::span<const Arc> arcs;
   };
 

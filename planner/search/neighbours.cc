@@ -9,7 +9,7 @@ Neighbour Lattice::arc_of(NodeIndex from, const Arc& arc) const {
   return {.to = arc.to, .cost = arc.cost, .road = along.road, .grade = along.grade};
 }
 
-// Their costs are left out if the tile's have been given up. Straight edges come first, and so win ties.
+// The edges' costs are left out if the tile's have been evicted. Straight edges come first, and so win ties.
 void Lattice::add_grid_arcs(NodeIndex node, std::vector<Neighbour>& neighbours) const {
   if (road_node_entry(node) != nullptr) {
     return;

@@ -24,7 +24,7 @@ ReachabilitySearch::ReachabilitySearch(QueryContext& context, EndpointRole role,
       search_(lattice_, lattice_.options().scale.bucket_bits()) {}
 
 void ReachabilitySearch::add_seeds(std::span<const AccessEdge> access_edges) {
-  // Labels above all before them keep the new seeds from searching old ground again.
+  // The new seeds get labels above all earlier ones, so that no node is searched again.
   const Cost base =
       expanded() == 0 ? 0 : search_.queue().floor() + (Cost{1} << lattice_.options().scale.bucket_bits());
   for (const AccessEdge& edge : access_edges) {

@@ -12,8 +12,8 @@
 
 namespace overland {
 
-// A search outwards from an endpoint, with no goal: forwards from a start, or backwards from a goal.
-// It shows that an endpoint is walled in for the price of the enclosure, not of the map.
+// A search outwards from an endpoint, with no goal: forwards from a start, or backwards from a goal. It shows
+// that an endpoint is enclosed by searching only the enclosure, and not the whole map.
 class ReachabilitySearch {
  public:
   // The context and the budget must outlive this.
@@ -35,7 +35,7 @@ class ReachabilitySearch {
   // node's from the seeds. Empty once there are no more, or the budget is spent.
   std::optional<AccessEdge> next_settled();
 
-  // Between one of those and the endpoint whose access edges were the seeds, in the direction of travel.
+  // The route between such a node and the endpoint that seeded the search, in the direction of travel.
   Route route_to(const AccessEdge& settled, const Endpoint& seed);
 
  private:
@@ -45,7 +45,7 @@ class ReachabilitySearch {
   Lattice lattice_;
   BestFirst<Lattice> search_;
   SearchStatus status_ = SearchStatus::kPaused;
-  std::vector<NodeIndex> settled_;  // Those still to be given, dearest first.
+  std::vector<NodeIndex> settled_;  // Those still to be given, costliest first.
   Cost settled_below_ = 0;
 };
 

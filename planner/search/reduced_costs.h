@@ -12,8 +12,7 @@
 
 namespace overland {
 
-// The reduced costs of each node's eight edges, side by side, so that expanding a node reads one line of
-// cache.
+// The reduced costs of each node's eight edges, side by side, so that expanding a node reads one cache line.
 struct alignas(64) ReducedEdges {
   std::array<std::array<Cost, kDirections>, kTileNodes> of_node;
 };
@@ -26,8 +25,8 @@ void estimate_nodes(const Heuristic& heuristic, const Grid& grid, TileIndex tile
 void reduce_edges(const TileEdges& edges, const NodeRuns& runs, const Padded<Cost>& estimates,
                   ReducedEdges& result);
 
-// Also replaces the tile's own number for each arc's end with the search's. Both spans go by the tile's
-// numbers.
+// Also replaces the tile's own number for each arc's end with the search's number. Both spans are indexed
+// by the tile's numbers.
 void reduce_arcs(TileArcs& arcs, std::span<const Cost> estimates, std::span<const NodeIndex> numbers);
 
 }  // namespace overland

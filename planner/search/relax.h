@@ -21,8 +21,8 @@ struct GridNeighbours {
   bool is_inside;                                     // Whether all the neighbours are in the node's tile.
 };
 
-// Appends the winning offers after the first `count`, by direction, and returns the new count. Whether one
-// wins is a coin toss to a branch predictor, so each is written regardless, and kept by counting it.
+// Appends the winning offers after the first `count`, by direction, and returns the new count. A branch
+// predictor cannot guess which will win, so every offer is written and only the winners are counted.
 inline std::size_t add_improvements(const GridNeighbours& neighbours, const Cost* labels,
                                     Relaxations& relaxations, std::size_t count) {
 #pragma GCC unroll 8
@@ -37,7 +37,7 @@ inline std::size_t add_improvements(const GridNeighbours& neighbours, const Cost
 #ifdef __x86_64__
 // NOLINTBEGIN(portability-simd-intrinsics): no compiler finds these moves, and the loop above is their twin.
 
-// For each set of losing lanes, the others' numbers in rising order, a byte each.
+// For each mask of losing vector lanes, the numbers of the other lanes in rising order, a byte each.
 inline constexpr auto kLanesBut = [] {
   std::array<std::uint64_t, 256> lists{};
   for (unsigned losers = 0; losers < lists.size(); ++losers) {

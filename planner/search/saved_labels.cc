@@ -74,8 +74,8 @@ SavedLabels Lattice::save_labels() const {
 
   SavedLabels saved = inherited_ == nullptr ? SavedLabels() : *inherited_;
   for (auto& [index, labels] : own) {
-    // Every road node that is still in a built tile has been met. In any other, those not met are as they
-    // were.
+    // In a built tile, the lattice has met every road node that still exists. In any other tile, the road
+    // nodes that it has not met keep their inherited labels.
     const auto page = page_of_tile_.find(index);
     const TileLabels* older = inherited(labels->tile);
     if (older != nullptr && (page == page_of_tile_.end() || !contents_[page->second].built)) {

@@ -10,8 +10,8 @@
 namespace overland {
 namespace {
 
-// The goal's reachability search starts once the search has expanded this many nodes. Its own tiles cost more
-// among roads.
+// The goal's reachability search starts once the main search has expanded this many nodes. It prices tiles of
+// its own, which takes longer among roads.
 constexpr std::uint64_t kReachabilityAfter = 8192;
 constexpr std::uint64_t kReachabilityAfterAmongRoads = 24'576;
 
@@ -30,8 +30,8 @@ std::vector<RoadNode> road_nodes_of(std::span<const AccessEdge> access_edges) {
   return road_nodes;
 }
 
-// A heuristic aims at one point. Where routes may stop short of it, it must give up what stopping short can
-// save.
+// A heuristic aims at one point. Where routes may stop short of that point, the heuristic must be lowered by
+// the most that stopping short can save.
 Cost excess_at_goal(const Heuristic& heuristic, const Endpoint& goal, const CostScale& scale) {
   const std::vector<Cost> estimates = heuristic.at(road_nodes_of(goal.access_edges));
   Cost excess = 0;
@@ -135,7 +135,8 @@ class Search {
     }
   }
 
-  // The newest page of nodes is on the frontier. The ground searched goes as the square of the way come.
+  // Estimates progress. The newest page of nodes is on the frontier, and the area searched grows as the
+  // square of the distance covered.
   void note_approach() {
     if (lattice_.node_limit() == 0) {
       return;
@@ -172,7 +173,7 @@ class Search {
   SearchResult give_up(Verdict verdict, Enclosure enclosure) {
     SearchResult result{.verdict = verdict, .best = {{task_.start.point}}, .enclosure = std::move(enclosure)};
     std::optional<NodeIndex> nearest;
-    // A start inside a closed zone is no place to stay.
+    // A partial route must not stay at a start that is inside a closed zone.
     const PlanePoint start = task_.start.point.at;
     double nearest_m = lattice_.context().costmap.is_closed({start, start})
                            ? SearchArea::kUnbounded
@@ -210,7 +211,7 @@ class Search {
 }  // namespace
 
 SearchResult search(QueryContext& context, const SearchTask& task, SearchBudget& budget) {
-  // Leave room for a route eight times dearer than the straight line.
+  // Leave room for a route that costs eight times as much as the straight line.
   const double steps = distance(task.start.point.at, task.goal.point.at) / context.grid.spacing_m();
   for (int halvings = std::max(0, std::ilogb(steps + 1) - 11); halvings <= kMostHalvings;
        halvings += kHalvingsOnOverflow) {

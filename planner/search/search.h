@@ -13,7 +13,7 @@ struct SearchTask {
   const Endpoint& start;
   const Endpoint& goal;
   PlanePoint start_heading;  // Zero if there is none.
-  // Advanced alongside the search, at a small share of its pace, to notice a goal that is walled in.
+  // Advanced alongside the search, at a small share of its pace, to notice a goal that is enclosed.
   std::function<ReachabilitySearch&()> goal_reachability;
   const Corridor* corridor = nullptr;  // If set, only the verdict kFound means anything.
   bool uses_road_heuristic = true;
@@ -24,7 +24,7 @@ enum class Verdict : std::uint8_t { kFound, kStartEnclosed, kGoalEnclosed, kBudg
 struct SearchResult {
   Verdict verdict = Verdict::kFound;
   PricedRoute best;     // Unless found, the route to the reached node that is nearest the goal.
-  Enclosure enclosure;  // Of the end that the verdict names.
+  Enclosure enclosure;  // Of the endpoint that the verdict names.
 };
 
 // A* from start to goal. The route found is the cheapest on the lattice.

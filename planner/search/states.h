@@ -8,9 +8,9 @@
 
 namespace overland {
 
-// What a search from a start keeps a label for: a node; or, where the metric charges for turning, a node and
-// the way it was arrived at. Either way the lattice's own labels hold the best at each node. A Graph for
-// BestFirst.
+// What a search from a start keeps a label for: a node; or, where the metric charges for turning, a node
+// and the way it was arrived at. Either way the lattice's own labels hold the best at each node. This class
+// is a Graph for BestFirst.
 class States {
  public:
   // A state, with a cost that is added to its label.

@@ -9,7 +9,7 @@ namespace overland {
 void step_back(Route& route, Lattice& lattice, NodeIndex node, const Neighbour& neighbour) {
   const RoadNode next = lattice.road_node(neighbour.to);
   if (next.at == route.back().at && !lattice.grid_index(node) && !lattice.grid_index(neighbour.to)) {
-    // A link. The heuristic is the same at both its ends, so its reduced cost is its cost.
+    // An arc of no length. The heuristic is the same at both its ends, so its reduced cost is its cost.
     route.back().penalty += static_cast<float>(lattice.options().scale.to_metric(neighbour.cost));
     return;
   }

@@ -16,12 +16,12 @@ inline Waypoint waypoint_at(const RoadNode& road_node) {
 // it was reached from. It is in the direction of travel, so on a backward lattice it starts at the node.
 Route trace(States& states, NodeIndex state, NodeIndex node, std::span<const Endpoint> seeds);
 
-// Adds to a route, which ends at `node` and runs against the search, the neighbour that the node was reached
-// from.
+// Extends a route, which ends at `node` and runs against the search, to the neighbour from which the
+// search reached that node.
 void step_back(Route& route, Lattice& lattice, NodeIndex node, const Neighbour& neighbour);
 
-// Carries a route that ends at an access edge's node on to the access edge's endpoint; or, for a start,
-// begins it there.
+// Extends a route from an access edge's node to its endpoint. For a goal that adds to the end of the route,
+// and for a start to its beginning.
 void attach(Route& route, const AccessEdge& edge, const Endpoint& end, EndpointRole role);
 
 }  // namespace overland

@@ -19,7 +19,7 @@ struct Bend {
   double length_m = 0;
 };
 
-// One of the ways from a pose to another that L. E. Dubins showed to include the shortest.
+// One of the curves between two poses among which L. E. Dubins showed the shortest to be.
 struct DubinsCurve {
   std::array<Bend, 3> bends;
 

@@ -23,7 +23,7 @@ constexpr double kMostShortening = 0.4;
 
 PlanePoint centre_of(const Waypoint& point) { return point.at - point.off_centre; }
 
-// The route along the roads' centre lines, with each end's own place kept in its `off_centre`.
+// The route along the roads' centre lines. Each endpoint's own place is kept in its `off_centre`.
 Route centre_line(const Route& route) {
   Route line;
   line.reserve(route.size() + 4);
@@ -36,7 +36,7 @@ Route centre_line(const Route& route) {
     const Waypoint before = line.empty() ? point : line.back();
     const double length_m = distance(before.at, point.at);
     if (!line.empty() && length_m < kTouchM && (i + 1 < route.size() || line.size() > 1)) {
-      // An end beside a road node takes that node's place.
+      // An endpoint beside a road node takes that node's place.
       point.off_centre =
           point.off_centre + before.off_centre + (line.size() == 1 ? before.at - point.at : PlanePoint{});
       line.pop_back();

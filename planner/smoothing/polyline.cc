@@ -10,8 +10,8 @@ Polyline price_route(const Route& route, QueryContext& context) {
   for (std::size_t i = 0; i + 1 < route.size(); ++i) {
     segments.push_back(segment_between(route[i], route[i + 1]));
   }
-  // The search has passed these segments, so slope limits are not applied again. One that the metric refuses
-  // all the same, cut into other steps, is made so dear that any shortcut replaces it.
+  // The search has passed these segments, so slope limits are not applied again. They are cut into other
+  // steps here, so the metric may still refuse one. That one is made so costly that any shortcut replaces it.
   constexpr double kRefusedInSteps = 1000;
   const std::vector<SegmentPrice> prices = context.segments.price(segments, {});
   Polyline corners(route.size());

@@ -32,8 +32,8 @@ class ReferenceLine {
   Waypoint point_at(double along_m) const;
 
   // Lays a drawn curve over the part of the route between two distances. Its first point must say how it was
-  // reached (`line` and `along_m`); each segment of the result has its road, and each point its height.
-  // Empty if an obstacle, a limit or the metric forbids it.
+  // reached (`road` and `along_m`); each segment of the result has its road, and each point its height. Empty
+  // if an obstacle, a limit or the metric forbids it.
   std::optional<Route> lay(std::span<const Waypoint> curve, double from_m, double to_m);
 
   // Whether a laid curve that ends at this point may carry on along the route from a distance.

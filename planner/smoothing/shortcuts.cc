@@ -18,7 +18,7 @@ struct Shortcut {
 
 // Those not already tried, by rising `to`.
 std::vector<Shortcut> list_shortcuts(const Polyline& corners, int reach, QueryContext& context) {
-  // Leaving a road is worth pricing only if level open ground would not be much dearer.
+  // Leaving a road is worth pricing only if level open ground would not cost much more.
   const double least_cost_per_m = 0.9 * context.segments.typical_step().cost / context.grid.spacing_m();
   std::vector<Shortcut> shortcuts;
   for (std::size_t to = 2; to < corners.size(); ++to) {

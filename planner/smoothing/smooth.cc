@@ -52,8 +52,8 @@ Route take_shortcuts(Route route, QueryContext& context, const Control& control,
       nudge_corners(corners, reach * context.grid.spacing_m(), context);
     }
   };
-  // Corners move while there are still many of them: a route that has been straightened cannot bend to a
-  // slope.
+  // Corners are moved while there are still many of them, because a route that has been straightened can no
+  // longer bend to follow a slope.
   skip_corners(corners, 3, corner_cost, context);
   if (smoothing == Smoothing::kThorough) {
     nudge({0.8, 0.4});

@@ -10,7 +10,7 @@ namespace overland {
 
 enum class Smoothing : std::uint8_t {
   kThorough,
-  kQuick,  // In half the time, and on slopes a little dearer.
+  kQuick,  // Takes half the time. On slopes the route costs a little more.
 };
 
 // Removes needless corners and grid zigzag, and merges switchbacks up a slope into long traverses. Every new

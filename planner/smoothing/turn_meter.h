@@ -28,7 +28,7 @@ class TurnMeter {
   void reset() { left_ = right_ = 0; }
 
  private:
-  // Chords turn all at once what the arc turns along them, so some excess is no fault.
+  // A chord turns all at once by what its arc turns gradually, so some excess is allowed.
   static constexpr double kMostExcess = 14 * kRadiansPerDegree;
 
   double radius_m_;

@@ -181,8 +181,8 @@ class TurnFitter {
     return splice(kept, *laid, is_off_road);
   }
 
-  // Replaces the curve after its first `kept` points, if the whole then still keeps the radius and the slope
-  // limits.
+  // Replaces the curve after its first `kept` points, provided that the whole curve then still keeps the
+  // turning radius and the slope limits.
   bool splice(std::size_t kept, const Route& points, bool check_slopes) {
     const double window_m =
         check_slopes ? slope_window_m(context_.costmap.tile_at(points.front().at).cell) : 0;
@@ -239,7 +239,7 @@ class TurnFitter {
   Route surroundings_;
 };
 
-// The fitter looks only a little way back, so one pass over the whole has the last word.
+// The fitter looks only a little way back, so a last pass checks the whole curve.
 void mark_tight_turns(Route& curve, double radius_m) {
   TurnMeter meter(radius_m);
   for (std::size_t i = 1; i + 1 < curve.size(); ++i) {

@@ -12,8 +12,8 @@ namespace overland {
 struct Headings {
   std::optional<PlanePoint> start;
   std::optional<PlanePoint> goal;
-  Route approach;  // How the start was come to, off road. A turn through the fall line may lie half on each
-                   // side of it.
+  // The off-road route that led to the start. A turn through the fall line may lie half in each route.
+  Route approach;
 };
 
 // Rounds a route's corners to the entity's turning radius. Where an arc does not fit, the stretch round the

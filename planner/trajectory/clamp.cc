@@ -8,8 +8,8 @@ namespace overland {
 namespace {
 
 // Together these stay under the half metre by which a segment may leave the ground: samples follow the ground
-// to the first, and segments follow the samples to the second. A segment of the longest length sags 2 cm with
-// the Earth.
+// to within the first, and segments follow the samples to within the second. The Earth's curvature adds 2 cm
+// to a segment of the longest length.
 constexpr double kSampleErrorM = 0.08;
 constexpr double kSegmentErrorM = 0.35;
 constexpr double kLongestSegmentM = 1000;
@@ -221,7 +221,7 @@ void land_spans(Route& route, QueryContext& context) {
       ++last;
     }
     if (last > first) {
-      // A landing that begins an off-road segment may not have kept a height of its own.
+      // A landing that begins an off-road segment may have no height of its own yet.
       route[last].height_m = route[last].road == nullptr ? landing_m(last) : route[last].height_m;
       set_ground_heights(std::span(route).subspan(first, last - first + 1), landing_m(first),
                          landing_m(last));
@@ -268,7 +268,7 @@ Route clamp_to_ground(const Route& route, QueryContext& context, const Control& 
   if (landed.back().on_ground) {
     clamped.back().height_m = static_cast<float>(context.elevation.height_m(landed.back().at));
   }
-  // An end in a void is on a line, which knows its height there.
+  // An endpoint in a void is on a road, which knows its height there.
   for (const auto& [end, given] :
        {std::pair(&clamped.front(), &route.front()), std::pair(&clamped.back(), &route.back())}) {
     end->height_m = std::isnan(end->height_m) ? given->height_m : end->height_m;

@@ -18,7 +18,7 @@ struct Course {
   // The cosine of the change of heading at a station. 1 at either end.
   double turn_cosine(std::size_t station) const;
 
-  // Off road over each station's `slope_window_m`, and on roads as smoothed. Never negative.
+  // Measured off road over each station's `slope_window_m`, and on roads as smoothed. Never negative.
   double steepest_grade() const;
 
   std::vector<Station> stations;

@@ -107,7 +107,7 @@ Fault fault_at(const PathSegment& part, const Violation& violation, const Route&
 KeepOut Fault::keep_out(int replans) const {
   constexpr double kLeastRadiusM = 1;
   const double radius_m = window_m / 6 * (1 + replans / 2.0);
-  // A circle that held a stop would move it, so it does only if the fault is right there.
+  // A keep-out that held a stop would move the stop, so it holds one only if the fault is right there.
   return {where, std::min(radius_m, std::max(kLeastRadiusM * (1 + replans), 0.7 * from_stop_m)), on_road,
           replans > 0};
 }
@@ -122,7 +122,7 @@ Finished finish(const Route& smooth, const Headings& headings, QueryContext& con
     }
     return !finished.faults.empty();
   };
-  // Turn fitting would search in vain for a valid curve beside a straight that is not.
+  // Turn fitting would search in vain for a valid curve beside a straight segment that is itself invalid.
   if (const auto straights = segments_of(smooth); note(straights, validator.slopes(straights))) {
     return finished;
   }

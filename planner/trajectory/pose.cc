@@ -64,7 +64,7 @@ Geocentric lay_out(const GroundPose& pose, double* y, double* x) {
   const Geocentric belly = pose.grade * ahead + pose.side_slope * right - up;
   const Geocentric wing = cross(belly, nose);  // As long as `belly`, which is all that the angles need.
   const double off_axis = std::sqrt(nose.x * nose.x + nose.y * nose.y);
-  // Pointing along the Earth's axis, psi and phi turn about the same road: psi takes all of it.
+  // Pointing along the Earth's axis, psi and phi turn about the same line, so psi takes the whole turn.
   const bool locked = off_axis < 1e-9;
   set(kPsi, locked ? -wing.x : nose.y, locked ? wing.y : nose.x);
   set(kTheta, -nose.z, off_axis);

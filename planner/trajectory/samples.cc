@@ -79,7 +79,7 @@ std::vector<Sample> control_points(const Course& course) {
   return samples;
 }
 
-// A tight turn marks the point before it, whose leg holds its wait.
+// A tight turn marks the point before it, because the segment that leaves that point includes the wait.
 std::vector<Sample> evenly_spaced(const Course& course, double spacing_m, const World& world) {
   if (course.distance_m.back() / spacing_m > kMaxSpacedPoints) {
     throw Failure(ErrorKind::kOverLimit,

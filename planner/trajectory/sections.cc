@@ -11,9 +11,8 @@ double heading_deg(const RouteSection& section, std::size_t leg) {
                                             section.route[leg + 1].at - section.route[leg].at);
 }
 
-// The heading at the joint of two sections: halfway between arriving and leaving. But a way out of a zone
-// must not turn back into it, and a road leaves little room to turn, so either of those keeps its own
-// heading.
+// The heading at the joint of two sections: halfway between arriving and leaving. But an escape must not turn
+// back into its zone, and a road leaves little room to turn, so those keep their own headings.
 double heading_between(const RouteSection& before, const RouteSection& after) {
   const double in_deg = heading_deg(before, before.route.size() - 2);
   const double out_deg = heading_deg(after, 0);
@@ -23,7 +22,7 @@ double heading_between(const RouteSection& before, const RouteSection& after) {
   return after.route.front().road != nullptr ? out_deg : in_deg + std::remainder(out_deg - in_deg, 360) / 2;
 }
 
-// The last of a leg, as far back as a slope window reaches off road.
+// The end of a leg, as far back as a slope window reaches off road.
 Route approach_of(const std::vector<Station>& leg, const Frame& frame) {
   std::size_t first = leg.size() - 1;
   for (double behind_m = 0;

@@ -9,8 +9,8 @@ namespace {
 
 constexpr double kUnlimited = std::numeric_limits<double>::infinity();
 constexpr double kPivotCosine = 0.96;  // A corner over 16 degrees is no part of an arc.
-constexpr double kLongestChordRad =
-    0.3;  // A segment that would turn further is a straight between two bends.
+// A segment that would turn further than this is a straight between two bends.
+constexpr double kLongestChordRad = 0.3;
 
 double square(double x) { return x * x; }
 double reciprocal_or_zero(double limit) { return limit > 0 ? 1 / limit : 0; }

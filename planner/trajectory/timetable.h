@@ -26,7 +26,7 @@ class Timetable {
   // The offsets at which cruising begins and ends.
   std::array<double, 2> cruise_m(std::size_t segment) const;
 
-  // By how much a player would be early or late if it changed speed evenly from one station to the next.
+  // By how much a client would be early or late if it changed speed evenly from one station to the next.
   double error_of_even_change_s(std::size_t segment) const;
 
  private:

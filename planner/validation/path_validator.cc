@@ -11,7 +11,7 @@
 namespace overland {
 namespace {
 
-// What changing planes can do to the gap between a path and an obstacle.
+// How much a change of plane can alter the gap between a path and an obstacle.
 constexpr double kSlackM = 0.2;
 
 // Calls `find(run)` for each run of off-road segments, and gathers what it finds.
@@ -100,7 +100,7 @@ std::optional<Violation> PathValidator::obstacle_on(const PlaneSegment& move, Ha
   return Violation{.fraction = blocked, .why = why(met->hazards, met->feature)};
 }
 
-// Each leg of a zigzag crosses a closed road, as it may, and yet together they travel along it.
+// Each segment of a zigzag may cross a closed road lawfully, and yet together they travel along it.
 std::vector<Violation> PathValidator::zigzags_along_closed_roads(std::span<const PathSegment> run) const {
   constexpr double kLongestLegM = 15;
   constexpr double kFurthestM = 20;
@@ -196,8 +196,8 @@ std::optional<Violation> PathValidator::first_violation(std::span<const PathSegm
     if (control.on_progress) {
       control.on_progress({});
     }
-    // The ground within an obstacle is often steep or refused too, and the obstacle is the better thing to
-    // name.
+    // The ground inside an obstacle is often steep or refused too, but naming the obstacle
+    // helps the user more.
     const std::size_t end =
         !first ? path.size() : first->segment + static_cast<std::size_t>(find == &PathValidator::obstacles);
     if (const std::vector<Violation> found = (this->*find)(path.first(end)); !found.empty()) {

@@ -48,7 +48,7 @@ std::vector<PathSegment> segments_of(std::span<const Waypoint> route);
 // slow, so it looks only where earlier plans have shown the ground to be rough.
 bool hides_a_slope(QueryContext& context, const PlaneSegment& move);
 
-// Whether nothing but its price stands against a move off road.
+// Whether a move off road is allowed, leaving its price aside.
 inline bool is_passable(QueryContext& context, const PlaneSegment& move) {
   return context.costmap.is_clear(move) && !hides_a_slope(context, move);
 }

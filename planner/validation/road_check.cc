@@ -1,5 +1,5 @@
-// A path names no roads, and keeps to a lane and cuts corners. So it is matched to the network first, by the
-// Viterbi algorithm: of all the ways through the network, it took the one that fits it best.
+// A path names no roads, keeps to a lane and cuts corners. So it is first matched to the network by the
+// Viterbi algorithm, which finds the way through the network that fits it best.
 #include "planner/validation/road_check.h"
 
 #include <fmt/core.h>
@@ -15,14 +15,14 @@
 namespace overland {
 namespace {
 
-// What changing planes can do to a gap.
+// How much a change of plane can alter a distance.
 constexpr double kSlackM = 0.2;
 
 // Roads are fetched for this far round, to serve the stretches that follow too.
 constexpr double kFetchedM = 100;
 
-// A misfit is in metres aside times metres along. A match that breaks a rule must fit so much better than any
-// that keeps them all, which is more than a cut corner accounts for.
+// A misfit is metres aside times metres along. A match that breaks a rule must fit better by this much than
+// any that keeps them all. That is more than a cut corner accounts for.
 constexpr double kOffenceMisfit = 120;
 constexpr double kWorstKeptMisfit = 3 * kOffenceMisfit;
 
@@ -103,7 +103,7 @@ class RoadMatcher {
     });
   }
 
-  // Of the best match; which is forgotten, since the path now leaves the roads or ends.
+  // The offence of the best match. Matching starts afresh after this, as the path leaves the roads or ends.
   Offence finish() {
     const Offence offence = best().offence;
     matches_.clear();
@@ -161,8 +161,7 @@ class RoadMatcher {
     return true;
   }
 
-  // Carries the matches on through every junction nearby, and turns round those that the path now runs
-  // against.
+  // Carries the matches on through every junction nearby, and reverses those that the path now runs against.
   void spread(PlanePoint at, PlanePoint heading) {
     for (bool improved = true; std::exchange(improved, false);) {
       for (std::size_t i = 0; i < matches_.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows.

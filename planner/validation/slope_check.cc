@@ -60,8 +60,8 @@ Profile::Profile(std::span<const PathSegment> run, SlopeSampler& slopes) {
     const float* const read_m = &heights_m[3 * i];
     Sample& sample = samples[i];
     sample.height_m = read_m[0];
-    // Each half of the track counts on its own, so that a ridge between the wheels is not taken for level
-    // ground.
+    // Each half of the vehicle's width is measured on its own, so that a ridge between the wheels is not
+    // taken for level ground.
     sample.side_slope = std::abs(SlopeSampler::side_slope(read_m[1], read_m[0], 1 / kTrackWidthM)) +
                         std::abs(SlopeSampler::side_slope(read_m[0], read_m[2], 1 / kTrackWidthM));
     if (i > 0) {
@@ -72,7 +72,7 @@ Profile::Profile(std::span<const PathSegment> run, SlopeSampler& slopes) {
   }
 }
 
-// How many times its limit a rise or a side rise over some length is, at the most.
+// The greatest ratio to its limit of the grade or the side slope over some length.
 double share_of_limits(double rise_m, double side_rise_m, double length_m, const SlopeLimits& limits) {
   return std::max({rise_m / limits.up, -rise_m / limits.down, side_rise_m / limits.side}) / length_m;
 }
