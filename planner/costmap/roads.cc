@@ -95,7 +95,7 @@ std::vector<RoadSegment> Roads::near(const PlaneBox& box, bool with_closed) {
       road.forward = is_open && permissions_.rules().follows(*feature, true);
       road.backward = is_open && permissions_.rules().follows(*feature, false);
     }
-    if (!road.forward && !road.backward && !(with_closed && road.feature->kind == Kind::kRoad)) {
+    if (!road.forward && !road.backward && (!with_closed || road.feature->kind != Kind::kRoad)) {
       continue;
     }
     road.from = road.to.key == segment.from ? road.to : road_node_at(segment.from);

@@ -40,6 +40,16 @@ def test_gdal_finds_the_crs_and_heights_of_each_format(server, client, tmp_path,
     assert points[:, 2] == pytest.approx(above_egm96(geodetic) if sea_level else geodetic[:, 2], abs=0.01)
 
 
+def test_the_route_card_has_a_line_for_each_step(server):
+    journey = [*JOURNEY, "--server", server.grpc, "--profile", "car"]
+    steps = json.loads(run(*journey, "--json").stdout)["path"]["steps"]
+    card = run(*journey, "--steps").stdout.split("\n\n")[1].splitlines()
+    assert len(card) == len(steps) + 1 > 2 and "start" in card[0] and card[-1].endswith("arrive")
+    for line, step in zip(card, steps):
+        assert step.get("name", step.get("type", "off road")) in line
+        assert step["way"] != "WAY_BRIDGE" or step["featureIds"][0] in line
+
+
 def test_summary_and_exit_status(server, client, tmp_path):
     found = run(*JOURNEY, "--server", server.grpc)
     assert found.returncode == 0 and f"{client.route(VILLAGE, FARM).length_m / 1000:.2f} km" in found.stdout

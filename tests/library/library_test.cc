@@ -35,6 +35,14 @@ std::vector<double> numbers_of(const Route& route) {
   return numbers;
 }
 
+TEST(Library, AVehicleKeepsToItsLaneUnlessAskedForTheCentreLine) {
+  const Planner planner = Planner::sample();
+  const Route in_lane = planner.plan(Request(kVillage, kFarm).set_profile("car"));
+  const Route central = planner.plan(Request(kVillage, kFarm).set_profile("car").set_centre_line(true));
+  EXPECT_NE(numbers_of(in_lane), numbers_of(central));
+  EXPECT_NEAR(in_lane.length_m(), central.length_m(), 0.01 * central.length_m());
+}
+
 TEST(Library, RouteRunsFromStartToGoalAndOutlivesItsPlanner) {
   const Route route = Planner::sample().plan(Request(kVillage, kFarm).set_profile("truck"));
   ASSERT_EQ(route.outcome(), Outcome::kFound) << route.detail();

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "planner/fields/cache.h"
+#include "planner/plan.h"
 #include "tests/planner/fields/fields.h"
 #include "tests/support/route.h"
 
@@ -35,6 +36,26 @@ TEST(Answers, ATruckIsNeverTiltedOnAWallThatOnlyFineElevationShows) {
   for (const PathPoint& point : route.path.points) {
     EXPECT_LT(std::abs(point.roll_deg), 30);
   }
+}
+
+// A belt of water with one way round it, and then a belt of trees.
+TEST(Answers, ALandCoverRasterBlocksAndSlowsAsItsClassesWould) {
+  const Landscape land;
+  const Scratch folder;
+  WorldSources sources = land.sources();
+  sources.features.push_back({.path = folder.path() / "ESA_WorldCover_10m_2021_v200_N45E006_Map.tif"});
+  Grid(land.ground(), [](PlanePoint p) {
+    const bool is_water = p.x > -200 && p.x < -190 && p.y < 300;
+    return is_water ? 80 : (p.x > 100 && p.x < 200 ? 10 : 30);
+  }).write_geotiff(sources.features.back().path);
+  const auto world = value_of(load_world(sources));
+  const auto plan = [&](PlanePoint from, PlanePoint to, const char* profile) {
+    return Route(land, value_of(plan_route(*world, {}, land.request(from, to, profile))));
+  };
+  EXPECT_THAT(plan({-400, 0}, {0, 0}, "truck"), PassesThrough({-195, 305}, 10));
+  EXPECT_THAT(plan({0, 0}, {300, 0}, "car").detail, HasSubstr("landcover.forest"));
+  EXPECT_GT(plan({0, 0}, {300, 0}, "truck").path.duration_s,
+            plan({300, 0}, {600, 0}, "truck").path.duration_s + 60);
 }
 
 TEST(Answers, AClosedGateStopsTheRoadThroughIt) {
