@@ -5,6 +5,7 @@
 
 #include "base/vectorised.h"
 #include "planner/costmap/road_edges.h"
+#include "planner/graph/lanes.h"
 
 namespace overland {
 namespace {
@@ -14,12 +15,14 @@ constexpr std::size_t kRoadEdgesAtOnce = 1024;
 
 }  // namespace
 
-TileArcs ArcPricer::price() {
+TileArcs ArcPricer::price(ArcSources sources) {
+  const bool wants_all = sources == ArcSources::kAllNodes;
   const auto& sites = graph_.sites;
   elsewhere_ = static_cast<std::uint32_t>(kPaddedNodes + sites.size());
   terminals_.resize(sites.size());
   for (std::uint32_t site = 0; site < sites.size(); ++site) {
-    terminals_[site] = {kPaddedNodes + site, is_in_tile(sites[site].cell) ? kPaddedNodes + site : elsewhere_};
+    const bool is_source = is_in_tile(sites[site].cell) && (wants_all || is_lane_node(graph_.nodes[site]));
+    terminals_[site] = {kPaddedNodes + site, is_source ? kPaddedNodes + site : elsewhere_};
   }
   listed_.clear();
   listed_.reserve(12 * sites.size());
@@ -35,7 +38,7 @@ TileArcs ArcPricer::price() {
     rest = rest.subspan(count);
   }
   list_links();
-  for (std::uint32_t site = 0; site < sites.size(); ++site) {
+  for (std::uint32_t site = 0; site < sites.size() && wants_all; ++site) {
     if (sites[site].connectable && sites[site].cell.x < kTileSide && sites[site].cell.y < kTileSide) {
       connect_to_grid(site);
     }

@@ -27,7 +27,7 @@ class ArcPricer {
         connector_pricer_(context) {}
 
   // The arcs of the tile that the TileNodes and the TileRoads have both moved to.
-  TileArcs price();
+  TileArcs price(ArcSources sources);
 
  private:
   // One end of an arc.

@@ -15,8 +15,7 @@ std::uint64_t Lane::key(const QueryContext& context, int interval) const {
                                 restrictions.approaches({road->index + 1, forward}) == 1;
   const std::uint64_t index = is_next_segments ? road->index + 1 : road->index;
   const auto place = static_cast<std::uint64_t>(is_next_segments ? 0 : interval);
-  // No road node's key has the top bit.
-  return std::uint64_t{1} << 63 | index << 32 | static_cast<std::uint64_t>(approach) << 23 | place << 1 |
+  return kLaneKeyBit | index << 32 | static_cast<std::uint64_t>(approach) << 23 | place << 1 |
          static_cast<std::uint64_t>(forward);
 }
 

@@ -12,6 +12,9 @@ namespace overland {
 // needs none of this, and travels from one road node to the next.
 bool has_lanes(const QueryContext& context, const RoadSegment& road);
 
+constexpr std::uint64_t kLaneKeyBit = std::uint64_t{1} << 63;  // No road node's key has it.
+inline bool is_lane_node(const RoadNode& node) { return (node.key & kLaneKeyBit) != 0; }
+
 // One direction of a road, as it was approached.
 struct Lane {
   const RoadSegment* road = nullptr;

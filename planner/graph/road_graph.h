@@ -8,6 +8,9 @@
 
 namespace overland {
 
+// Which of a tile's arcs are wanted. Those out of lane nodes need no costmap, and are far quicker to make.
+enum class ArcSources : std::uint8_t { kAllNodes, kLaneNodes };
+
 // The roads on and just round one tile, before they are priced. Nodes are numbered by their place in `nodes`.
 struct RoadGraph {
   // A node as this tile sees it.

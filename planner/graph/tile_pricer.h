@@ -30,8 +30,15 @@ class TilePricer {
 
   // Empty if no road comes near. Throws Failure if the arcs would not fit in memory beside `held_bytes`.
   std::optional<TileArcs> price_arcs(std::size_t held_bytes) {
-    roads_.move_to(nodes_.tile(), held_bytes);
-    return roads_.graph().nodes.empty() ? std::nullopt : std::optional(arc_pricer_.price());
+    roads_.move_to(nodes_.tile(), ArcSources::kAllNodes, held_bytes);
+    return roads_.graph().nodes.empty() ? std::nullopt
+                                        : std::optional(arc_pricer_.price(ArcSources::kAllNodes));
+  }
+
+  // Those of them that leave lane nodes, in the same order, for any tile. It needs no move_to().
+  TileArcs price_lane_arcs(TileIndex tile, std::size_t held_bytes) {
+    roads_.move_to(tile, ArcSources::kLaneNodes, held_bytes);
+    return arc_pricer_.price(ArcSources::kLaneNodes);
   }
 
  private:

@@ -76,7 +76,7 @@ TileRoads::TileRoads(QueryContext& context, const Corridor* corridor, const Cont
       control_(control),
       nearby_m_(std::min(kNearbyM, context.grid.spacing_m())) {}
 
-void TileRoads::move_to(TileIndex tile, std::size_t held_bytes) {
+void TileRoads::move_to(TileIndex tile, ArcSources sources, std::size_t held_bytes) {
   held_bytes_ = held_bytes;
   // The box holds every road node that a connector from this tile can reach.
   PlaneBox box = context_.grid.padded_box(tile);
@@ -90,7 +90,9 @@ void TileRoads::move_to(TileIndex tile, std::size_t held_bytes) {
   if (!roads_.empty()) {
     walk_roads(tile, box);
     set_ground_heights();
-    find_close_pairs(box);
+    if (sources == ArcSources::kAllNodes) {
+      find_close_pairs(box);
+    }
     split_into_lanes(graph_, context_);
     throw_if_stopped_or_full();
   }

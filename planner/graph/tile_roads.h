@@ -23,7 +23,7 @@ class TileRoads {
 
   // Every other method refers to the tile last moved to. Throws Failure if the tile's arcs would not fit
   // in memory beside `held_bytes`.
-  void move_to(TileIndex tile, std::size_t held_bytes);
+  void move_to(TileIndex tile, ArcSources sources, std::size_t held_bytes);
 
   const RoadGraph& graph() const { return graph_; }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "planner/graph/lanes.h"
+
 namespace overland {
 
 namespace {
@@ -147,14 +149,17 @@ void Lattice::build(std::uint32_t page, const Padded<Cost>& estimates) {
     }
   }
   if (std::optional<TileArcs> arcs = graph_.price_arcs(memory_bytes())) {
-    adopt_arcs(page, std::move(*arcs), estimates, tiles);
+    auto adopted = adopt_arcs(tile, ArcSources::kAllNodes, std::move(*arcs), estimates, tiles);
+    contents_[page].arcs = std::move(adopted);
+    pages_[page].arcs = contents_[page].arcs.get();
   }
+  lanes_only_balance_ -= contents_[page].lane_arcs ? 2 : 0;
   contents_[page].built = true;
   ++tiles_built_;
 }
 
-void Lattice::adopt_arcs(std::uint32_t page, TileArcs arcs, const Padded<Cost>& estimates,
-                         const NineTiles& tiles) {
+std::unique_ptr<const TileArcs> Lattice::adopt_arcs(TileIndex tile, ArcSources sources, TileArcs arcs,
+                                                    const Padded<Cost>& estimates, const NineTiles& tiles) {
   const std::vector<RoadNode> road_nodes = std::move(arcs.road_nodes);
   std::vector<NodeIndex> numbers(kPaddedNodes + road_nodes.size());
   for (int y = -1; y <= kTileSide; ++y) {
@@ -169,16 +174,39 @@ void Lattice::adopt_arcs(std::uint32_t page, TileArcs arcs, const Padded<Cost>& 
   all_estimates.insert(all_estimates.begin(), estimates.begin(), estimates.end());
   reduce_arcs(arcs, all_estimates, numbers);
 
-  Contents& contents = contents_[page];
-  contents.arcs = std::make_unique<const TileArcs>(std::move(arcs));
-  pages_[page].arcs = contents.arcs.get();
-  arc_bytes_ += contents.arcs->memory_bytes();
+  auto adopted = std::make_unique<const TileArcs>(std::move(arcs));
+  arc_bytes_ += adopted->memory_bytes();
   for (std::uint32_t i = 0; i < road_nodes.size(); ++i) {
-    if (TileIndex::of(context_.grid.cell(road_nodes[i].at)) == contents.index) {
-      const NodeIndex number = numbers[kPaddedNodes + i];
-      road_nodes_[*contents_[page_number(number)].first_road_node + place_in_page(number)] = {
-          road_nodes[i], contents.arcs.get(), contents.arcs->from(kPaddedNodes + i)};
+    const NodeIndex number = numbers[kPaddedNodes + i];
+    RoadNodeEntry& entry =
+        road_nodes_[*contents_[page_number(number)].first_road_node + place_in_page(number)];
+    if (entry.tile == nullptr && TileIndex::of(context_.grid.cell(road_nodes[i].at)) == tile &&
+        (sources == ArcSources::kAllNodes || is_lane_node(road_nodes[i]))) {
+      entry = {road_nodes[i], adopted.get(), adopted->from(kPaddedNodes + i)};
     }
+  }
+  return adopted;
+}
+
+// A mover that pays to leave a road stays on it through most tiles, and needs only their lane arcs. If that
+// proves wrong too often, tiles are built whole at once. Neither way changes an arc.
+void Lattice::build_for(const RoadNode& road_node) {
+  constexpr std::int64_t kPatience = 3;
+  const TileIndex tile = TileIndex::of(context_.grid.cell(road_node.at));
+  const std::uint32_t page = page_of(tile);
+  if (contents_[page].built) {
+    return;
+  }
+  const Permissions& permissions = context_.permissions;
+  const bool keeps_to_roads = !permissions.may_leave_roads() || permissions.mobility().verge_penalty_s > 0;
+  if (keeps_to_roads && is_lane_node(road_node) && !contents_[page].lane_arcs &&
+      lanes_only_balance_ > -kPatience) {
+    auto arcs =
+        adopt_arcs(tile, ArcSources::kLaneNodes, graph_.price_lane_arcs(tile, memory_bytes()), {}, {});
+    contents_[page].lane_arcs = std::move(arcs);
+    ++lanes_only_balance_;
+  } else {
+    price(page, !keeps_to_roads);
   }
 }
 
@@ -194,13 +222,7 @@ std::span<const Arc> Lattice::arcs_from(NodeIndex node) const {
 void Lattice::prepare(NodeIndex node) {
   if (const RoadNodeEntry* entry = road_node_entry(node)) {
     if (entry->tile == nullptr) {
-      const std::uint32_t owner = page_of(TileIndex::of(context_.grid.cell(entry->road_node.at)));
-      if (!contents_[owner].built) {
-        // A mover that pays to leave a road stays on it through most tiles, and so needs none
-        // of their grid edges.
-        price(owner,
-              context_.permissions.may_leave_roads() && context_.permissions.mobility().verge_penalty_s == 0);
-      }
+      build_for(RoadNode(entry->road_node));  // A copy, since building adds entries.
     }
   } else if (pages_[page_number(node)].edges == nullptr) {
     price(page_number(node), true);

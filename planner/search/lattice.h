@@ -108,6 +108,7 @@ class Lattice {
     std::optional<std::size_t> first_road_node;  // Set for a page of road nodes.
     bool built = false;
     std::unique_ptr<const TileArcs> arcs;
+    std::unique_ptr<const TileArcs> lane_arcs;  // Set if its lane nodes were built before the rest.
   };
 
   struct RoadNodeEntry {
@@ -144,7 +145,9 @@ class Lattice {
   void build(std::uint32_t page, const Padded<Cost>& estimates);
   void prepare(NodeIndex node);
   void add_grid_arcs(NodeIndex node, std::vector<Neighbour>& neighbours) const;
-  void adopt_arcs(std::uint32_t page, TileArcs arcs, const Padded<Cost>& estimates, const NineTiles& tiles);
+  std::unique_ptr<const TileArcs> adopt_arcs(TileIndex tile, ArcSources sources, TileArcs arcs,
+                                             const Padded<Cost>& estimates, const NineTiles& tiles);
+  void build_for(const RoadNode& road_node);
 
   std::span<const Arc> arcs_from(NodeIndex node) const;  // None until its tile is built.
   Neighbour arc_of(NodeIndex from, const Arc& arc) const;
@@ -169,6 +172,8 @@ class Lattice {
   EdgeStore edge_store_;
   std::deque<std::uint32_t> priced_;  // The pages that have edges, oldest first.
   std::uint64_t tiles_built_ = 0;
+  std::int64_t lanes_only_balance_ =
+      0;  // Tiles that have needed only their lane arcs, less those that went on to need all.
   std::size_t arc_bytes_ = 0;
 
   std::vector<Neighbour> neighbours_;
