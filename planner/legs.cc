@@ -42,12 +42,21 @@ void stop_at_horizon(LegResult& leg, double horizon_m) {
   }
 }
 
-LegQuery query_for(const PlanRequest& request, std::size_t leg, const Place& from) {
+// A vehicle that comes to a via point along a road is still facing that way as it leaves.
+std::optional<double> heading_on_road_deg(const RouteSection& section) {
+  const Route& route = section.route;
+  if (route.size() < 2 || route[route.size() - 2].road == nullptr) {
+    return std::nullopt;
+  }
+  return section.settings.frame.heading_deg(route.back().at, route.back().at - route[route.size() - 2].at);
+}
+
+LegQuery query_for(const PlanRequest& request, std::size_t leg, const Place& from,
+                   std::optional<double> heading_deg) {
   LegQuery query{
       .start = from, .goal = request.goal, .goal_radius_m = request.goal_radius_m, .options = request.search};
-  if (leg == 0) {
-    query.start_heading_deg = request.start_heading_deg;
-  } else {
+  query.start_heading_deg = heading_deg;
+  if (leg > 0) {
     query.starts_at_via_point = true;
     query.start_name = fmt::format("via point {}", leg);
   }
@@ -55,6 +64,8 @@ LegQuery query_for(const PlanRequest& request, std::size_t leg, const Place& fro
     query.goal = request.via[leg];
     query.goal_radius_m = 0;
     query.goal_name = fmt::format("via point {}", leg + 1);
+  } else {
+    query.goal_heading_deg = request.goal_heading_deg;
   }
   return query;
 }
@@ -114,7 +125,8 @@ SmoothRoute search_and_smooth(const PlanRequest& request, const Permissions& per
   Place here = request.start;
   for (std::size_t i = 0; i <= request.via.size() && result.outcome == Outcome::kFound; ++i) {
     budget.begin_leg(i, request.via.size() + 1);
-    auto [context, leg] = router(query_for(request, i, here), permissions, budget);
+    const auto heading_deg = i == 0 ? request.start_heading_deg : heading_on_road_deg(sections.back());
+    auto [context, leg] = router(query_for(request, i, here, heading_deg), permissions, budget);
     statistics.node_spacing_m = std::max(statistics.node_spacing_m, context->resolution.node_spacing_m);
     statistics.search_cost += leg.best.cost;
     if (request.horizon_m) {

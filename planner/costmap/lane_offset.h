@@ -7,6 +7,11 @@
 
 namespace overland {
 
+// How far from a road's centre line a path may run and still be on that road, as promised.
+inline double furthest_from_road_m(const Mobility& mobility) {
+  return std::max(5.0, mobility.turning_radius_m / 2);
+}
+
 // How far to its own side of a road's centre line a mover keeps: to the middle of its half, and far enough
 // for two like it to pass. Zero for a walker, and on a one-way road or a single track.
 inline double lane_offset_m(const Feature& road, const Mobility& mobility) {

@@ -7,6 +7,9 @@ namespace {
 
 constexpr double kLeastHalfWidthM = 1.6;
 
+// A vehicle this near the middle of a road looks to be driving along it, and so to be breaking its rules.
+constexpr double kVergeM = 8;
+
 // The distance from a centre line within which a mover has a wheel on the road or railway.
 double reach_m(const Feature& line, const Mobility& mobility) {
   return std::min(std::max(line.road().carriageway_m / 2.0, kLeastHalfWidthM) + mobility.width_m / 2,
@@ -29,7 +32,8 @@ ObstacleEdge RoadLayer::edge_for(FeatureIndex index) const {
     return {.radius_m = kLostSpanMarginM, .hazards = kLostSpan, .feature = &line};
   }
   const bool is_fenced = rules.is_limited_access(line) && line.level == Level::kGround;
-  return {.radius_m = reach_m(line, permissions_.mobility()),
+  const bool is_barred_by_rule = rules.travels_on(line) && !permissions_.mobility().pedestrian;
+  return {.radius_m = std::max(reach_m(line, permissions_.mobility()), is_barred_by_rule ? kVergeM : 0),
           .hazards = is_lost || is_fenced || rules.bars_surface(line) ? kClosedRoad : Hazards{0},
           .feature = &line,
           .penalty_s = is_fenced ? kLastResortS : 0};

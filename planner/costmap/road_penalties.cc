@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace overland {
 namespace {
@@ -9,6 +10,10 @@ namespace {
 // OSRM's figures for a car: the most that a turn takes, and what a U-turn adds.
 constexpr double kTurnS = 7.5;
 constexpr double kUTurnS = 20;
+
+// A driver would sooner go on for half a minute, to a roundabout or a side street, than turn round in the
+// road.
+constexpr double kMidRoadUTurnS = 60;
 
 // A turn sharper than the angle with this cosine, 150 degrees, is a U-turn.
 constexpr double kUTurnCosine = -0.866;
@@ -70,6 +75,10 @@ double junction_cost(QueryContext& context, double angle) {
   const double cosine = std::cos(angle);
   const double turning_round_s = cosine < kUTurnCosine ? kUTurnS + mobility.tight_turn_time_s : 0;
   return context.segments.cost_of_delay(kTurnS * (1 - cosine) / 2 + turning_round_s);
+}
+
+double turning_round_cost(QueryContext& context) {
+  return junction_cost(context, std::numbers::pi) + context.segments.cost_of_delay(kMidRoadUTurnS);
 }
 
 }  // namespace overland

@@ -17,4 +17,7 @@ double access_cost(QueryContext& context, const Feature& from, const Feature& to
 // For turning at a junction by an angle in radians, to either side.
 double junction_cost(QueryContext& context, double angle);
 
+// For turning round in the middle of a road.
+double turning_round_cost(QueryContext& context);
+
 }  // namespace overland

@@ -42,6 +42,8 @@ class LegSearch {
     if (std::optional<LegResult> refusal = goal_.resolve(query_.goal, query_.goal_radius_m)) {
       return std::move(*refusal);
     }
+    start_.face(query_.start_heading_deg);
+    goal_.face(query_.goal_heading_deg);
     if (auto route = options_.fast ? search_fast(context_, task(false), budget_) : std::nullopt) {
       return found(std::move(*route));
     }

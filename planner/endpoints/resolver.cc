@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "planner/endpoints/snap.h"
+#include "planner/search/access_edges.h"
 #include "terrain/geo/positions.h"
 
 namespace overland {
@@ -102,6 +103,12 @@ std::optional<LegResult> EndpointResolver::resolve(const Place& place, double ra
              : LegResult{.outcome = Outcome::kStartBlocked,
                          .detail = "The start lies in a closed zone, with no passable way out.",
                          .where = point.at};
+}
+
+void EndpointResolver::face(std::optional<double> heading_deg) {
+  if (heading_deg) {
+    overland::face(context_, endpoint_, *heading_deg);
+  }
 }
 
 ReachabilitySearch& EndpointResolver::reachability() {

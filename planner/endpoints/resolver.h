@@ -32,6 +32,9 @@ class EndpointResolver {
   // Finds the place's endpoint, or returns why it has none. A goal with a radius ends anywhere within it.
   std::optional<LegResult> resolve(const Place& place, double radius_m = 0);
 
+  // Once resolved: heeds the heading that a vehicle on a road has there, or is to have.
+  void face(std::optional<double> heading_deg);
+
   const Endpoint& endpoint() const { return endpoint_; }
   const std::string& name() const { return name_; }
   bool is_escaping() const { return escape_ != nullptr; }

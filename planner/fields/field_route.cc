@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "planner/endpoints/resolver.h"
+#include "planner/search/access_edges.h"
 
 namespace overland {
 namespace {
@@ -56,10 +57,11 @@ class Lookup {
         resolver_(context, role_in(field), search_options_of(field.definition()),
                   role_in(field) == EndpointRole::kStart ? "the start" : "the goal", budget) {}
 
-  FieldLeg from(const Place& place) {
+  FieldLeg from(const Place& place, std::optional<double> heading_deg) {
     if (std::optional<LegResult> refusal = resolver_.resolve(place)) {
       return {std::move(*refusal)};
     }
+    resolver_.face(heading_deg);
     std::optional<ExtractedPath> path = extract_path();
     while (!path && reconnect()) {
       path = extract_path();
@@ -160,13 +162,13 @@ bool is_within_plane(const CostField& field, const Place& place) {
   return distance(to_surface(place.geodetic()), field.frame().origin()) < kFrameReachM;
 }
 
-FieldLeg look_up(CostField& field, QueryContext& context, const Place& place, const FieldLimits& limits,
-                 SearchBudget& budget) {
+FieldLeg look_up(CostField& field, QueryContext& context, const Place& place,
+                 std::optional<double> heading_deg, const FieldLimits& limits, SearchBudget& budget) {
   if (std::optional<LegResult> refusal = field.locate_goals(budget.control())) {
     return {std::move(*refusal)};
   }
   if (is_within_plane(field, place)) {
-    return Lookup(field, context, limits, budget).from(place);
+    return Lookup(field, context, limits, budget).from(place, heading_deg);
   }
   if (ElevationSampler(context.permissions.world(), Frame(place.geodetic(), 0)).covers({})) {
     throw Failure(
@@ -178,7 +180,8 @@ FieldLeg look_up(CostField& field, QueryContext& context, const Place& place, co
            .detail = off_terrain(context.permissions.world(), place, "the start")}};
 }
 
-std::optional<FieldLeg> look_up_plainly(CostField& field, const Place& place, const FieldLimits& limits,
+std::optional<FieldLeg> look_up_plainly(CostField& field, const Place& place,
+                                        std::optional<double> heading_deg, const FieldLimits& limits,
                                         SearchBudget& budget) {
   if (field.locate_goals(budget.control()) || !is_within_plane(field, place)) {
     return std::nullopt;
@@ -191,6 +194,9 @@ std::optional<FieldLeg> look_up_plainly(CostField& field, const Place& place, co
     Endpoint plain = endpoint_at(context, at, place.height_m, role_in(field));
     if (limits.on_either_level) {
       connect_to_level_spans(context, plain);
+    }
+    if (heading_deg) {
+      face(context, plain, *heading_deg);
     }
     return plain;
   });

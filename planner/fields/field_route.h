@@ -24,12 +24,13 @@ bool is_within_plane(const CostField& field, const Place& place);
 
 // Resolves the place as any plan does, in a context borrowed from the field, and reads its route from the
 // field. Throws Interrupted or Failure.
-FieldLeg look_up(CostField& field, QueryContext& context, const Place& place, const FieldLimits& limits,
-                 SearchBudget& budget);
+FieldLeg look_up(CostField& field, QueryContext& context, const Place& place,
+                 std::optional<double> heading_deg, const FieldLimits& limits, SearchBudget& budget);
 
 // The same for the usual place, which is open and in reach, using only the field's own context. Empty
 // for any other place.
-std::optional<FieldLeg> look_up_plainly(CostField& field, const Place& place, const FieldLimits& limits,
+std::optional<FieldLeg> look_up_plainly(CostField& field, const Place& place,
+                                        std::optional<double> heading_deg, const FieldLimits& limits,
                                         SearchBudget& budget);
 
 }  // namespace overland

@@ -33,13 +33,14 @@ class FieldRouter {
       const FieldLimits limits{
           request_.max_cost.value_or(kUnlimited),
           lattice_length_m(request_.horizon_m.value_or(kUnlimited), field_.grid().spacing_m())};
-      FieldLeg found = look_up(field_, *context, query.start, limits, budget);
+      FieldLeg found = look_up(field_, *context, query.start, query.start_heading_deg, limits, budget);
       goal_ = found.goal;
       end_ = found.result.best.route.empty() ? Place{}
                                              : place_of(found.result.best.route.back(), field_.frame());
       leg = {context, std::move(found.result)};
     } else {
       query.goal = end_;
+      query.goal_heading_deg.reset();
       leg = search_on(*context, query, permissions, budget);
     }
     if (leg.result.outcome == Outcome::kFound && !goal_) {

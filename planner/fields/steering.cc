@@ -70,21 +70,23 @@ Steering steer(CostField& field, const FieldRequest& request, const Control& con
   const FieldLimits limits{.max_cost = request.max_cost.value_or(kUnlimited),
                            .length_m = kLookAheadSteps * field.grid().spacing_m(),
                            .on_either_level = true};
-  if (const std::optional<FieldLeg> leg = look_up_plainly(field, request.start, limits, budget)) {
+  if (const std::optional<FieldLeg> leg =
+          look_up_plainly(field, request.start, request.start_heading_deg, limits, budget)) {
     return field.with_context(
         [&](QueryContext& context) { return steer_along(*leg, request.start, context); });
   }
   const std::shared_ptr<QueryContext> context = field.borrow_context();
-  return steer_along(look_up(field, *context, request.start, limits, budget), request.start, *context);
+  return steer_along(look_up(field, *context, request.start, request.start_heading_deg, limits, budget),
+                     request.start, *context);
 }
 
 FieldCost cost_in_field(CostField& field, const Place& place, std::optional<double> max_cost,
                         const Control& control) {
   SearchBudget budget(control, kNoBudget);
   const FieldLimits limits{max_cost.value_or(kUnlimited), 0};
-  std::optional<FieldLeg> leg = look_up_plainly(field, place, limits, budget);
+  std::optional<FieldLeg> leg = look_up_plainly(field, place, std::nullopt, limits, budget);
   if (!leg) {
-    leg = look_up(field, *field.borrow_context(), place, limits, budget);
+    leg = look_up(field, *field.borrow_context(), place, std::nullopt, limits, budget);
   }
   return {leg->result.outcome, leg->result.best.cost};
 }

@@ -1,12 +1,12 @@
 #include "planner/search/endpoint.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
+#include "planner/costmap/lane_offset.h"
 #include "planner/costmap/road_edges.h"
-#include "planner/costmap/road_penalties.h"
-#include "planner/graph/lanes.h"
-#include "planner/validation/path_validator.h"
+#include "planner/search/access_edges.h"
 
 namespace overland {
 namespace {
@@ -14,211 +14,46 @@ namespace {
 // Nearer a road than this, an endpoint is on it whatever else runs there.
 constexpr double kOnCentreLineM = 0.5;
 
-// A goal off road is reached from the nearest roads in a straight line with no verge penalty, since the mover
-// has to leave the road somewhere. Those roads are looked for in circles whose radius doubles from the first
-// of these to the last.
-constexpr double kFirstRadiusM = 50;
-constexpr double kLastRadiusM = 400;
-constexpr std::size_t kMostWaysToRoads = 16;
-
-RoadNode as_road_node(const Endpoint& end) { return {.at = end.point.at, .height_m = end.point.height_m}; }
-
-PlanePoint foot_of(const RoadCandidate& candidate) {
-  return lerp(candidate.road.from.at, candidate.road.to.at, candidate.fraction);
+// A vehicle in an outer lane, or half way round a corner, is still on its road. This is a little less than a
+// curve may stray, so that one can begin there.
+double verge_reach_m(const QueryContext& context) {
+  constexpr double kMarginM = 0.56;
+  const Mobility& mobility = context.permissions.mobility();
+  return std::max(context.roads.on_road_m(),
+                  mobility.verge_penalty_s > 0 ? furthest_from_road_m(mobility) - kMarginM : 0);
 }
 
+// The roads that a point is on: at each level, all that are close, or else the nearest whose edge it is by.
 std::vector<RoadCandidate> candidates_at(QueryContext& context, const std::vector<RoadSegment>& roads,
                                          PlanePoint at) {
+  constexpr double kAsNearM = 1;
   std::vector<RoadCandidate> candidates;
+  std::array<double, 2> nearest_m{SearchArea::kUnbounded,
+                                  SearchArea::kUnbounded};  // On the ground, and off it.
   for (const RoadSegment& road : roads) {
     const RoadCandidate candidate{road, nearest_fraction(road.segment(), at)};
-    const double gap_m = distance(at, foot_of(candidate));
-    if (gap_m > context.roads.on_road_m() || road.feature->kind == Kind::kGate) {
+    const double gap_m = distance(at, candidate.foot());
+    const bool has_verge = road.feature->kind == Kind::kRoad &&
+                           (!is_span(road.feature) || 2 * gap_m < road.feature->road().carriageway_m);
+    if (gap_m > (has_verge ? verge_reach_m(context) : context.roads.on_road_m()) ||
+        road.feature->kind == Kind::kGate) {
       continue;
     }
     const auto lies_between = [&](const ObstacleEdge& obstacle_edge) {
-      return obstacle_edge.stops({at, foot_of(candidate)}, kImpassable, 0);
+      return obstacle_edge.stops({at, candidate.foot()}, kImpassable, 0);
     };
     if (gap_m <= kOnCentreLineM || context.resolution.thins_roads || is_span(road.feature) ||
-        !context.costmap.any_obstacle_edge({at, foot_of(candidate)}, lies_between)) {
+        !context.costmap.any_obstacle_edge({at, candidate.foot()}, lies_between)) {
       candidates.push_back(candidate);
+      double& nearest = nearest_m[static_cast<std::size_t>(is_span(road.feature))];
+      nearest = std::min(nearest, gap_m);
     }
   }
-  return candidates;
-}
-
-void connect_off_road(QueryContext& context, const Endpoint& end, EndpointRole role, AccessEdge edge,
-                      std::vector<AccessEdge>& access_edges) {
-  const PlanePoint at = end.point.at;
-  edge.segment = role == EndpointRole::kStart ? RouteSegment{at, edge.road_node.at}
-                                              : RouteSegment{edge.road_node.at, at};
-  if (context.costmap.obstacle({at, edge.road_node.at}) == nullptr &&
-      !hides_a_slope(context, {edge.segment.from, edge.segment.to})) {
-    access_edges.push_back(edge);
-  }
-}
-
-AccessEdge at_node(QueryContext& context, GridIndex node) {
-  const PlanePoint at = context.grid.point(node);
-  return {.grid_node = node,
-          .road_node = {.at = at, .height_m = static_cast<float>(context.elevation.height_m(at))}};
-}
-
-// Adds access edges to the square of nodes `reach` deep round the endpoint's cell: 1 gives its corners.
-std::vector<AccessEdge> edges_to_cell(QueryContext& context, const Endpoint& end, EndpointRole role,
-                                      int reach) {
-  std::vector<AccessEdge> access_edges;
-  const GridIndex cell = context.grid.cell(end.point.at);
-  for (int y = cell.y + 1 - reach; y <= cell.y + reach; ++y) {
-    for (int x = cell.x + 1 - reach; x <= cell.x + reach; ++x) {
-      connect_off_road(context, end, role, at_node(context, {x, y}), access_edges);
-    }
-  }
-  keep_passable(context, access_edges);
-  return access_edges;
-}
-
-// A node right beside the endpoint does not prove that the slope lets the entity move. An access edge to a
-// node further away does.
-std::vector<AccessEdge> edges_to_grid(QueryContext& context, const Endpoint& end, EndpointRole role) {
-  const auto is_further = [&](const AccessEdge& edge) {
-    return distance(edge.road_node.at, end.point.at) > context.grid.spacing_m() / 4;
-  };
-  std::vector<AccessEdge> corners = edges_to_cell(context, end, role, 1);
-  if (std::ranges::any_of(corners, is_further)) {
-    return corners;
-  }
-  std::vector<AccessEdge> wider = edges_to_cell(context, end, role, 2);
-  if (std::ranges::none_of(wider, is_further)) {
-    return {};
-  }
-  return corners.empty() ? wider : corners;
-}
-
-// Appends a copy of an access edge for each node that a mover can be at, going one way along a road.
-void add_for_lanes(QueryContext& context, const RoadSegment& road, int interval, bool forward,
-                   EndpointRole role, AccessEdge edge, std::vector<AccessEdge>& access_edges) {
-  for_each_lane(context, road, forward, [&](const Lane& lane) {
-    if (lane.approach == 0 || role == EndpointRole::kGoal) {
-      edge.road_node.key = lane.key(context, interval);
-      access_edges.push_back(edge);
-    }
+  std::erase_if(candidates, [&](const RoadCandidate& candidate) {
+    const double nearest = nearest_m[static_cast<std::size_t>(is_span(candidate.road.feature))];
+    return distance(at, candidate.foot()) > std::max(context.roads.on_road_m(), nearest + kAsNearM);
   });
-}
-
-// The same, going either way.
-void add_for_road(QueryContext& context, const RoadSegment& road, int interval, EndpointRole role,
-                  const AccessEdge& edge, std::vector<AccessEdge>& access_edges) {
-  if (!has_lanes(context, road)) {
-    access_edges.push_back(edge);
-    return;
-  }
-  for (const bool forward : {true, false}) {
-    add_for_lanes(context, road, interval, forward, role, edge, access_edges);
-  }
-}
-
-// Calls `visit(road node, its interval)` for the connectable road nodes of a road within a radius of a point.
-template <class Visit>
-void for_each_road_node_near(QueryContext& context, const RoadSegment& road, PlanePoint at, double radius_m,
-                             const Visit& visit) {
-  const auto [first, last] = road.intervals_near(at, radius_m);
-  for (int interval = first; interval <= last + 1; ++interval) {
-    if (distance(road.road_node(interval).at, at) > radius_m) {
-      continue;
-    }
-    if (const RoadNode road_node = context.roads.road_node(road, interval);
-        road_node.on_ground && !std::isnan(road_node.height_m)) {
-      visit(road_node, interval);
-    }
-  }
-}
-
-// What it costs to go off road from an endpoint, or to come to it that way.
-double verge_cost(QueryContext& context, const Endpoint& end, EndpointRole role) {
-  const auto cost = role == EndpointRole::kStart ? leaving_cost : joining_cost;
-  double least = end.candidates.empty() ? 0 : SearchArea::kUnbounded;
-  for (const RoadCandidate& candidate : end.candidates) {
-    least = std::min(least, cost(context, *candidate.road.feature));
-  }
-  return least;
-}
-
-// Adds access edges to a goal from the lanes within a radius, with no penalty. If there are many lanes, it
-// takes the nearest and an even spread of the rest.
-std::vector<AccessEdge> edges_from_lanes(QueryContext& context, const Endpoint& end, double radius_m) {
-  constexpr EndpointRole kRole = EndpointRole::kGoal;
-  struct Place {
-    const RoadSegment* road;
-    int interval;
-    double distance_m;
-  };
-  const PlanePoint at = end.point.at;
-  const std::vector<RoadSegment> roads = context.roads.near(PlaneBox{at, at}.grown(radius_m));
-  std::vector<Place> places;
-  for (const RoadSegment& road : roads) {
-    if (!has_lanes(context, road) || context.permissions.rules().is_limited_access(*road.feature)) {
-      continue;
-    }
-    const auto [first, last] = road.intervals_near(at, radius_m);
-    for (int interval = first; interval <= last + (road.runs_on ? 0 : 1); ++interval) {
-      const RoadNode road_node = road.road_node(interval);
-      if (road_node.on_ground && distance(road_node.at, at) <= radius_m &&
-          context.costmap.obstacle({at, road_node.at}) == nullptr) {
-        places.push_back({&road, interval, distance(road_node.at, at)});
-      }
-    }
-  }
-  std::ranges::stable_sort(places, {}, &Place::distance_m);
-  std::vector<AccessEdge> access_edges;
-  for (std::size_t i = 0; i < places.size(); i += 1 + places.size() / kMostWaysToRoads) {
-    std::vector<AccessEdge> way;
-    connect_off_road(context, end, kRole,
-                     {.road_node = context.roads.road_node(*places[i].road, places[i].interval)}, way);
-    if (!way.empty() && !std::isnan(way.front().road_node.height_m)) {
-      add_for_road(context, *places[i].road, places[i].interval, kRole, way.front(), access_edges);
-    }
-  }
-  keep_passable(context, access_edges);
-  return access_edges;
-}
-
-std::vector<AccessEdge> edges_off_road(QueryContext& context, const Endpoint& end, EndpointRole role,
-                                       const std::vector<RoadSegment>& roads) {
-  std::vector<AccessEdge> access_edges;
-  for (const RoadSegment& road : roads) {
-    for_each_road_node_near(context, road, end.point.at, context.grid.spacing_m(),
-                            [&](const RoadNode& road_node, int) {
-                              connect_off_road(context, end, role, {.road_node = road_node}, access_edges);
-                            });
-  }
-  keep_passable(context, access_edges);
-  std::ranges::copy(edges_to_grid(context, end, role), std::back_inserter(access_edges));
-  const double penalty = verge_cost(context, end, role);
-  for (AccessEdge& edge : access_edges) {
-    edge.penalty = penalty;
-    edge.cost += penalty;
-  }
-  if (role == EndpointRole::kStart || !end.candidates.empty() || access_edges.empty() ||
-      context.roads.empty() || context.permissions.mobility().verge_penalty_s == 0) {
-    return access_edges;
-  }
-  std::vector<AccessEdge> from_lanes;
-  for (double radius_m = kFirstRadiusM; from_lanes.empty() && radius_m <= kLastRadiusM; radius_m *= 2) {
-    from_lanes = edges_from_lanes(context, end, radius_m);
-  }
-  std::ranges::copy(from_lanes, std::back_inserter(access_edges));
-  return access_edges;
-}
-
-void connect(QueryContext& context, Endpoint& end, EndpointRole role, const std::vector<RoadSegment>& roads) {
-  for (const RoadCandidate& candidate : end.candidates) {
-    add_edges_along(context, end, candidate, role, end.access_edges);
-  }
-  keep_passable(context, end.access_edges);
-  if (end.is_open) {
-    std::ranges::copy(edges_off_road(context, end, role, roads), std::back_inserter(end.access_edges));
-  }
+  return candidates;
 }
 
 // One endpoint for the ground, then one for each bridge or tunnel there.
@@ -237,7 +72,6 @@ std::vector<Endpoint> levels_at(QueryContext& context, const std::vector<RoadSeg
       level = levels.insert(level, {.point = {.at = at, .height_m = height_m, .on_ground = false}});
     }
     level->point.height_m = std::isnan(level->point.height_m) ? height_m : level->point.height_m;
-
     level->candidates.push_back(candidate);
   }
   return levels;
@@ -245,99 +79,30 @@ std::vector<Endpoint> levels_at(QueryContext& context, const std::vector<RoadSeg
 
 }  // namespace
 
-void keep_passable(QueryContext& context, std::vector<AccessEdge>& access_edges) {
-  std::vector<RouteSegment> segments(access_edges.size());
-  std::ranges::transform(access_edges, segments.begin(), &AccessEdge::segment);
-  const std::vector<SegmentPrice> prices = context.segments.price(segments, context.slopes.limits());
-  for (std::size_t i = 0; i < access_edges.size(); ++i) {
-    access_edges[i].cost = prices[i].cost + access_edges[i].penalty;
-  }
-  std::erase_if(access_edges, [](const AccessEdge& edge) { return std::isinf(edge.cost); });
-}
-
-void add_edges_along(QueryContext& context, const Endpoint& end, const RoadCandidate& candidate,
-                     EndpointRole role, std::vector<AccessEdge>& access_edges) {
-  const RoadSegment& road = candidate.road;
-  for (const bool ahead : {false, true}) {
-    const int interval = road.interval_at(candidate.fraction) + static_cast<int>(ahead);
-    const RoadNode road_node = context.roads.road_node(road, interval);
-    const bool forward = ahead == (role == EndpointRole::kStart);
-    const AccessEdge edge{.road_node = road_node,
-                          .segment = role == EndpointRole::kStart
-                                         ? segment_along(road, forward, as_road_node(end), road_node)
-                                         : segment_along(road, forward, road_node, as_road_node(end)),
-                          .off_centre = end.point.at - foot_of(candidate)};
-    // An endpoint on a road node may use it whichever way the traffic runs.
-    if (distance(road_node.at, end.point.at) < kTouchM &&
-        !context.costmap.is_closed({road_node.at, road_node.at})) {
-      add_for_road(context, road, interval, role, edge, access_edges);
-    } else if (is_barred(context, road, forward, edge.segment)) {
-      continue;
-    } else if (has_lanes(context, road)) {
-      add_for_lanes(context, road, interval, forward, role, edge, access_edges);
-    } else {
-      access_edges.push_back(edge);
-    }
-  }
-}
-
 Endpoint endpoint_at(QueryContext& context, PlanePoint at, std::optional<double> height_m,
                      EndpointRole role) {
-  const std::vector<RoadSegment> roads = context.roads.near(
-      PlaneBox{at, at}.grown(std::max(context.roads.on_road_m(), context.grid.spacing_m())));
+  const std::vector<RoadSegment> roads =
+      context.roads.near(PlaneBox{at, at}.grown(std::max(verge_reach_m(context), context.grid.spacing_m())));
   std::vector<Endpoint> levels = levels_at(context, roads, at);
   if (height_m) {
     Endpoint& nearest = *std::ranges::min_element(levels, {}, [&](const Endpoint& end) {
       return std::isnan(end.point.height_m) ? SearchArea::kUnbounded
                                             : std::abs(end.point.height_m - *height_m);
     });
-    connect(context, nearest, role, roads);
+    add_access_edges(context, nearest, role, roads);
     if (!nearest.access_edges.empty()) {
       return std::move(nearest);
     }
   }
   for (Endpoint& level : levels) {
     if (level.point.on_ground || level.candidates.front().road.feature->level == Level::kBridge) {
-      connect(context, level, role, roads);
+      add_access_edges(context, level, role, roads);
     }
     if (!level.access_edges.empty()) {
       return std::move(level);
     }
   }
   return std::move(levels.front());
-}
-
-std::vector<AccessEdge> edges_within(QueryContext& context, PlanePoint centre, double radius_m) {
-  std::vector<AccessEdge> access_edges;
-  const double spacing_m = context.grid.spacing_m();
-  const double inner_m = std::max(0.0, radius_m - 1.5 * spacing_m);
-  const GridIndex middle = context.grid.cell(centre);
-  const int rows = static_cast<int>(radius_m / spacing_m) + 1;
-  const auto half_chord = [&](double radius, double y) {
-    return std::sqrt(std::max(0.0, radius * radius - y * y));
-  };
-  for (int y = middle.y - rows; y <= middle.y + rows && context.permissions.may_leave_roads(); ++y) {
-    const double y_m = context.grid.point({0, y}).y - centre.y;
-    const int hollow = static_cast<int>(half_chord(inner_m, y_m) / spacing_m) - 1;
-    const int reach = static_cast<int>(half_chord(radius_m, y_m) / spacing_m) + 1;
-    for (int dx = -reach; dx <= reach; dx = std::abs(dx + 1) < hollow ? hollow : dx + 1) {
-      const AccessEdge edge = at_node(context, {middle.x + dx, y});
-      if (distance(edge.road_node.at, centre) <= radius_m && context.costmap.is_open(edge.road_node.at)) {
-        access_edges.push_back(edge);
-      }
-    }
-  }
-  for (const RoadSegment& road : context.roads.near(PlaneBox{centre, centre}.grown(radius_m))) {
-    for_each_road_node_near(context, road, centre, radius_m, [&](const RoadNode& road_node, int interval) {
-      if (!context.costmap.is_closed({road_node.at, road_node.at})) {
-        add_for_road(context, road, interval, EndpointRole::kGoal, {.road_node = road_node}, access_edges);
-      }
-    });
-  }
-  for (AccessEdge& edge : access_edges) {
-    edge.segment = {edge.road_node.at, edge.road_node.at};
-  }
-  return access_edges;
 }
 
 std::optional<PricedRoute> direct_route(QueryContext& context, const Endpoint& start, const Endpoint& goal) {
@@ -350,7 +115,7 @@ std::optional<PricedRoute> direct_route(QueryContext& context, const Endpoint& s
   std::vector<AccessEdge> ways;
   for (const auto& [road, from] : start.candidates) {
     for (const auto& [other, to] : goal.candidates) {
-      const RouteSegment segment = segment_along(road, to > from, as_road_node(start), as_road_node(goal));
+      const RouteSegment segment = segment_along(road, to > from, start.as_road_node(), goal.as_road_node());
       if (road.index == other.index && road.interval_at(from) == road.interval_at(to) &&
           !is_barred(context, road, to > from, segment)) {
         ways.push_back({.segment = segment});
@@ -378,7 +143,7 @@ std::optional<PricedRoute> direct_route(QueryContext& context, const Endpoint& s
        {std::pair(&direct.route.front(), &start), std::pair(&direct.route.back(), &goal)}) {
     for (const RoadCandidate& candidate : end->candidates) {
       point->off_centre =
-          candidate.road.feature == best.segment.road ? point->at - foot_of(candidate) : point->off_centre;
+          candidate.road.feature == best.segment.road ? point->at - candidate.foot() : point->off_centre;
     }
   }
   return direct;

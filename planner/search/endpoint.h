@@ -20,6 +20,8 @@ struct AccessEdge {
   double cost = 0;
   double penalty = 0;     // The part of the cost that is for leaving or joining a road.
   PlanePoint off_centre;  // Along a road: from its centre line to the endpoint.
+  PlanePoint
+      lane_heading;  // Along a road, for a vehicle: the lane's direction, of unit length. Otherwise zero.
 
   NodeIndex node(Lattice& lattice) const {
     return grid_node ? lattice.node(*grid_node) : lattice.node(road_node);
@@ -33,6 +35,8 @@ struct AccessEdge {
 struct RoadCandidate {
   RoadSegment road;
   double fraction = 0;
+
+  PlanePoint foot() const { return lerp(road.from.at, road.to.at, fraction); }
 };
 
 // Where a route starts or stops. It is not a node, so one lattice serves any number of endpoints.
@@ -41,21 +45,13 @@ struct Endpoint {
   bool is_open = false;                   // Whether the entity may stand here off road.
   std::vector<RoadCandidate> candidates;  // The roads that it stands on.
   std::vector<AccessEdge> access_edges;   // Passable ones only. Empty if the place is blocked.
+
+  RoadNode as_road_node() const { return {.at = point.at, .height_m = point.height_m}; }
 };
 
 // The endpoint at exactly this point. Of stacked levels it takes the one nearest `height_m`; with no height,
 // the ground, or else a bridge over ground that is blocked.
 Endpoint endpoint_at(QueryContext& context, PlanePoint at, std::optional<double> height_m, EndpointRole role);
-
-// Appends unpriced access edges between an endpoint and the nodes on either side of a place on a road.
-void add_edges_along(QueryContext& context, const Endpoint& end, const RoadCandidate& candidate,
-                     EndpointRole role, std::vector<AccessEdge>& access_edges);
-
-// Prices access edges, and drops those that a limit or the metric refuses.
-void keep_passable(QueryContext& context, std::vector<AccessEdge>& access_edges);
-
-// The nodes just inside a circle, as a goal: a route from outside that reaches the circle passes one of them.
-std::vector<AccessEdge> edges_within(QueryContext& context, PlanePoint centre, double radius_m);
 
 struct PricedRoute {
   Route route;

@@ -82,6 +82,12 @@ class LaneKeeper {
   }
 
  private:
+  // How far a corner can move to its inside before the segments beside it would turn back on themselves.
+  struct Room {
+    double own_side = SearchArea::kUnbounded;
+    double other_side = SearchArea::kUnbounded;
+  };
+
   void measure_corner(std::size_t i) {
     const std::size_t in = std::max<std::size_t>(i, 1) - 1;
     const std::size_t out = std::min(i, last_ - 1);
@@ -93,10 +99,12 @@ class LaneKeeper {
     const double turn = turn_between(heading(in), heading(out));
     const double cosine = std::cos(turn / 2);
     most_m_[i] = std::min(wanted_m(in), wanted_m(out)) * std::min(1.0, kMitreLimit * cosine);
-    if (side_ * turn < 0) {
+    if (turn != 0) {
       const double shortest_m = std::min(along_m_[in + 1] - along_m_[in], along_m_[out + 1] - along_m_[out]);
-      most_m_[i] = std::min(most_m_[i], kMostShortening * shortest_m / std::tan(std::abs(turn) / 2));
+      const double room_m = kMostShortening * shortest_m / std::tan(std::abs(turn) / 2);
+      (side_ * turn < 0 ? room_m_[i].own_side : room_m_[i].other_side) = room_m;
     }
+    most_m_[i] = std::min(most_m_[i], room_m_[i].own_side);
     constexpr double kSharpestCosine = 0.2;
     if (cosine > kSharpestCosine) {
       outwards_[i] = (side_ / (2 * cosine * cosine)) * to_the_right(heading(in) + heading(out));
@@ -116,6 +124,7 @@ class LaneKeeper {
       for (std::size_t i = 0; i <= last_; ++i) {
         const double room_m = kTaper * std::abs(along_m_[i] - along_m_[end]);
         offsets[i] = std::clamp(offsets[i], own_m - room_m, own_m + room_m);
+        offsets[i] = std::clamp(offsets[i], -room_m_[i].other_side, room_m_[i].own_side);
       }
     }
     return offsets;
@@ -160,6 +169,7 @@ class LaneKeeper {
   std::vector<double> along_m_;
   std::vector<PlanePoint> outwards_;  // How far each point moves for each metre that the straights do.
   std::vector<double> most_m_;
+  std::vector<Room> room_m_ = std::vector<Room>(line_.size());
   std::vector<bool> is_pinned_ = std::vector<bool>(line_.size());
 };
 
@@ -186,7 +196,8 @@ Route without_straight_points(const Route& route) {
 Route keep_to_lanes(const Route& route, QueryContext& context, bool end_in_lane) {
   const Mobility& mobility = context.permissions.mobility();
   const auto has_a_side = [&](const Waypoint& point) {
-    return point.road != nullptr && lane_offset_m(*point.road, mobility) > 0;
+    return (point.road != nullptr && lane_offset_m(*point.road, mobility) > 0) ||
+           (mobility.verge_penalty_s > 0 && length(point.off_centre) > kTouchM);
   };
   if (route.size() < 2 || std::ranges::none_of(route, has_a_side)) {
     return route;

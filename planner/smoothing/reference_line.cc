@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "planner/costmap/lane_offset.h"
+
 namespace overland {
 namespace {
 
@@ -18,7 +20,7 @@ ReferenceLine::ReferenceLine(const Route& route, QueryContext& context)
     : route_(route),
       context_(context),
       along_m_(route.size()),
-      stray_m_(std::max(5.0, context.permissions.mobility().turning_radius_m / 2) - kUnmeasuredM),
+      stray_m_(furthest_from_road_m(context.permissions.mobility()) - kUnmeasuredM),
       turning_limits_(context.slopes.limits().at_a_point()) {
   for (std::size_t i = 1; i < route.size(); ++i) {
     along_m_[i] = along_m_[i - 1] + distance(route[i - 1].at, route[i].at);

@@ -144,10 +144,29 @@ class TurnFitter {
                                attempt);
     };
     const auto by_search = [&](const Gap& gap, const TryCurve& attempt) {
-      return search_for_curve(gap, radius_m_, reference_, control_, attempt);
+      // Beside a road, a driver would sooner shunt than drive a loop.
+      const double most_turning = shuns_loops(gap) ? turning_across(gap, reference_) + 0.8 * std::numbers::pi
+                                                   : SearchArea::kUnbounded;
+      return search_for_curve(gap, radius_m_, reference_, control_, [&](const Route& curve) {
+        return turning_of(curve) <= most_turning && attempt(curve);
+      });
     };
     return std::ranges::any_of(kSimpleReaches, [&](Reach reach) { return across(reach, simply); }) ||
            std::ranges::any_of(kSearchReaches, [&](Reach reach) { return across(reach, by_search); });
+  }
+
+  bool shuns_loops(const Gap& gap) const {
+    return context_.permissions.mobility().verge_penalty_s > 0 &&
+           (reference_.point_at(gap.from.along_m).road != nullptr) !=
+               (reference_.point_at(gap.to.along_m).road != nullptr);
+  }
+
+  static double turning_of(const Route& curve) {
+    double turning = 0;
+    for (std::size_t i = 2; i < curve.size(); ++i) {
+      turning += std::abs(turn_between(curve[i - 1].at - curve[i - 2].at, curve[i].at - curve[i - 1].at));
+    }
+    return turning;
   }
 
   Pose apex_of(std::size_t corner) const {

@@ -6,6 +6,9 @@
 namespace overland {
 namespace {
 
+// A via point on a corner of the roads up to this sharp is passed half way through the turn.
+constexpr double kSharpestCornerDeg = 120;
+
 double heading_deg(const RouteSection& section, std::size_t leg) {
   return section.settings.frame.heading_deg(section.route[leg].at,
                                             section.route[leg + 1].at - section.route[leg].at);
@@ -16,10 +19,16 @@ double heading_deg(const RouteSection& section, std::size_t leg) {
 double heading_between(const RouteSection& before, const RouteSection& after) {
   const double in_deg = heading_deg(before, before.route.size() - 2);
   const double out_deg = heading_deg(after, 0);
+  const double turn_deg = std::remainder(out_deg - in_deg, 360);
+  const bool is_at_a_corner = before.route[before.route.size() - 2].road != nullptr &&
+                              after.route.front().road != nullptr && std::abs(turn_deg) < kSharpestCornerDeg;
+  if (is_at_a_corner && !before.escaping) {
+    return in_deg + turn_deg / 2;
+  }
   if (before.escaping || before.route[before.route.size() - 2].road != nullptr) {
     return in_deg;
   }
-  return after.route.front().road != nullptr ? out_deg : in_deg + std::remainder(out_deg - in_deg, 360) / 2;
+  return after.route.front().road != nullptr ? out_deg : in_deg + turn_deg / 2;
 }
 
 // The end of a leg, as far back as a slope window reaches off road.

@@ -63,7 +63,7 @@ class RoadMatcher {
  public:
   explicit RoadMatcher(QueryContext& context)
       : context_(context),
-        reach_m_(std::max(5.0, context.permissions.mobility().turning_radius_m / 2) + kSlackM),
+        reach_m_(furthest_from_road_m(context.permissions.mobility()) + kSlackM),
         radius_m_(4 * reach_m_) {}
 
   double reach_m() const { return reach_m_; }

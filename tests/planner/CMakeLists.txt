@@ -1,7 +1,7 @@
 add_subdirectory(metrics)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cc)
-add_executable(planner_tests ${sources} search/dijkstra.cc)
+add_executable(planner_tests ${sources} ${CMAKE_CURRENT_SOURCE_DIR}/search/dijkstra.cc)
 target_link_libraries(planner_tests PRIVATE overland_test_support overland_test_plugins GTest::gmock_main)
 target_compile_definitions(planner_tests PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 # The slow searches visit every node, which is worth a little optimising.

@@ -67,6 +67,35 @@ TEST(Lanes, AVehicleThatReplansInItsLaneDoesNotSwerve) {
   }
 }
 
+TEST(Lanes, AnOuterLaneIsOnTheRoad) {
+  const Landscape land = straight_road("road.motorway", {{"oneway", "yes"}, {"lanes", "3"}});
+  PlanRequest request = land.request({4, -299}, {3.5, 301}, "car");
+  request.start_heading_deg = 0;
+  request.via = {land.place({-3, 0})};
+  const Route route = land.plan(request);
+  EXPECT_NEAR(route.length_m(Way::kRoad), 600, 2);
+  EXPECT_EQ(route.tight_turns(), 0);
+  EXPECT_LT(route.path.cost, 30);
+}
+
+TEST(Lanes, ACornerIsTakenAsUsualThroughAViaPointOrFromAnyPointOfIt) {
+  Landscape land;
+  land.line("road.residential", {{0, -300}, {0, 0}, {0, 300}}).line("road.residential", {{0, 0}, {300, 0}});
+  PlanRequest request = land.request({0, -200}, {200, 0}, "truck");
+  const Route whole = land.plan(request);
+  for (std::size_t i = 1; i + 1 < whole.line.size(); ++i) {
+    PlanRequest rest = request;
+    rest.start = land.place(whole.line[i]);
+    rest.start_heading_deg = whole.path.points[i].heading_deg;
+    const Route route = land.plan(rest);
+    EXPECT_NEAR(route.length_m(Way::kRoad), whole.path.length_m - whole.path.points[i].distance_m, 2) << i;
+    EXPECT_EQ(route.tight_turns(), 0) << i;
+  }
+  request = land.request({0, -200}, {200, 0}, "car");
+  request.via = {land.place({})};
+  EXPECT_EQ(land.plan(request).tight_turns(), 0);
+}
+
 TEST(Lanes, AreLeftForTheMiddleWhereAHouseOrAZoneJutsIn) {
   Landscape land = straight_road("road.secondary");
   const PlanRequest request = land.request({0, -300}, {0, 300}, "car");

@@ -176,6 +176,22 @@ TEST(Turns, ABannedOneIsAvoidedByEveryKindOfCall) {
   }
 }
 
+TEST(Turns, AHeadingOrAViaPointAtTheJunctionOrPastItDoesNotLiftABan) {
+  const Landscape land = crossroads({{"restriction", "no_left_turn"}}, 2);
+  PlanRequest request = land.request(kSouth, {-280, 0}, "car");
+  CostField field(field_world(land), field_for(request));
+  for (const double y : {-2.0, 0.0, 10.0}) {
+    PlanRequest moving = request;
+    moving.start = land.place({0, y});
+    moving.start_heading_deg = 0;
+    EXPECT_THAT(land.plan(moving), HasLength(512 - y, 15)) << y;
+    EXPECT_THAT(follow(land, field, moving), HasLength(512 - y, 15)) << y;
+    request.via = {moving.start};
+    EXPECT_THAT(land.plan(request), HasLength(790, 15)) << y;
+    request.via.clear();
+  }
+}
+
 TEST(Turns, ABanBindsOnlyThoseItNames) {
   for (const Tags& tags : {Tags{{"restriction:hgv", "no_left_turn"}},
                            Tags{{"restriction", "no_left_turn"}, {"except", "motorcar"}}}) {

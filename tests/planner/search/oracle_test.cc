@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "planner/search/access_edges.h"
 #include "planner/search/search.h"
 #include "tests/planner/search/dijkstra.h"
 #include "tests/support/random_world.h"
