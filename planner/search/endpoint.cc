@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <span>
 
 #include "planner/costmap/lane_offset.h"
 #include "planner/costmap/road_edges.h"
@@ -13,6 +14,9 @@ namespace {
 
 // Nearer a road than this, an endpoint is on it whatever else runs there.
 constexpr double kOnCentreLineM = 0.5;
+
+// A height that is nearer one level than another by less than this does not choose between them.
+constexpr double kSameHeightM = 0.2;
 
 // A vehicle in an outer lane, or half way round a corner, is still on its road. This is a little less than a
 // curve may stray, so that one can begin there.
@@ -77,6 +81,26 @@ std::vector<Endpoint> levels_at(QueryContext& context, const std::vector<RoadSeg
   return levels;
 }
 
+// Elevation data often shows no dip under a bridge, so that a height cannot tell its deck from the ground. A
+// vehicle is then on whichever has the nearer road.
+void prefer_level_decks(std::vector<Endpoint>& levels) {
+  constexpr double kLevelM = 1.5;
+  const auto gap_m = [](const Endpoint& level) {
+    double least_m = SearchArea::kUnbounded;
+    for (const RoadCandidate& candidate : level.candidates) {
+      least_m = std::min(least_m, distance(level.point.at, candidate.foot()));
+    }
+    return least_m;
+  };
+  for (Endpoint& deck : std::span(levels).subspan(1)) {
+    Endpoint& first = levels.front();
+    if (deck.candidates.front().road.feature->level == Level::kBridge &&
+        std::abs(deck.point.height_m - first.point.height_m) < kLevelM && gap_m(deck) < gap_m(first)) {
+      std::swap(deck, first);
+    }
+  }
+}
+
 }  // namespace
 
 Endpoint endpoint_at(QueryContext& context, PlanePoint at, std::optional<double> height_m,
@@ -84,10 +108,15 @@ Endpoint endpoint_at(QueryContext& context, PlanePoint at, std::optional<double>
   const std::vector<RoadSegment> roads =
       context.roads.near(PlaneBox{at, at}.grown(std::max(verge_reach_m(context), context.grid.spacing_m())));
   std::vector<Endpoint> levels = levels_at(context, roads, at);
+  const bool keeps_to_roads = context.permissions.mobility().verge_penalty_s > 0;
+  if (keeps_to_roads) {
+    prefer_level_decks(levels);
+  }
   if (height_m) {
     Endpoint& nearest = *std::ranges::min_element(levels, {}, [&](const Endpoint& end) {
+      const double head_start_m = keeps_to_roads && &end == &levels.front() ? kSameHeightM : 0;
       return std::isnan(end.point.height_m) ? SearchArea::kUnbounded
-                                            : std::abs(end.point.height_m - *height_m);
+                                            : std::abs(end.point.height_m - *height_m) - head_start_m;
     });
     add_access_edges(context, nearest, role, roads);
     if (!nearest.access_edges.empty()) {

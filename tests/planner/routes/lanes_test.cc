@@ -96,6 +96,16 @@ TEST(Lanes, ACornerIsTakenAsUsualThroughAViaPointOrFromAnyPointOfIt) {
   EXPECT_EQ(land.plan(request).tight_turns(), 0);
 }
 
+TEST(Lanes, AVehicleOnABridgeThatIsLevelWithTheGroundIsOnTheBridge) {
+  Landscape land;
+  land.line("road.primary", {{0, -50}, {0, 50}}, {{"bridge", "yes"}})
+      .line("road.primary", {{0, 50}, {0, 400}});
+  PlanRequest request = land.request({1.7, 0}, {0, 300}, "truck");
+  EXPECT_NEAR(land.plan(request).length_m(Way::kBridge), 50, 1);
+  request.start.height_m = land.height_m({});
+  EXPECT_NEAR(land.plan(request).length_m(Way::kBridge), 50, 1);
+}
+
 TEST(Lanes, AreLeftForTheMiddleWhereAHouseOrAZoneJutsIn) {
   Landscape land = straight_road("road.secondary");
   const PlanRequest request = land.request({0, -300}, {0, 300}, "car");
