@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <regex>
 
 #include "tests/terrain/osm_map.h"
@@ -97,6 +98,61 @@ TEST(Extracts, TheWaterIsOnTheSideOfAShoreThatHasNoRoads) {
     EXPECT_TRUE(is_water(*world, -land_side * 250, 0));
     EXPECT_FALSE(is_water(*world, land_side * 250, 0));
   }
+}
+
+// Adds streets wherever `is_land` holds, and loads a box 800 m across.
+WorldPtr cut_with_streets(OsmMap& map, const std::function<bool(double, double)>& is_land) {
+  for (int y = -375; y < 400; y += 50) {
+    for (int x = -375; x < 375; x += 50) {
+      if (is_land(x, y) && is_land(x + 50, y)) {
+        map.way({{1.0 * x, 1.0 * y}, {x + 50.0, 1.0 * y}}, "highway=residential");
+      }
+    }
+  }
+  return map.cut({{-400, -400}, {400, 400}}).world();
+}
+
+TEST(Extracts, AMissingShoreNeedNotLeadToTheNearestEdge) {
+  for (const bool has_cut_island : {false, true}) {
+    // The lake fills the south-east, and its north shore is missing.
+    OsmMap map;
+    std::vector<OsmMap::Member> members{
+        {map.way(surveyed({{-200, -900}, {-200, 100}, {-180, 150}})), "outer"}};
+    if (has_cut_island) {
+      members.push_back({map.way(surveyed(rectangle(340, -200, 600, -100))), "inner"});
+    }
+    map.relation(members, kLake);
+    const auto world = cut_with_streets(map, [](double x, double y) { return x < -200 || y > 150; });
+    EXPECT_TRUE(is_water(*world, 0, 0)) << has_cut_island;
+    EXPECT_TRUE(is_water(*world, 300, -300)) << has_cut_island;
+    EXPECT_EQ(is_water(*world, 370, -150), !has_cut_island);
+    EXPECT_FALSE(is_water(*world, 0, 300)) << has_cut_island;
+    EXPECT_FALSE(is_water(*world, -300, 0)) << has_cut_island;
+  }
+}
+
+TEST(Extracts, AMissingShoreNeedNotLeadToTheNearestEnd) {
+  // An arm of the lake leaves to the east. The shore from (200, 0) to (-120, -370) is missing.
+  OsmMap map;
+  map.relation({{map.way(surveyed({{900, 0}, {200, 0}})), "outer"},
+                {map.way(surveyed({{900, 200}, {-300, 200}, {-300, -900}})), "outer"},
+                {map.way(surveyed({{-300, -900}, {-150, -420}, {-120, -370}})), "outer"}},
+               kLake);
+  const auto world = cut_with_streets(
+      map, [](double x, double y) { return x < -300 || y > 200 || y < std::min(0.0, 1.2 * (x - 200)); });
+  EXPECT_TRUE(is_water(*world, 300, 100));
+  EXPECT_TRUE(is_water(*world, -200, -200));
+  EXPECT_FALSE(is_water(*world, 300, -200));
+}
+
+TEST(Extracts, AMissingShoreDoesNotSwingOutOverEmptyLand) {
+  OsmMap map;
+  map.relation({{map.way(surveyed({{-100, -900}, {-100, 200}})), "outer"},
+                {map.way(rectangle(100, -100, 200, 0)), "inner"}},
+               kLake);
+  const auto world = cut_with_streets(map, [](double x, double y) { return x < -100 && y < -300; });
+  EXPECT_TRUE(is_water(*world, 100, 300));
+  EXPECT_FALSE(is_water(*world, -300, 300));
 }
 
 TEST(Extracts, AWoodThatJustReachesInDoesNotCoverTheExtract) {

@@ -85,8 +85,7 @@ PlanePoint free_direction(PlanePoint from, PlanePoint preferred, double reach_m,
     const double angle = 2 * std::numbers::pi * steps / kDirections;
     const PlanePoint direction = std::cos(angle) * preferred + std::sin(angle) * to_the_right(preferred);
     const PlaneSegment ray{from + 0.01 * direction, from + reach_m * direction};
-    if (!(keeps_out && crosses(ray, cut->ring())) &&
-        std::ranges::none_of(chains, [&](const Ring& chain) { return crosses(ray, chain); })) {
+    if (!(keeps_out && crosses(ray, cut->ring())) && !crosses_any(ray, chains)) {
       return direction;
     }
   }
@@ -118,17 +117,26 @@ std::vector<Ring> take_open(std::vector<Ring>& chains) {
   return open;
 }
 
-std::vector<Ring> with_gaps_bridged(
-    std::vector<Ring> chains, const std::function<bool(const ChainEnd&)>& is_at_cut,
-    const std::function<std::optional<double>(const ChainEnd&, const ChainEnd&)>& gap_cost) {
+bool crosses_any(const PlaneSegment& line, std::span<const Ring> chains) {
+  return std::ranges::any_of(chains, [&](const Ring& chain) { return crosses(line, chain); });
+}
+
+std::vector<ChainEnd> open_ends(std::span<const Ring> chains) {
   std::vector<ChainEnd> ends;
   for (const Ring& chain : chains) {
     if (!is_closed(chain)) {
-      for (ChainEnd end : ends_of(chain)) {
-        end.is_at_cut = is_at_cut(end);
-        ends.push_back(end);
-      }
+      std::ranges::copy(ends_of(chain), std::back_inserter(ends));
     }
+  }
+  return ends;
+}
+
+std::vector<Ring> with_gaps_bridged(
+    std::vector<Ring> chains, const std::function<bool(const ChainEnd&)>& is_at_cut,
+    const std::function<std::optional<double>(const ChainEnd&, const ChainEnd&)>& gap_cost) {
+  std::vector<ChainEnd> ends = open_ends(chains);
+  for (ChainEnd& end : ends) {
+    end.is_at_cut = is_at_cut(end);
   }
   std::vector<std::tuple<double, std::size_t, std::size_t>> gaps;
   for (std::size_t a = 0; a < ends.size(); ++a) {

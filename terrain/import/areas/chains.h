@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "terrain/gis/areas.h"
@@ -30,6 +31,11 @@ struct ChainEnd {
   // The unit direction in which the chain's last `over_m` metres lead to this end.
   PlanePoint heading(double over_m) const;
 };
+
+bool crosses_any(const PlaneSegment& line, std::span<const Ring> chains);
+
+// Both ends of each chain that is not a ring. None is marked as being at the cut.
+std::vector<ChainEnd> open_ends(std::span<const Ring> chains);
 
 // Joins ends with straight lines, the cheapest pair first. `gap_cost` is empty for a pair that must stay
 // apart.

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "terrain/geo/plane_geometry.h"
 #include "terrain/import/areas/chains.h"
 #include "terrain/import/areas/nesting.h"
 
@@ -20,9 +21,29 @@ constexpr int kClearMajority = 3;
 constexpr int kStrayPoints = 3;
 constexpr double kLastResortCost = 1e13;  // Above any usual_gap_cost().
 
-// What becomes of an end inside the extract once the others there are paired. The missing member either led
-// to an end at the cut, or left the extract on its own.
-enum class LastEnd : std::uint8_t { kJoinsAnother, kRunsToCut };
+// A missing member is tried towards so many ends at the cut, and in so many directions to the cut itself.
+constexpr std::size_t kEndsTried = 4;
+constexpr int kDirectionsTried = 8;
+// A guessed stretch of shore is at most this many times as long as the known shore.
+constexpr double kLongestGuess = 2;
+constexpr double kPastCutM = 10;
+
+// What becomes of an end inside the extract once the others there are paired.
+enum class LastEnd : std::uint8_t { kJoinsNearest, kStaysOpen };
+
+// One way to complete an outline.
+struct Reading {
+  std::vector<Ring> outer;
+  double doubtful_m2 = 0;
+};
+
+// The ground that is left in doubt when a shore is continued by a straight step: half the square on the step
+// if it leads straight on, and three halves if it turns at a right angle. So a guess cannot win merely by
+// swinging out over empty land.
+double doubt_m2(const ChainEnd& end, PlanePoint step) {
+  const double step_m = length(step);
+  return step_m * (1.5 * step_m - dot(step, end.heading(2 * end.longest_segment_m)));
+}
 
 // The two parts into which chains divide the extract.
 struct Sides {
@@ -54,6 +75,16 @@ double area_of(const Polygons& polygons) {
   return area_m2;
 }
 
+double open_length_m(const std::vector<Ring>& chains) {
+  double length_m = 0;
+  for (const Ring& chain : chains) {
+    for (std::size_t i = 1; i < chain.size() && !is_closed(chain); ++i) {
+      length_m += distance(chain[i - 1], chain[i]);
+    }
+  }
+  return length_m;
+}
+
 double count_inside(const Ring& points, const Polygons& polygons) {
   return static_cast<double>(
       std::ranges::count_if(points, [&](PlanePoint point) { return is_inside(point, polygons); }));
@@ -61,41 +92,129 @@ double count_inside(const Ring& points, const Polygons& polygons) {
 
 class Mender {
  public:
-  Mender(const CutArea& area, const CutLine* cut) : area_(&area), cut_(cut) {}
+  Mender(const CutArea& area, const CutLine* cut)
+      : area_(&area),
+        cut_(cut),
+        inner_(bridged(area.inner, LastEnd::kJoinsNearest)),
+        cut_inner_(take_open(inner_)) {}
 
-  // Water takes the reading that gives more of it, unless what it gains is built on as land is.
   Polygons mend() const {
-    Polygons joined_up = mended(LastEnd::kJoinsAnother);
-    if (cut_ == nullptr || area_->dry_land.empty() ||
-        bridged(area_->outer, LastEnd::kJoinsAnother) == bridged(area_->outer, LastEnd::kRunsToCut)) {
-      return joined_up;
+    Polygons area = likeliest_area();
+    if (cut_ != nullptr) {
+      for (const Ring& chain : cut_inner_) {
+        area = maker_.combined(area, kDifference, hole_within(chain, area));
+      }
     }
-    Polygons run_out = mended(LastEnd::kRunsToCut);
-    const double flooded = count_dry_land(run_out) - count_dry_land(joined_up);
-    const double gained_m2 = area_of(run_out) - area_of(joined_up);
-    const bool is_better = gained_m2 > 0 ? !is_built_on(flooded, gained_m2) : flooded < -kStrayPoints;
-    return is_better ? run_out : joined_up;
+    return area;
   }
 
  private:
-  Polygons mended(LastEnd last_end) const {
-    std::vector<Ring> outer = bridged(area_->outer, last_end);
-    std::vector<Ring> inner = bridged(area_->inner, LastEnd::kJoinsAnother);
+  // It still covers the islands that run out of the extract.
+  Polygons likeliest_area() const {
+    if (cut_ != nullptr && !area_->dry_land.empty()) {
+      const std::vector<Ring> chains = bridged(area_->outer, LastEnd::kStaysOpen);
+      std::vector<ChainEnd> ends = open_ends(chains);
+      // Judged before bridging, since a bridge would count as a long segment of the shore.
+      std::vector<ChainEnd> inside = open_ends(area_->outer);
+      std::erase_if(inside, [&](const ChainEnd& end) { return is_at_cut(end); });
+      const auto loose = std::ranges::find_first_of(ends, inside, {}, &ChainEnd::at, &ChainEnd::at);
+      if (loose != ends.end()) {
+        const ChainEnd from = *loose;
+        ends.erase(loose);
+        return best_water(readings(chains, from, std::move(ends)));
+      }
+    }
+    return mended(bridged(area_->outer, LastEnd::kJoinsNearest));
+  }
+
+  // The member that is missing at a loose end either led to one of the other ends, or left the extract on its
+  // own. Neither need have been by the shortest way.
+  std::vector<Reading> readings(const std::vector<Ring>& chains, const ChainEnd& loose_end,
+                                std::vector<ChainEnd> others) const {
+    const PlanePoint loose = loose_end.at;
+    const auto leading_to = [&](PlanePoint target) {
+      std::vector<Ring> lines = chains;
+      lines.push_back({loose, target});
+      return Reading{joined(std::move(lines)), doubt_m2(loose_end, target - loose)};
+    };
+    std::ranges::stable_sort(others, {}, [&](const ChainEnd& end) { return distance(loose, end.at); });
+    std::vector<Reading> all{leading_to(others.front().at),
+                             {chains, doubt_m2(loose_end, cut_->depth_m(loose) * cut_->outward(loose))}};
+
+    const double reach_m = kLongestGuess * open_length_m(chains);
+    std::vector<PlanePoint> targets = exits_from(loose, reach_m);
+    for (std::size_t i = 1; i < std::min(others.size(), kEndsTried); ++i) {
+      targets.push_back(others[i].at);
+    }
+    for (const PlanePoint target : targets) {
+      // Shortened, so that it does not touch the chains that it joins.
+      const PlaneSegment line{lerp(loose, target, 1e-4), lerp(target, loose, 1e-4)};
+      if (distance(loose, target) < reach_m && !crosses_any(line, chains) &&
+          !crosses_any(line, area_->inner)) {
+        all.push_back(leading_to(target));
+      }
+    }
+    return all;
+  }
+
+  // Just past where straight lines in several directions leave the extract, if they do within reach.
+  std::vector<PlanePoint> exits_from(PlanePoint from, double reach_m) const {
+    const Ring& edge = cut_->ring();
+    const PlanePoint outward = cut_->outward(from);
+    std::vector<PlanePoint> exits;
+    for (int step = 1; step < kDirectionsTried; ++step) {
+      const double angle = 2 * std::numbers::pi * step / kDirectionsTried;
+      const PlanePoint direction = std::cos(angle) * outward + std::sin(angle) * to_the_right(outward);
+      for (std::size_t i = 1; i < edge.size(); ++i) {
+        if (const auto met = crossing({from, from + reach_m * direction}, {edge[i - 1], edge[i]})) {
+          exits.push_back(from + (*met * reach_m + kPastCutM) * direction);
+          break;
+        }
+      }
+    }
+    return exits;
+  }
+
+  // Water takes the reading that gives the most of it, less what a long guess leaves in doubt. Each point of
+  // a road or building that it floods costs its share of the extract, and more once they are too many to be
+  // strays.
+  Polygons best_water(std::vector<Reading> readings) const {
+    const Polygons extract{{cut_->ring()}};
+    const double m2_per_point = area_of(extract) / std::max(1.0, count_dry_land(extract));
+    // Cut islands go by their shape alone here. Otherwise a reading could pass off the roads that it floods,
+    // and all the water with them, as an island.
+    Polygons judged = extract;
+    for (const Ring& chain : cut_inner_) {
+      judged = maker_.combined(judged, kDifference, sides_of({chain}).likely);
+    }
+    Polygons best;
+    double best_m2 = -HUGE_VAL;
+    for (Reading& reading : readings) {
+      Polygons water = mended(std::move(reading.outer));
+      const Polygons inside = maker_.combined(water, kIntersection, judged);
+      const double flooded = count_dry_land(inside);
+      const double weighted = flooded + (kClearMajority - 1) * std::max(0.0, flooded - kStrayPoints);
+      const double worth_m2 = area_of(inside) - weighted * m2_per_point - reading.doubtful_m2;
+      if (worth_m2 > best_m2) {
+        best_m2 = worth_m2;
+        best = std::move(water);
+      }
+    }
+    return best;
+  }
+
+  Polygons mended(std::vector<Ring> outer) const {
     const std::vector<Ring> cut_outer = take_open(outer);
-    const std::vector<Ring> cut_inner = take_open(inner);
-    Polygons area = maker_.repaired(nested(outer, inner, area_->unspecified));
+    Polygons area = maker_.repaired(nested(outer, inner_, area_->unspecified));
     if (cut_ == nullptr) {
       return area;
     }
-    const Polygons holes = maker_.repaired(nested(inner, {}));
+    const Polygons holes = maker_.repaired(nested(inner_, {}));
     if (!cut_outer.empty()) {
       area =
           maker_.combined(area, kUnion, maker_.combined(area_within(cut_outer, outer), kDifference, holes));
     } else if (area.empty() && holds_all_dry_land(holes)) {
       area = maker_.combined({{cut_->ring_with_margin()}}, kDifference, holes);
-    }
-    for (const Ring& chain : cut_inner) {
-      area = maker_.combined(area, kDifference, hole_within(chain, area));
     }
     return area;
   }
@@ -115,7 +234,7 @@ class Mender {
           if (!a.is_at_cut && !b.is_at_cut) {
             return usual_gap_cost(a, b);
           }
-          if (a.is_at_cut == b.is_at_cut || last_end == LastEnd::kRunsToCut) {
+          if (a.is_at_cut == b.is_at_cut || last_end == LastEnd::kStaysOpen) {
             return std::nullopt;
           }
           return kLastResortCost + distance(a.at, b.at);
@@ -204,6 +323,8 @@ class Mender {
 
   const CutArea* area_;
   const CutLine* cut_;
+  std::vector<Ring> inner_;      // Rings.
+  std::vector<Ring> cut_inner_;  // Chains that run out of the extract.
   AreaMaker maker_;
 };
 
