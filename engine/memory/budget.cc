@@ -78,7 +78,7 @@ void MemoryBudget::grow_reply(Lease& lease, std::size_t expected_bytes, std::siz
   }
 }
 
-Payload MemoryBudget::hold_reply(std::string bytes) {
+Payload MemoryBudget::hold_reply(std::string bytes) const {
   Lease lease = lease_reply(bytes.size());
   grow_reply(lease, bytes.size(), bytes.size());
   return {std::move(bytes), std::make_shared<Lease>(std::move(lease))};

@@ -58,7 +58,7 @@ class MemoryBudget {
   // A reply may pass its share only while it is alone there.
   void grow_reply(Lease& lease, std::size_t expected_bytes, std::size_t more_bytes) const;
   // Counts a reply that is already made.
-  Payload hold_reply(std::string bytes);
+  Payload hold_reply(std::string bytes) const;
 
   // Sets aside memory that is about to be filled in one step. Keep the lease until it has been.
   [[nodiscard]] Lease make_room(std::size_t bytes);
