@@ -4,6 +4,7 @@
 
 #include "planner/model/mobility.h"
 #include "terrain/features/feature.h"
+#include "terrain/report.h"
 
 namespace overland {
 
@@ -11,6 +12,9 @@ namespace overland {
 inline double furthest_from_road_m(const Mobility& mobility) {
   return std::max(5.0, mobility.turning_radius_m / 2);
 }
+
+// 1 where traffic keeps to the right, and -1 where it keeps to the left.
+inline double sign_of(DrivingSide side) { return side == DrivingSide::kLeft ? -1 : 1; }
 
 // How far to its own side of a road's centre line a mover keeps: to the middle of its half, and far enough
 // for two like it to pass. Zero for a walker, and on a one-way road or a single track.

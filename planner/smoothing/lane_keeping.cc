@@ -59,7 +59,7 @@ class LaneKeeper {
   LaneKeeper(Route line, QueryContext& context, bool end_in_lane)
       : line_(std::move(line)),
         context_(context),
-        side_(context.permissions.world().driving_side() == DrivingSide::kLeft ? -1 : 1),
+        side_(sign_of(context.permissions.world().driving_side())),
         last_(line_.size() - 1),
         end_in_lane_(end_in_lane),
         along_m_(line_.size()),

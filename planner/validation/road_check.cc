@@ -191,7 +191,7 @@ class RoadMatcher {
 
   // Anywhere from the centre line to the mover's lane is a perfect fit.
   double misfit_m(const Match& match, PlanePoint at, PlanePoint heading, Way way) const {
-    const double side = context_.permissions.world().driving_side() == DrivingSide::kLeft ? -1 : 1;
+    const double side = sign_of(context_.permissions.world().driving_side());
     const double lane_m = lane_offset_m(*match.road.feature, context_.permissions.mobility());
     const PlanePoint middle = at - (side * lane_m / 2) * to_the_right(match.heading());
     return std::max(0.0, std::sqrt(squared_distance(match.road.segment(), middle)) - lane_m / 2) +
