@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <cstddef>
+#include <memory>
 #include <new>
 
 namespace overland {
@@ -20,7 +21,7 @@ struct HugePageAllocator {
 
   T* allocate(std::size_t count) {
     if (count * sizeof(T) < kHugePageBytes) {
-      return static_cast<T*>(::operator new(count * sizeof(T)));
+      return std::allocator<T>().allocate(count);
     }
     void* const start = ::operator new(count * sizeof(T), std::align_val_t{kHugePageBytes});
     ask_for_huge_pages(start, count * sizeof(T));
@@ -29,7 +30,7 @@ struct HugePageAllocator {
 
   void deallocate(T* start, std::size_t count) {
     if (count * sizeof(T) < kHugePageBytes) {
-      ::operator delete(start);
+      std::allocator<T>().deallocate(start, count);
     } else {
       ::operator delete(start, std::align_val_t{kHugePageBytes});
     }

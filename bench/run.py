@@ -17,8 +17,6 @@ PAGE = ROOT / "docs" / "performance.md"
 USUAL = {
     "machine": machine.describe,
     "exact": mountains.against_peers,
-    "finishing": mountains.finishing_share,
-    "finer": mountains.against_finer_grid,
     "bound": roads.road_bound,
     "streets": streets.against_valhalla,
     "fast": roads.fast_against_exact,

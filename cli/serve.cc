@@ -92,6 +92,8 @@ class ServeCommand : public Command {
     flags.whole_number("queue", "N", "Calls that may wait (default: 10000)", queue_, 0, 1'000'000);
     flags.whole_number("memory-mb", "MB", "Memory to stay within (default: 3/4 of what there is)", memory_mb_,
                        1, 1 << 30);
+    flags.many("prepare", "PROFILE", "Prepare this profile's guide at once, not when it is first in use",
+               [this](auto& name) { prepared_.push_back(name); });
     flags.number("drain-seconds", "S", "How long calls may finish after SIGTERM (default: 8)", drain_s_, 0,
                  86'400);
     flags.choice("log-level", {"info", "warning", "error"}, "The least to log (default: info)", log_level_);
@@ -127,6 +129,7 @@ class ServeCommand : public Command {
     const std::size_t taken_mb = resident_memory_bytes() / kBytesPerMb + worlds->elevation_cache_mb();
     const int workers = threads_.value_or(available_cores());
     Engine engine(std::move(worlds), or_throw(share_memory(budget_mb, taken_mb, workers)));
+    engine.prepare(prepared_);
     Monitor monitor;
     Dispatcher dispatcher(engine, {.workers = workers,
                                    .queue = queue_ ? *queue_ : kDefaultQueue,
@@ -191,6 +194,7 @@ class ServeCommand : public Command {
   TlsFiles tls_files_;
   Flags::Path tokens_;
   std::vector<std::string> http_hosts_;
+  std::vector<std::string> prepared_;
 };
 
 }  // namespace

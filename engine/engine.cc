@@ -12,7 +12,8 @@
 namespace overland {
 namespace {
 
-// Overlays get one part in this many of the caches' memory, and fields the rest.
+// Of the caches' memory, overlays get one part in this many, and fields the rest. Guides may take as much as
+// fields do, and both give way when the process reaches its ceiling.
 constexpr std::size_t kOverlayShare = 4;
 
 }  // namespace
@@ -22,12 +23,50 @@ Engine::Engine(std::unique_ptr<Worlds> worlds, const MemoryShares& memory)
       overlays_(memory.caches_bytes / kOverlayShare),
       fields_(memory.caches_bytes - memory.caches_bytes / kOverlayShare,
               memory.caches_bytes + memory.long_plans * memory.plan_bytes),
-      memory_(memory, [this] { fields_.keep_worlds([](const World&) { return false; }); }) {}
+      memory_(memory,
+              [this] {
+                fields_.keep_worlds([](const World&) { return false; });
+                guides_.drop_all();
+              }),
+      guides_(memory.caches_bytes - memory.caches_bytes / kOverlayShare,
+              {.on_progress = [this](const Progress&) { memory_.check(true); },
+               .set_aside =
+                   [this](std::size_t bytes) { return std::make_shared<Lease>(memory_.make_room(bytes)); }}) {
+}
+
+void Engine::prepare(std::vector<std::string> profiles) {
+  expected_profiles_ = std::move(profiles);
+  for (const std::string& profile : expected_profiles_) {
+    const std::vector<Worlds::Pinned> all = worlds_->all();
+    const auto has_it = [&](const Worlds::Pinned& served) {
+      return served->profiles.make_mover({.profile = profile}, *served->world).has_value();
+    };
+    if (std::ranges::none_of(all, has_it)) {
+      or_throw(all.front()->profiles.make_mover({.profile = profile}, *all.front()->world));
+    }
+  }
+  expect_profiles();
+}
+
+void Engine::expect_profiles() {
+  for (const Worlds::Pinned& served : worlds_->all()) {
+    for (const std::string& profile : expected_profiles_) {
+      if (const Expected<Mover> mover = served->profiles.make_mover({.profile = profile}, *served->world)) {
+        guides_.expect(served, *mover);
+      }
+    }
+  }
+}
 
 PlanResult Engine::plan(const Worlds::Pinned& served, const PlanRequest& request, const Control& control) {
   check_plan_request(request);
-  return or_throw(request.horizon_m ? plan_to_horizon(fields(), field_world(served), request, control)
-                                    : plan_route(*served->world, served->metrics, request, control));
+  std::optional<std::shared_ptr<const PreparedGuide>> guide;
+  const auto prepared = [&] {
+    return (guide ? *guide : guide.emplace(guides_.find(served, request.mover))).get();
+  };
+  return or_throw(request.horizon_m
+                      ? plan_to_horizon(fields(), field_world(served), request, control)
+                      : plan_route(*served->world, served->metrics, request, control, prepared));
 }
 
 std::vector<Error> Engine::reload() {
@@ -42,6 +81,7 @@ std::vector<Error> Engine::reload() {
     forget_old_worlds();
     return_free_memory();
   }
+  expect_profiles();
   return errors;
 }
 
@@ -52,6 +92,7 @@ FieldCache& Engine::fields() {
 }
 
 void Engine::forget_old_worlds() {
+  guides_.keep_worlds(worlds_->all());
   fields_.keep_worlds([current = worlds_->all()](const World& world) {
     return std::ranges::any_of(current,
                                [&](const Worlds::Pinned& served) { return served->world.get() == &world; });

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/control.h"
+#include "engine/guides.h"
 #include "engine/memory/budget.h"
 #include "engine/worlds/overlay_store.h"
 #include "engine/worlds/worlds.h"
@@ -14,7 +15,7 @@
 
 namespace overland {
 
-// Owns all that outlives a call: the worlds, the kept overlays and fields, and the memory budget.
+// Owns all that outlives a call: the worlds, the kept overlays, fields and guides, and the memory budget.
 // It speaks the planner's types and works on its caller's thread. A Dispatcher offers it as calls by name.
 // Thread-safe.
 class Engine {
@@ -23,6 +24,10 @@ class Engine {
 
   // Validates a request and plans it: all the way, or only as far as its horizon. Throws Failure.
   PlanResult plan(const Worlds::Pinned& served, const PlanRequest& request, const Control& control);
+
+  // Prepares the guides of these profiles in the background, on every world that has them, now and after each
+  // reload. Throws Failure if no world has one of them. For the thread that reloads.
+  void prepare(std::vector<std::string> profiles);
 
   // Reads every world's files again, one world after another. One that fails stays as it was, and its error
   // is returned. So does one whose new version does not fit in memory beside the old. For one thread at a
@@ -33,14 +38,18 @@ class Engine {
   MemoryBudget& memory() { return memory_; }
   OverlayStore& overlays() { return overlays_; }
   FieldCache& fields();
+  Guides& guides() { return guides_; }
 
  private:
   void forget_old_worlds();
+  void expect_profiles();
 
   const std::unique_ptr<Worlds> worlds_;
   OverlayStore overlays_;
   FieldCache fields_;
   MemoryBudget memory_;
+  std::vector<std::string> expected_profiles_;
+  Guides guides_;  // Last, because its thread uses the memory budget.
 };
 
 // Keeps the whole served world alive for as long as a field uses it.

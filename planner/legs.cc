@@ -79,16 +79,18 @@ void add_section(std::vector<RouteSection>& sections, RouteSection section) {
   }
 }
 
-RouteSection smoothed(LegResult leg, const PlanRequest& request, const std::shared_ptr<QueryContext>& context,
-                      const Control& control) {
-  RouteSection section{*context, context};
-  for (const Waypoint& point : leg.best.route) {
+RouteSection smoothed(SearchedLeg leg, const PlanRequest& request, const Control& control) {
+  QueryContext& context = *leg.context;
+  RouteSection section{context, leg.context};
+  for (const Waypoint& point : leg.result.best.route) {
     section.penalties += point.penalty;
   }
-  section.route = take_shortcuts(std::move(leg.best.route), *context, control,
-                                 request.search.fast ? Smoothing::kQuick : Smoothing::kThorough);
+  const Smoothing off_road = request.search.fast ? Smoothing::kQuick : Smoothing::kThorough;
+  section.route = take_shortcuts(std::move(leg.result.best.route), context, control,
+                                 leg.keeps_to_roads ? Smoothing::kNone : off_road);
   if (!request.path.centre_line) {
-    section.route = keep_to_lanes(section.route, *context, leg.partial_reason == PartialReason::kHorizon);
+    section.route =
+        keep_to_lanes(section.route, context, leg.result.partial_reason == PartialReason::kHorizon);
   }
   return section;
 }
@@ -98,23 +100,6 @@ Geocentric surface_at(const RouteSection& section, const Waypoint& point) {
 }
 
 }  // namespace
-
-Router oriented_grid(const MetricRegistry& metrics) {
-  return [&metrics](const LegQuery& query, const Permissions& permissions, SearchBudget& budget) {
-    const SearchOptions& options = query.options;
-    const Geodetic start = query.start.geodetic();
-    const Geocentric goal = to_surface(query.goal.geodetic());
-    const Frame frame(start, options.grid_bearing_deg.value_or(bearing_deg(start, query.goal.geodetic())));
-    const auto elevation = std::make_shared<ElevationSampler>(permissions.world(), frame);
-    const auto context = std::make_shared<QueryContext>(
-        QuerySettings{
-            &metrics, permissions, frame,
-            choose_resolution(options, distance(to_surface(start), goal), elevation->cell_size({})),
-            SearchArea::about(frame.to_plane(goal), options.area_width_m, options.area_extra_length_m)},
-        elevation);
-    return SearchedLeg{context, search_leg(*context, query, budget)};
-  };
-}
 
 SmoothRoute search_and_smooth(const PlanRequest& request, const Permissions& permissions,
                               const Router& router, SearchBudget& budget) {
@@ -126,7 +111,9 @@ SmoothRoute search_and_smooth(const PlanRequest& request, const Permissions& per
   for (std::size_t i = 0; i <= request.via.size() && result.outcome == Outcome::kFound; ++i) {
     budget.begin_leg(i, request.via.size() + 1);
     const auto heading_deg = i == 0 ? request.start_heading_deg : heading_on_road_deg(sections.back());
-    auto [context, leg] = router(query_for(request, i, here, heading_deg), permissions, budget);
+    SearchedLeg searched = router(query_for(request, i, here, heading_deg), permissions, budget);
+    const std::shared_ptr<QueryContext> context = searched.context;
+    LegResult& leg = searched.result;
     statistics.node_spacing_m = std::max(statistics.node_spacing_m, context->resolution.node_spacing_m);
     statistics.search_cost += leg.best.cost;
     if (request.horizon_m) {
@@ -144,7 +131,7 @@ SmoothRoute search_and_smooth(const PlanRequest& request, const Permissions& per
     if (leg.escape) {
       add_section(sections, std::move(*leg.escape));
     }
-    add_section(sections, smoothed(std::move(leg), request, context, budget.control()));
+    add_section(sections, smoothed(std::move(searched), request, budget.control()));
     here = place_of(sections.back().route.back(), context->frame);
     if (i < request.via.size()) {
       result.via_offsets_m.push_back(

@@ -12,10 +12,8 @@ namespace overland {
 struct SearchedLeg {
   std::shared_ptr<QueryContext> context;  // The result lies in this context's plane.
   LegResult result;
+  bool keeps_to_roads = false;  // Then no shortcut is looked for.
 };
-
-// A* on a grid that is turned from each leg's start to its goal. The registry must outlive the result.
-Router oriented_grid(const MetricRegistry& metrics);
 
 struct SmoothRoute {
   PlanResult result;                   // With no path yet.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "planner/legs.h"
+#include "planner/router.h"
 #include "planner/stops.h"
 #include "planner/trajectory/sections.h"
 
@@ -36,7 +37,8 @@ PlanResult plan(const PlanRequest& request, Permissions permissions, const Route
       return {.outcome = Outcome::kUnreachable,
               .detail = fmt::format("Each of the {} routes that were tried breaks a limit; the last {}.",
                                     replans + 1, fault.why),
-              .where = Place::on_ground(fault.where)};
+              .where = Place::on_ground(fault.where),
+              .is_out_of_tries = true};
     }
     for (const Fault& fault : finished.faults) {
       permissions.add(fault.keep_out(replans));
@@ -67,11 +69,19 @@ Expected<PlanResult> plan_with(const Router& router, const PlanRequest& request,
 }
 
 Expected<PlanResult> plan_route(const World& world, const MetricRegistry& metrics, const PlanRequest& request,
-                                const Control& control) try {
+                                const Control& control, const PreparedSource& prepared) try {
   if (auto refusal = refuse_distant_stops(world, request)) {
     return std::move(*refusal);
   }
-  return plan_with(oriented_grid(metrics), request, Permissions(world, request.mover), control);
+  const Permissions permissions(world, request.mover);
+  Expected<PlanResult> result = plan_with(oriented_grid(metrics, prepared), request, permissions, control);
+  // A fast plan's corridor may hold only routes that break a limit.
+  if (request.search.fast && result && result->is_out_of_tries) {
+    PlanRequest thorough = request;
+    thorough.search.fast = false;
+    return plan_with(oriented_grid(metrics, prepared), thorough, permissions, control);
+  }
+  return result;
 } catch (const Failure& failure) {
   return tl::unexpected(failure.error());
 }

@@ -9,11 +9,15 @@
 
 namespace overland {
 
+class PreparedGuide;
+
 // Plans one route. The request's numbers must be finite and within their stated ranges.
 // "No route" is an outcome; an unknown metric, a leg longer than kFarthestGoalM or a failed read is an error.
-// Thread-safe. The same world and request give the same result, bit for bit.
+// Thread-safe. The same world and request give the same path, bit for bit, whatever `prepared` gives (see
+// PreparedSource).
 Expected<PlanResult> plan_route(const World& world, const MetricRegistry& metrics, const PlanRequest& request,
-                                const Control& control = {});
+                                const Control& control = {},
+                                const std::function<const PreparedGuide*()>& prepared = {});
 
 class Permissions;
 class SearchBudget;

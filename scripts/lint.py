@@ -55,6 +55,7 @@ LAYERS = """
     planner/heuristics
     planner/search
     planner/endpoints
+    planner/guide
     planner
     planner/fields
 

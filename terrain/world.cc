@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "terrain/elevation/survey.h"
+#include "terrain/gaps.h"
 #include "terrain/network_heights.h"
 #include "terrain/thinned_network.h"
 #include "terrain/world_parts.h"
@@ -18,6 +19,8 @@ struct World::Memory {
   NetworkHeights heights;
   std::mutex surveying;
   std::optional<ElevationSurvey> survey;
+  std::once_flag finding_gaps;
+  std::optional<Gaps> gaps;
   std::mutex thinning;
   std::map<int, ThinnedNetwork> thinned;  // By the power of two.
 };
@@ -54,6 +57,11 @@ const ThinnedNetwork& World::thinned_network(double longest_m) const {
   const int power = std::ilogb(longest_m);
   const std::scoped_lock lock(memory_->thinning);
   return memory_->thinned.try_emplace(power, *this, std::ldexp(1.0, power)).first->second;
+}
+
+const Gaps& World::gaps() const {
+  std::call_once(memory_->finding_gaps, [this] { memory_->gaps.emplace(features(), network()); });
+  return *memory_->gaps;  // NOLINT(bugprone-unchecked-optional-access): it has just been made.
 }
 
 SegmentHeights World::heights(SegmentIndex segment) const { return memory_->heights.of(segment); }

@@ -25,6 +25,7 @@ struct SegmentHeights {
   float grade = 0;
 };
 
+class Gaps;
 class ThinnedNetwork;
 struct WorldParts;
 
@@ -59,6 +60,8 @@ class World {
 
   // With segments for up to the greatest power of two within `longest_m`. Made on first use, then remembered.
   const ThinnedNetwork& thinned_network(double longest_m) const;
+  // Found on first use, then remembered.
+  const Gaps& gaps() const;
 
   const WorldParts& parts() const { return *parts_; }
 

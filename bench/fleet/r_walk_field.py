@@ -1,4 +1,6 @@
-"""Write GRASS's r.walk from one point to everywhere, and print its milliseconds. Runs inside a GRASS session.
+"""Write GRASS's r.walk, with knight's moves, from one point to everywhere, and print its milliseconds.
+
+Runs inside a GRASS session.
 
 r_walk_field.py DEM EAST,NORTH OUTPUT
 """
@@ -22,7 +24,7 @@ def main() -> None:
     module("g.region", "raster=dem")
     module("r.mapcalc", "expression=friction = 0")
     rasters = ["elevation=dem", "friction=friction", "output=seconds"]
-    print(module("r.walk", *rasters, f"start_coordinates={start}", "memory=2000"))
+    print(module("r.walk", "-k", *rasters, f"start_coordinates={start}", "memory=2000"))
     module("r.out.gdal", "-c", "input=seconds", f"output={output}")
 
 

@@ -18,7 +18,8 @@ async function lengthM(actor, request) {
     lon: geodetic.longitudeDeg,
   }));
   try {
-    const reply = await actor.route({ locations, costing: "auto", directions_type: "none" });
+    const costing = request.profile === "truck" ? "truck" : "auto";
+    const reply = await actor.route({ locations, costing, directions_type: "none" });
     return 1000 * reply.trip.summary.length;
   } catch {
     return 0; // No route.

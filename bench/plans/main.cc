@@ -12,6 +12,9 @@ int main(int argc, char** argv) try {
   app.add_option("--requests", trial.requests, "One JSON request a line")->required();
   app.add_option("--runs", trial.runs, "Report the best of this many (3)")->check(CLI::Range(1, 1000));
   app.add_flag("--fast", trial.fast, "Set search.fast");
+  app.add_flag("--cold", trial.cold, "Prepare no guides");
+  app.add_flag("--default-search", trial.default_search, "Drop the requests' own search options");
+  app.add_flag("--with-reply", trial.with_reply, "Include making and encoding the reply");
   app.add_flag("--straight-bound", trial.straight_bound, "Do without the bound that knows the roads");
   app.add_flag("--zones", trial.zones, "Add an overlay: a closed zone and a costly one, both on the route");
   app.add_flag("--portable", trial.portable, "Do without vector instructions");

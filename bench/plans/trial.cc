@@ -11,6 +11,8 @@
 #include "bench/stopwatch.h"
 #include "engine/wire/codec.h"
 #include "engine/wire/read_request.h"
+#include "engine/wire/write_result.h"
+#include "planner/guide/guide.h"
 #include "planner/plan.h"
 
 namespace overland::bench {
@@ -20,20 +22,18 @@ struct Measured {
   PlanResult result;
   double cpu_ms = INFINITY;
   double wall_ms = INFINITY;
-  double finish_ms = INFINITY;
   double first_ms = 0;  // Before the elevation that it needs is cached.
 };
 
-// The planner has no clock. All that follows its last report of progress counts as finishing, which includes
-// tracing the route and freeing the search; and for a plan too short to report, the whole of it.
-Measured measure(const ServedWorld& world, const PlanRequest& request, int runs) {
+Measured measure(const ServedWorld& world, const PlanRequest& request, int runs, bool with_reply,
+                 const PreparedSource& prepared) {
   Measured best;
   for (int run = 0; run < runs; ++run) {
-    Stopwatch since_progress;
-    const Control control{.on_progress = [&](const Progress&) { since_progress = {}; }};
     const Stopwatch watch;
-    Expected<PlanResult> result = plan_route(*world.world, world.metrics, request, control);
-    best.finish_ms = std::min(best.finish_ms, since_progress.cpu_ms());
+    Expected<PlanResult> result = plan_route(*world.world, world.metrics, request, {}, prepared);
+    if (with_reply && result) {
+      encode(to_message(*result, {}), Encoding::kBinary);
+    }
     best.cpu_ms = std::min(best.cpu_ms, watch.cpu_ms());
     best.wall_ms = std::min(best.wall_ms, watch.wall_ms());
     best.first_ms = run == 0 ? best.cpu_ms : best.first_ms;
@@ -59,6 +59,7 @@ PlanRequest read_request(const std::string& line, const ServedWorld& world, cons
   or_throw(decode(line, Encoding::kJson, message));
   PlanRequest request = read_plan_request(message, world);
   SearchOptions& search = request.search;
+  search = trial.default_search ? SearchOptions() : search;
   search.node_spacing_m = trial.node_spacing_m ? trial.node_spacing_m : search.node_spacing_m;
   search.grid_bearing_deg = trial.grid_bearing_deg ? trial.grid_bearing_deg : search.grid_bearing_deg;
   if (trial.zones) {
@@ -78,11 +79,38 @@ Worlds::Pinned load(const Trial& trial) {
   return or_throw(Worlds::load(std::move(options)))->find("");
 }
 
+// A prepared guide for each mover that the requests use, as a server has once it is warm.
+class Guides {
+ public:
+  const PreparedGuide* find(const Mover& mover) const {
+    const auto found = std::ranges::find(guides_, mover, &Entry::first);
+    return found == guides_.end() ? nullptr : found->second.get();
+  }
+
+  void prepare(const ServedWorld& world, const PlanRequest& request) {
+    if (!fixes_grid(request.search) && find(request.mover) == nullptr) {
+      guides_.emplace_back(request.mover, PreparedGuide::prepare(*world.world, world.metrics, request.mover));
+    }
+  }
+
+  double greatest_mb() const {
+    std::size_t bytes = 0;
+    for (const auto& [mover, guide] : guides_) {
+      bytes = std::max(bytes, guide ? guide->memory_bytes() : 0);
+    }
+    return static_cast<double>(bytes) / kBytesPerMb;
+  }
+
+ private:
+  using Entry = std::pair<Mover, std::unique_ptr<const PreparedGuide>>;
+  std::vector<Entry> guides_;
+};
+
 void print_row(int line, const Measured& plan) {
   const PlanResult& result = plan.result;
   const Statistics& statistics = result.statistics;
-  fmt::print("{},{:d},{:.3f},{:.3f},{:.3f},{:.3f},{:.3f},{:.3f},{:.3f},{},{},{}\n", line,
-             result.outcome == Outcome::kFound, plan.cpu_ms, plan.wall_ms, plan.first_ms, plan.finish_ms,
+  fmt::print("{},{:d},{:.3f},{:.3f},{:.3f},{:.3f},{:.3f},{:.3f},{},{},{}\n", line,
+             result.outcome == Outcome::kFound, plan.cpu_ms, plan.wall_ms, plan.first_ms,
              statistics.search_cost, result.path.cost, result.path.length_m, statistics.nodes_expanded,
              statistics.costs_calculated, statistics.node_spacing_m);
 }
@@ -99,14 +127,22 @@ void run_trial(const Trial& trial) {
   }
   const Stopwatch loading;
   const Worlds::Pinned world = load(trial);
-  fmt::print("# prepare_ms {:.1f}\n", loading.cpu_ms());
-  fmt::print(
-      "line,found,cpu_ms,wall_ms,first_ms,finish_ms,search_cost,cost,length_m,expanded,priced,spacing_m\n");
+  std::vector<PlanRequest> plans;
+  Guides guides;
+  for (std::string line; std::getline(requests, line);) {
+    plans.push_back(read_request(line, *world, trial));
+    if (!trial.cold) {
+      guides.prepare(*world, plans.back());
+    }
+  }
+  fmt::print("# prepared_mb {:.1f} prepare_ms {:.1f}\n", guides.greatest_mb(), loading.cpu_ms());
+  fmt::print("line,found,cpu_ms,wall_ms,first_ms,search_cost,cost,length_m,expanded,priced,spacing_m\n");
   int number = 0;
   double total_ms = 0;
   double total_cost = 0;
-  for (std::string line; std::getline(requests, line);) {
-    const Measured plan = measure(*world, read_request(line, *world, trial), trial.runs);
+  for (const PlanRequest& request : plans) {
+    const Measured plan =
+        measure(*world, request, trial.runs, trial.with_reply, [&] { return guides.find(request.mover); });
     print_row(++number, plan);
     total_ms += plan.cpu_ms;
     total_cost += plan.result.path.cost;

@@ -13,6 +13,9 @@ struct Trial {
   std::filesystem::path requests;
   int runs = 3;
   bool fast = false;
+  bool cold = false;
+  bool default_search = false;
+  bool with_reply = false;
   bool straight_bound = false;
   bool zones = false;
   bool portable = false;

@@ -20,6 +20,7 @@ class Run:
     rows: np.ndarray
     prepare_ms: float
     peak_mb: float
+    prepared_mb: float = 0  # The greatest of Overland's prepared guides.
 
     def __getitem__(self, column: str) -> np.ndarray:
         return self.rows[column]
@@ -34,7 +35,7 @@ def best_of(runs: tuple[Run, ...]) -> Run:
     for column in rows.dtype.names:
         if column.endswith("_ms"):
             rows[column] = np.min([run[column] for run in runs], axis=0)
-    return Run(rows, min(run.prepare_ms for run in runs), max(run.peak_mb for run in runs))
+    return Run(rows, min(run.prepare_ms for run in runs), max(run.peak_mb for run in runs), runs[0].prepared_mb)
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,9 @@ class Bench:
             printed = self.output("/usr/bin/time", "-f", "%M", "-o", peak, *command, stdin=stdin)
             heading, table = printed.split("\n", 1)
             rows = np.genfromtxt(io.StringIO(table), delimiter=",", names=True, ndmin=1)
-            self._done[key] = Run(rows, float(heading.split()[-1]), int(peak.read_text()) / 1024)
+            words = heading.split()[1:]
+            totals = dict(zip(words[::2], map(float, words[1::2])))
+            self._done[key] = Run(rows, peak_mb=int(peak.read_text()) / 1024, **totals)
         return self._done[key]
 
     def in_turn(self, *rivals: Callable[["Bench"], Run]) -> list[Run]:

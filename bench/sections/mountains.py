@@ -62,50 +62,41 @@ def north_aligned(bench: Bench, *flags: str) -> Run:
     return as_asked(bench, "--grid-bearing", "0", *flags)
 
 
+def by_default(bench: Bench, *flags: str) -> Run:
+    return as_asked(bench, "--default-search", *flags)
+
+
+def published(bench: Bench, name: str) -> np.ndarray:
+    return np.genfromtxt(bench.world("pyrenees") / name, delimiter=",", names=True)["seconds"]
+
+
 def against_peers(bench: Bench) -> str:
-    published = np.genfromtxt(bench.world("pyrenees") / "r_walk.csv", delimiter=",", names=True)["seconds"]
-    exact, turned, fast, graph = bench.in_turn(north_aligned, as_asked, lambda each: as_asked(each, "--fast"), boost)
+    usual, cold, fast, given, graph = bench.in_turn(
+        by_default,
+        lambda each: by_default(each, "--cold"),
+        lambda each: by_default(each, "--fast"),
+        north_aligned,
+        boost,
+    )
     runs = {
-        "Overland, exact": exact,
-        "Overland, exact, no vector instructions": north_aligned(bench, "--portable"),
-        "Overland, exact, grid turned to the goal": turned,
-        "Overland, fast, grid turned to the goal": fast,
+        "Overland": usual,
+        "Overland, unprepared": cold,
+        "Overland, no vector instructions": by_default(bench, "--portable"),
+        "Overland, fast": fast,
+        "Overland, on the peers' grid": given,
         "Boost.Graph `astar_search`": graph,
         "scikit-image `MCP_Geometric`": scikit_image(bench),
         "GRASS `r.walk`": grass(bench),
     }
+    best = published(bench, "near_optimum.csv")
     rows = [
-        [name, *timing(run), times(run["cpu_ms"], exact["cpu_ms"]), *excess(run["cost"], published)]
+        [name, *timing(run), times(graph["cpu_ms"], run["cpu_ms"]), *excess(run["cost"], best)]
         for name, run in runs.items()
     ]
-    headings = ["Planner", *TIMING_HEADINGS, "Time against exact", "Route cost, mean", "Worst"]
+    headings = ["Planner", *TIMING_HEADINGS, "Speed against Boost.Graph", "Route cost, mean", "Worst"]
+    error = np.abs(given["search_cost"] / published(bench, "r_walk.csv") - 1).max()
     return (
         f"{table(headings, rows)}\n\n"
-        f"Overland's `search_cost` is within {100 * np.abs(exact['search_cost'] / published - 1).max():.2f}% of "
-        f"`r_walk.csv` on each of the {len(published)} requests.\n"
-        f"Boost.Graph takes {times(graph['cpu_ms'], fast['cpu_ms'])} as long as a fast "
-        f"plan. The first plan after loading also reads the elevation, and takes {ms(exact['first_ms'][0])} against "
-        f"its best of {ms(exact['cpu_ms'][0])}."
+        f"On the peers' grid, Overland's `search_cost` is within {error:.2%} of `r_walk.csv` on each of the "
+        f"{len(best)} requests. The prepared guide takes {figure(usual.prepared_mb)} MB."
     )
-
-
-def finishing_share(bench: Bench) -> str:
-    rows = []
-    for name in ("pyrenees", "andorra"):
-        run = bench.plans(bench.world(name))
-        long = run.rows[(run["length_m"] > 15_000) & (run["expanded"] > 20_000)]
-        shares = [long["finish_ms"].sum() / long["cpu_ms"].sum(), (long["finish_ms"] / long["cpu_ms"]).max()]
-        rows.append([f"`{name}`", len(long), ms(np.median(long["cpu_ms"])), *(f"{share:.0%}" for share in shares)])
-    return table(["World", "Long plans", "Median", "Finishing, of all their time", "Greatest share"], rows)
-
-
-def against_finer_grid(bench: Bench) -> str:
-    world = bench.world("pyrenees")
-    usual = bench.plans(world)
-    finer = bench.plans(world, "--node-spacing", usual["spacing_m"][0] / 4, runs=1)
-    rows = [
-        [f"{figure(run['spacing_m'][0])} m, {name}", *excess(run[column], finer["search_cost"]),
-         *excess(run[column], finer["cost"])]
-        for run, name, column in ((usual, "before finishing", "search_cost"), (usual, "finished", "cost"))
-    ]  # fmt: skip
-    return table(["Cost at", "Against the finer search, mean", "Worst", "Against it finished, mean", "Worst"], rows)

@@ -27,7 +27,7 @@ def road_bound(bench: Bench) -> str:
         requests = vehicle_requests(bench, world)
         for label, overlay in (("", []), (", with zones", ["--zones"])):
             straight, road = bench.in_turn(
-                *(planner(world, *overlay, *bound, requests=requests) for bound in (["--straight-bound"], []))
+                *(planner(world, "--cold", *overlay, *by, requests=requests) for by in (["--straight-bound"], []))
             )
             same = (road.found == straight.found) & (road["search_cost"] == straight["search_cost"])
             rows.append(
@@ -47,7 +47,7 @@ def road_bound(bench: Bench) -> str:
 def fast_against_exact(bench: Bench) -> str:
     rows = []
     for world in ("pyrenees", "andorra", "bayreuth", "portland"):
-        exact, fast = (bench.plans(bench.world(world), *flags) for flags in ([], ["--fast"]))
+        exact, fast = (bench.plans(bench.world(world), "--default-search", *flags) for flags in ([], ["--fast"]))
         both = exact.found & fast.found
         rows.append(
             [
@@ -58,4 +58,4 @@ def fast_against_exact(bench: Bench) -> str:
                 f"{both.sum()} of {exact.found.sum()}",
             ]
         )
-    return table(["World", "Exact, mean", "Fast, mean", "Faster by", "Cost, mean", "Worst", "Found"], rows)
+    return table(["World", "Default, mean", "Fast, mean", "Faster by", "Cost, mean", "Worst", "Found"], rows)

@@ -1,5 +1,6 @@
-"""Street-to-street trips by car, against Valhalla."""
+"""Street-to-street trips by car and truck, against Valhalla."""
 
+import itertools
 import json
 import random
 import shutil
@@ -41,7 +42,7 @@ def build_tiles(bench: Bench, package: Path, osm: Path, folder: Path) -> Path:
     return config
 
 
-def write_trips(dem: Path, folder: Path) -> Path:
+def write_trips(dem: Path, folder: Path, profile: str) -> Path:
     """Between the middles of random segments of streets, well inside the elevation."""
     corners = np.array(gdal.Info(str(dem), format="json")["wgs84Extent"]["coordinates"][0])
     least, most = corners.min(axis=0) + 0.002, corners.max(axis=0) - 0.002
@@ -53,42 +54,43 @@ def write_trips(dem: Path, folder: Path) -> Path:
             points = np.array(street.GetGeometryRef().GetPoints())
             middles = (points[1:] + points[:-1]) / 2
             ends += list(middles[((middles > least) & (middles < most)).all(axis=1)])
-    dice = random.Random(1)
+    dice = random.Random(2)
     with open(folder / "trips.jsonl", "w", encoding="utf-8") as trips:
         for _ in range(TRIPS):
             start, goal = ({"geodetic": {"longitudeDeg": x, "latitudeDeg": y}} for x, y in dice.sample(ends, 2))
-            print(json.dumps({"start": start, "goal": goal, "profile": "car"}), file=trips)
+            print(json.dumps({"start": start, "goal": goal, "profile": profile}), file=trips)
     return folder / "trips.jsonl"
 
 
-def compare(bench: Bench, package: Path, world: str) -> list[Run]:
-    folder = bench.scratch / f"streets-{world}"
+def compare(bench: Bench, package: Path, world: str, profile: str) -> list[Run]:
+    folder = bench.scratch / f"streets-{world}-{profile}"
     folder.mkdir()
     dem, osm = bench.world(world) / "dem.tif", next((bench.world(world) / "original").glob("*.osm.*"))
     config = build_tiles(bench, package, osm, folder)
-    trips = write_trips(dem, folder)
-    files = ["--dem", dem, "--features", osm, "--requests", trips, "--runs", bench.runs]
+    trips = write_trips(dem, folder, profile)
+    files = ["--dem", dem, "--features", osm, "--requests", trips, "--runs", 1, "--with-reply"]
     return bench.in_turn(
         lambda each: each.measure(each.program("plans/bench_plans"), *files),
-        lambda each: each.measure("node", ROOT / "bench/peers/valhalla.js", package, config, trips, bench.runs),
+        lambda each: each.measure("node", ROOT / "bench/peers/valhalla.js", package, config, trips, 1),
+        lambda each: each.measure(each.program("plans/bench_plans"), *files, "--cold"),
     )
 
 
 def against_valhalla(bench: Bench) -> str:
     package = install_valhalla(bench)
     rows = []
-    for world in ("andorra", "bayreuth"):
-        ours, theirs = compare(bench, package, world)
+    for world, profile in itertools.product(("andorra", "bayreuth"), ("car", "truck")):
+        ours, theirs, cold = compare(bench, package, world, profile)
         both = ours.found & theirs.found
         alike = np.abs(ours["length_m"][both] / theirs["length_m"][both] - 1) <= 0.05
         rows.append(
             [
-                f"`{world}`",
+                f"`{world}`, `{profile}`",
                 *(ms(np.median(run["cpu_ms"])) for run in (ours, theirs)),
-                times(ours["cpu_ms"][both], theirs["cpu_ms"][both]),
+                *(times(run["cpu_ms"][both], theirs["cpu_ms"][both]) for run in (ours, cold)),
                 f"{ours.found.sum()} and {theirs.found.sum()} of {TRIPS}",
                 f"{alike.sum()} of {both.sum()}",
             ]
         )
-    headings = ["Overland, median", "Valhalla, median", "Time against Valhalla", "Found by each", "Within 5% in length"]
-    return table(["World", *headings], rows)
+    headings = ["Overland, median", "Valhalla, median", "Time against Valhalla", "Unprepared"]
+    return table(["World", *headings, "Found by each", "Within 5% in length"], rows)

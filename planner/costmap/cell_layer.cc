@@ -24,7 +24,7 @@ std::array<float, kPaddedNodes> values_at_nodes(ElevationSampler& elevation, std
                                                 const Grid& grid, TileIndex tile) {
   std::array<PlanePoint, kPaddedNodes> points;
   for (int i = 0; i < kPaddedNodes; ++i) {
-    points[i] = grid.point(tile.node(i % kPaddedSide - 1, i / kPaddedSide - 1));
+    points[i] = grid.point(tile.node(padded_node(i).x, padded_node(i).y));
   }
   std::array<float, kPaddedNodes> values;
   elevation.raster_values(raster, points, values);

@@ -5,13 +5,16 @@
 
 namespace overland {
 
+// A lattice that reads heights more coarsely than this reads closed raster cells only at its nodes.
+constexpr double kMostExactlyCoarser = 4;
+
 Costmap::Costmap(const Frame& frame, const Grid& grid, const Permissions& permissions,
                  ElevationSampler& elevation, const Resolution& resolution)
     : grid_(grid),
       permissions_(permissions),
       elevation_(elevation),
       clearance_m_(permissions.mobility().clearance_m),
-      is_coarse_(resolution.coarser_by > 1),
+      is_coarse_(resolution.coarser_by > kMostExactlyCoarser),
       thins_roads_(resolution.thins_roads),
       has_closures_(!permissions.overlay().zones.empty() ||
                     !permissions.overlay().closed_feature_ids.empty() || !permissions.keep_outs().empty()),
@@ -21,6 +24,12 @@ Costmap::Costmap(const Frame& frame, const Grid& grid, const Permissions& permis
       zone_layer_(frame, permissions) {}
 
 const CostmapTile& Costmap::find(TileIndex tile) {
+  if (shared_ != nullptr) {
+    if (const auto made = shared_->tiles_.find(tile.key()); made != shared_->tiles_.end()) {
+      may_have_penalties_ = may_have_penalties_ || made->second.has_penalties;
+      return made->second;
+    }
+  }
   auto found = tiles_.find(tile.key());
   if (found == tiles_.end()) {
     const PlaneBox box = grid_.padded_box(tile).grown(clearance_m_ + kTouchM);

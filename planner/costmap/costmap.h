@@ -25,6 +25,9 @@ class Costmap {
   Costmap(const Frame& frame, const Grid& grid, const Permissions& permissions, ElevationSampler& elevation,
           const Resolution& resolution);
 
+  // Uses the tiles of another costmap with the same settings, which must outlive this and make no more.
+  void share_tiles_of(const Costmap& other) { shared_ = &other; }
+
   const CostmapTile& tile_at(TileIndex tile) {
     const CostmapTile*& recent = recent_[(tile.y & 7) * 8 + (tile.x & 7)];
     if (recent == nullptr || recent->tile != tile) {
@@ -128,6 +131,7 @@ class Costmap {
   RoadLayer road_layer_;
   CellLayer cell_layer_;
   ZoneLayer zone_layer_;
+  const Costmap* shared_ = nullptr;
   std::unordered_map<std::uint64_t, CostmapTile> tiles_;
   std::array<const CostmapTile*, 64> recent_{};
   const CostmapTile* last_ = nullptr;

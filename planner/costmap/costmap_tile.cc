@@ -14,7 +14,8 @@ void bin_obstacle_edges(CostmapTile& map_tile, const Grid& grid, double clearanc
   for (std::uint32_t i = 0; i < map_tile.obstacle_edges.size(); ++i) {
     const ObstacleEdge& obstacle_edge = map_tile.obstacle_edges[i];
     any_square(grid.in_tile(map_tile.tile, obstacle_edge.segment),
-               obstacle_edge.reach_m(clearance_m) / grid.spacing_m(), -1, kTileSide, [&](int x, int y) {
+               obstacle_edge.reach_m(clearance_m) / grid.spacing_m(), -kPadding, kLastPadded,
+               [&](int x, int y) {
                  entries.emplace_back(padded_index(x, y), i);
                  ++map_tile.bin_ends[padded_index(x, y)];
                  return false;

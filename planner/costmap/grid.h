@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstdlib>
@@ -12,10 +13,13 @@ namespace overland {
 constexpr int kTileSide = 32;
 constexpr int kTileNodes = kTileSide * kTileSide;
 
-// Arrays that describe a tile hold a ring of its neighbours' nodes too, so that every edge has both ends.
-constexpr int kPaddedSide = kTileSide + 2;
+// Arrays that describe a tile hold this many rings of its neighbours' nodes too, so that every edge has both
+// ends.
+constexpr int kPadding = 3;
+constexpr int kPaddedSide = kTileSide + 2 * kPadding;
+constexpr int kLastPadded = kTileSide + kPadding - 1;  // The greatest row or column. The least is -kPadding.
 constexpr int kPaddedNodes = kPaddedSide * kPaddedSide;
-constexpr int padded_index(int x, int y) { return (y + 1) * kPaddedSide + x + 1; }
+constexpr int padded_index(int x, int y) { return (y + kPadding) * kPaddedSide + x + kPadding; }
 
 // A node, or the cell that has that node as its least corner. Also a step between nodes.
 struct GridIndex {
@@ -23,11 +27,28 @@ struct GridIndex {
   int y = 0;
 };
 
-// Clockwise from the frame's y axis, so that direction d + 4 is the reverse of d.
-constexpr int kDirections = 8;
-constexpr std::array<GridIndex, kDirections> kSteps{
-    {{0, 1}, {1, 1}, {1, 0}, {1, -1}, {0, -1}, {-1, -1}, {-1, 0}, {-1, 1}}};
+// The node at a padded index, counted from a tile's first.
+constexpr GridIndex padded_node(int index) {
+  return {index % kPaddedSide - kPadding, index / kPaddedSide - kPadding};
+}
+
+// A node has 8, 16 or 32 edges, in fans of eight. The first fan leads to the nodes next to it, and the rest
+// are long edges. Each fan runs clockwise from the frame's y axis, so that the second half reverses the
+// first.
+constexpr int kFan = 8;
+constexpr int kMostDirections = 4 * kFan;
+constexpr std::array<GridIndex, kMostDirections> kSteps{
+    {{0, 1}, {1, 1}, {1, 0},  {1, -1}, {0, -1},  {-1, -1}, {-1, 0}, {-1, 1},  //
+     {1, 2}, {2, 1}, {2, -1}, {1, -2}, {-1, -2}, {-2, -1}, {-2, 1}, {-1, 2},  //
+     {1, 3}, {3, 1}, {3, -1}, {1, -3}, {-1, -3}, {-3, -1}, {-3, 1}, {-1, 3},  //
+     {2, 3}, {3, 2}, {3, -2}, {2, -3}, {-2, -3}, {-3, -2}, {-3, 2}, {-2, 3}}};
+
+// How many rows or columns an edge spans.
+constexpr int span_of(int direction) { return std::min(1 + direction / kFan, kPadding); }
 constexpr int reverse_of(int direction) { return direction ^ 4; }
+
+// The order in which edges win ties: straight ones first.
+constexpr int direction_ranked(int rank) { return rank < kFan ? 2 * rank % kFan + rank / 4 : rank; }
 
 struct TileIndex {
   int x = 0;
@@ -72,8 +93,9 @@ class Grid {
     return {floor_to_int(place.x), floor_to_int(place.y)};
   }
 
-  PlaneBox padded_box(TileIndex tile) const {
-    return {point(tile.node(-1, -1)), point(tile.node(kTileSide, kTileSide))};
+  PlaneBox padded_box(TileIndex tile, int padding = kPadding) const {
+    return {point(tile.node(-padding, -padding)),
+            point(tile.node(kTileSide + padding - 1, kTileSide + padding - 1))};
   }
 
   // Calls `visit(tile)` for each tile under a segment, until it returns true.

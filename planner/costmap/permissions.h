@@ -45,6 +45,8 @@ class Permissions {
   Objective objective() const { return objective_; }
 
   bool may_leave_roads() const { return move_type() != MoveType::kRoadsOnly; }
+  // Whether it may not leave them, or pays to.
+  bool keeps_to_roads() const { return !may_leave_roads() || mobility().verge_penalty_s > 0; }
   bool is_closed(FeatureIndex feature) const { return std::ranges::binary_search(shared_->closed, feature); }
 
   // One feature for each road that the overlay adds. They last as long as any copy of this object, so routes

@@ -29,8 +29,7 @@ QueryContext::QueryContext(QuerySettings settings, std::shared_ptr<ElevationSamp
       elevation(*shared_elevation_),
       slopes(elevation, permissions.mobility(), resolution),
       costmap(frame, grid, permissions, elevation, resolution),
-      roads(permissions.world(), frame, permissions, elevation, resolution.road_node_spacing_m,
-            thinned_network(*this)),
+      roads(permissions.world(), frame, permissions, elevation, resolution, thinned_network(*this)),
       steps(permissions, make_metric(*this), elevation),
       segments(frame, grid, permissions, slopes, costmap, steps) {}
 

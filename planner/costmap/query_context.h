@@ -34,6 +34,9 @@ class QueryContext : public QuerySettings {
   std::unique_ptr<QueryContext> at(const Resolution& other) const;
   std::unique_ptr<QueryContext> with(Permissions other) const;
 
+  // A metric that charges for turns needs a state for each direction, so it keeps to eight.
+  int directions() const { return steps.charges_turns() ? kFan : resolution.directions; }
+
  private:
   std::shared_ptr<ElevationSampler> shared_elevation_;
 

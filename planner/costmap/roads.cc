@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "terrain/gaps.h"
 #include "terrain/geo/plane_geometry.h"
 
 namespace overland {
@@ -14,6 +15,8 @@ constexpr float kSteepestAddedGrade = 0.12F;
 // The end of an added road joins a road this near. The joint is driven as a road, so it stays well inside
 // the distance that a route may stray from one.
 constexpr double kJoinM = 4;
+// The grid always finds a gap that is wider than this.
+constexpr double kWidestGapInSpacings = 1.5;
 
 bool runs_on(const Network& network, SegmentIndex index) {
   const Segment& segment = network.segments()[index];
@@ -53,20 +56,23 @@ float RoadSegment::height_m(double fraction) const {
 }
 
 Roads::Roads(const World& world, const Frame& frame, const Permissions& permissions,
-             ElevationSampler& elevation, double road_node_spacing_m, const ThinnedNetwork* thinned)
+             ElevationSampler& elevation, const Resolution& resolution, const ThinnedNetwork* thinned)
     : world_(world),
       thinned_(thinned),
       network_(thinned != nullptr ? thinned->network() : world.network()),
       frame_(frame),
       permissions_(permissions),
       elevation_(elevation),
-      road_node_spacing_m_(road_node_spacing_m),
+      road_node_spacing_m_(resolution.road_node_spacing_m),
       follows_network_(permissions.rules().follows_some_line()) {
   for (std::size_t i = 0; i < permissions.added_roads().size(); ++i) {
     const AddedRoad& road = permissions.overlay().added_roads[i];
     if (distance(road.points.front(), frame.origin()) < 2 * kFrameReachM) {
       add_road(road, permissions.added_roads()[i]);
     }
+  }
+  if (resolution.finds_gaps && permissions.may_leave_roads() && !world.gaps().all().empty()) {
+    widest_gap_m_ = kWidestGapInSpacings * resolution.node_spacing_m;
   }
 }
 
@@ -115,7 +121,32 @@ std::vector<RoadSegment> Roads::near(const PlaneBox& box, bool with_closed) {
   std::ranges::copy_if(added_, std::back_inserter(roads), [&](const RoadSegment& added) {
     return PlaneBox::around(added.from.at, added.to.at).overlaps(box);
   });
+  if (widest_gap_m_ > 0) {
+    add_gaps(box, roads);
+  }
   return roads;
+}
+
+// A gap is passed as a gate is: off road, along a line that has nodes.
+void Roads::add_gaps(const PlaneBox& box, std::vector<RoadSegment>& roads) {
+  static const Feature gate{.kind = Kind::kGate};
+  constexpr std::uint32_t kFirstGap = 1U << 31;  // Of the keys and indices that added roads leave free.
+  found_.clear();
+  world_.gaps().find(box_under(frame_, box), found_);
+  for (const std::uint32_t index : found_) {
+    const Opening& gap = world_.gaps().all()[index];
+    const auto end_at = [&](Geocentric end, std::uint32_t which) {
+      return RoadNode{.key = std::uint64_t{1} << 32 | (kFirstGap + 2 * index + which),
+                      .at = frame_.to_plane(end),
+                      .height_m = std::numeric_limits<float>::quiet_NaN()};
+    };
+    const RoadSegment line{
+        .index = kFirstGap + index, .feature = &gate, .from = end_at(gap.from, 0), .to = end_at(gap.to, 1)};
+    if (gap.width_m >= permissions_.mobility().width_m && gap.width_m < widest_gap_m_ &&
+        PlaneBox::around(line.from.at, line.to.at).overlaps(box)) {
+      roads.push_back(line);
+    }
+  }
 }
 
 void Roads::for_each_within(const std::array<PlanePoint, 4>& corners, const RunVisitor& visit) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "planner/costmap/permissions.h"
+#include "planner/costmap/resolution.h"
 #include "terrain/elevation_sampler.h"
 #include "terrain/geo/frame.h"
 #include "terrain/thinned_network.h"
@@ -56,9 +57,9 @@ class Roads {
  public:
   // The references must outlive this. A thinned network, if given, stands in for the world's.
   Roads(const World& world, const Frame& frame, const Permissions& permissions, ElevationSampler& elevation,
-        double road_node_spacing_m, const ThinnedNetwork* thinned);
+        const Resolution& resolution, const ThinnedNetwork* thinned);
 
-  bool empty() const { return !follows_network_ && added_.empty(); }
+  bool empty() const { return !follows_network_ && added_.empty() && widest_gap_m_ == 0; }
   // How far from a road an entity may be and still stand on it.
   double on_road_m() const { return thinned_ != nullptr ? thinned_->tolerance_m() : kOnRoadM; }
   double road_node_spacing_m() const { return road_node_spacing_m_; }
@@ -82,6 +83,7 @@ class Roads {
   float height_m(const RoadSegment& road, double fraction, PlanePoint at, bool on_ground);
 
  private:
+  void add_gaps(const PlaneBox& box, std::vector<RoadSegment>& roads);
   void add_road(const AddedRoad& road, const Feature& feature);
   void add_segment(const Feature& feature, const RoadNode& from, const RoadNode& to);
   void join_to_nearest_road(const RoadNode& end, const Feature& feature);
@@ -97,6 +99,7 @@ class Roads {
   ElevationSampler& elevation_;
   double road_node_spacing_m_;
   bool follows_network_;
+  double widest_gap_m_ = 0;  // Zero if gaps get no nodes.
 
   std::vector<RoadSegment> added_;
   std::uint64_t added_road_nodes_ = 0;

@@ -18,7 +18,9 @@ std::optional<double> x_at_row(const PlaneSegment& edge, double y) {
 }
 
 // The first of a tile's padded rows or columns at or past a position.
-int first_node_from(double position) { return -floor_to_int(-std::clamp(position, -1.0, kTileSide + 1.0)); }
+int first_node_from(double position) {
+  return -floor_to_int(-std::clamp<double>(position, -kPadding, kLastPadded + 1));
+}
 
 }  // namespace
 
@@ -89,12 +91,13 @@ void Shape::paint(const Grid& grid, TileIndex tile, const std::function<void(int
     return;
   }
   for (const PlaneSegment& edge : edges_) {
-    any_square(grid.in_tile(tile, edge), radius_m_ / grid.spacing_m(), -1, kTileSide, [&](int x, int y) {
-      if (squared_distance(edge, grid.point(tile.node(x, y))) <= radius_m_ * radius_m_) {
-        paint(padded_index(x, y), padded_index(x, y) + 1);
-      }
-      return false;
-    });
+    any_square(grid.in_tile(tile, edge), radius_m_ / grid.spacing_m(), -kPadding, kLastPadded,
+               [&](int x, int y) {
+                 if (squared_distance(edge, grid.point(tile.node(x, y))) <= radius_m_ * radius_m_) {
+                   paint(padded_index(x, y), padded_index(x, y) + 1);
+                 }
+                 return false;
+               });
   }
 }
 
@@ -113,15 +116,16 @@ void Shape::paint_inside(const Grid& grid, TileIndex tile, const std::function<v
     for (int row = std::max(first_row, row_from(std::min(edge.from.y, edge.to.y)) - 1); row <= last; ++row) {
       const double y = grid.point(tile.node(0, row)).y;
       if (const auto x = x_at_row(edge, y)) {
-        inside[row + 1] ^= ~std::uint64_t{0}
-                           << (first_node_from(grid.in_tile(tile, PlanePoint{*x, y}).x) + 1);
+        inside[row + kPadding] ^= ~std::uint64_t{0}
+                                  << (first_node_from(grid.in_tile(tile, PlanePoint{*x, y}).x) + kPadding);
       }
     }
   }
   for (int row = first_row; row < end_row; ++row) {
-    for (std::uint64_t bits = inside[row + 1]; bits != 0; bits &= bits + (bits & -bits)) {
+    for (std::uint64_t bits = inside[row + kPadding]; bits != 0; bits &= bits + (bits & -bits)) {
       const int first = std::countr_zero(bits);
-      paint(padded_index(first - 1, row), padded_index(first - 1 + std::countr_one(bits >> first), row));
+      paint(padded_index(first - kPadding, row),
+            padded_index(first - kPadding + std::countr_one(bits >> first), row));
     }
   }
 }

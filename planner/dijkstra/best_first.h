@@ -66,6 +66,7 @@ class BestFirst {
 
   const SearchCounts& counts() const { return counts_; }
   const BucketQueue& queue() const { return queue_; }
+  BucketQueue& queue() { return queue_; }
 
  private:
   Graph& graph_;

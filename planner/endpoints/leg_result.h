@@ -17,6 +17,8 @@ struct LegResult {
   PlanePoint where;                    // The place that `detail` speaks of.
   PricedRoute best;                    // Its cost includes the escape's.
   std::optional<RouteSection> escape;  // Out of the closed zones that hold the start, to where `best` begins.
+  // Slopes enclose an endpoint or force long switchbacks, and a lattice with more directions may do better.
+  bool needs_more_directions = false;
 };
 
 }  // namespace overland

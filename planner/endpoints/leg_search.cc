@@ -6,16 +6,24 @@
 
 #include "planner/endpoints/resolver.h"
 #include "planner/endpoints/snap.h"
-#include "planner/search/fast.h"
 #include "planner/search/search.h"
 
 namespace overland {
 namespace {
 
-SearchOptions options_for_start(const LegQuery& query) {
-  SearchOptions options = query.options;
-  options.snap_radius_m = query.starts_at_via_point ? 0 : options.snap_radius_m;
-  return options;
+// Whether a route doubles back off road, and is far longer there than the straight line between its ends.
+bool is_mostly_switchbacks(const Route& route) {
+  constexpr double kLongerBy = 1.3;
+  double off_road_m = 0;
+  bool doubles_back = false;
+  for (std::size_t i = 1; i + 1 < route.size(); ++i) {
+    if (route[i - 1].road == nullptr && route[i].road == nullptr) {
+      off_road_m += distance(route[i - 1].at, route[i].at);
+      doubles_back = doubles_back || (i > 1 && i + 2 < route.size() &&
+                                      dot(route[i].at - route[i - 1].at, route[i + 1].at - route[i].at) < 0);
+    }
+  }
+  return doubles_back && off_road_m > kLongerBy * distance(route.front().at, route.back().at);
 }
 
 class LegSearch {
@@ -44,7 +52,10 @@ class LegSearch {
     }
     start_.face(query_.start_heading_deg);
     goal_.face(query_.goal_heading_deg);
-    if (auto route = options_.fast ? search_fast(context_, task(false), budget_) : std::nullopt) {
+    const std::optional<Guide> guide =
+        query_.makes_own_guide ? coarse_guide(context_, task(false), options_.fast, budget_) : query_.guide;
+    if (auto route =
+            guide ? search_near(*guide, context_, task(false), options_.fast, budget_) : std::nullopt) {
       return found(std::move(*route));
     }
     SearchResult result = search(context_, task(true), budget_);
@@ -56,8 +67,10 @@ class LegSearch {
 
  private:
   SearchTask task(bool watches_goal) {
-    SearchTask task{
-        .start = start_.endpoint(), .goal = goal_.endpoint(), .uses_road_heuristic = options_.road_heuristic};
+    SearchTask task{.start = start_.endpoint(),
+                    .goal = goal_.endpoint(),
+                    .uses_road_heuristic = options_.road_heuristic,
+                    .directions = context_.directions()};
     if (query_.start_heading_deg && !start_.is_escaping()) {
       task.start_heading = context_.frame.direction(task.start.point.at, *query_.start_heading_deg);
     }
@@ -82,6 +95,9 @@ class LegSearch {
 
   LegResult found(PricedRoute route) {
     LegResult result{.best = std::move(route)};
+    result.needs_more_directions = !fixes_grid(options_) && !options_.fast &&
+                                   context_.directions() == 2 * kFan && context_.slopes.limits().any() &&
+                                   is_mostly_switchbacks(result.best.route);
     start_.extend(result);
     goal_.extend(result);
     if (query_.goal_radius_m > 0) {
@@ -93,7 +109,7 @@ class LegSearch {
   // If both endpoints are enclosed, the message names the goal's enclosure when that is small, or when only
   // the search area bounds the start's.
   void blame_smaller_enclosure(SearchResult& result) {
-    const std::uint64_t expanded = budget_.statistics().nodes_expanded;
+    const std::uint64_t expanded = budget_.spent();
     const bool meets_area_edge = result.enclosure.meets_area_edge;
     if (!goal_.reachability().exhausts_within(meets_area_edge
                                                   ? 4 * expanded + kLargestSmallComponent
@@ -108,11 +124,30 @@ class LegSearch {
     }
   }
 
+  // A search with every direction is dear, so an enclosure that is small is tried by itself first.
+  bool more_directions_lead_further(EndpointResolver& enclosed) {
+    if (context_.directions() == kMostDirections || context_.steps.charges_turns()) {
+      return false;
+    }
+    if (!enclosed.reachability().exhausts_within(kLargestSmallComponent)) {
+      return true;
+    }
+    ReachabilitySearch wider(context_, &enclosed == &goal_ ? EndpointRole::kGoal : EndpointRole::kStart,
+                             budget_, kMostDirections);
+    wider.add_seeds(enclosed.endpoint().access_edges);
+    const EndpointResolver& other = &enclosed == &goal_ ? start_ : goal_;
+    return !wider.exhausts_within(2 * kLargestSmallComponent) ||
+           wider.has_reached(other.endpoint().access_edges);
+  }
+
   LegResult explain(SearchResult result) {
     if (result.verdict == Verdict::kStartEnclosed) {
       blame_smaller_enclosure(result);
     }
     LegResult refusal = describe(result);
+    EndpointResolver& enclosed = result.verdict == Verdict::kGoalEnclosed ? goal_ : start_;
+    refusal.needs_more_directions = result.enclosure.meets_slope && !enclosed.has_tried_other_lattices() &&
+                                    more_directions_lead_further(enclosed);
     const bool is_spent = result.verdict == Verdict::kBudgetSpent;
     if (!(is_spent ? options_.partial_if_exhausted : options_.partial_if_unreachable)) {
       return refusal;
@@ -155,6 +190,12 @@ class LegSearch {
 };
 
 }  // namespace
+
+SearchOptions options_for_start(const LegQuery& query) {
+  SearchOptions options = query.options;
+  options.snap_radius_m = query.starts_at_via_point ? 0 : options.snap_radius_m;
+  return options;
+}
 
 LegResult search_leg(QueryContext& context, const LegQuery& query, SearchBudget& budget) {
   const std::uint64_t priced_before = context.steps.steps_priced();

@@ -6,6 +6,7 @@
 #include "planner/endpoints/leg_result.h"
 #include "planner/model/request.h"
 #include "planner/search/budget.h"
+#include "planner/search/guided.h"
 
 namespace overland {
 
@@ -20,7 +21,12 @@ struct LegQuery {
   std::string start_name = "the start";
   std::string goal_name = "the goal";
   SearchOptions options;
+  std::optional<Guide> guide;    // In the context's plane.
+  bool makes_own_guide = false;  // If none is given.
 };
+
+// The options by which its start is resolved.
+SearchOptions options_for_start(const LegQuery& query);
 
 // Resolves both endpoints and finds the cheapest route between them with A*, or explains why there is none.
 LegResult search_leg(QueryContext& context, const LegQuery& query, SearchBudget& budget);

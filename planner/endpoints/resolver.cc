@@ -15,8 +15,8 @@ namespace {
 // A search that expands this many nodes from a new endpoint has left the enclosure.
 constexpr std::uint64_t kOutOfComponent = 4'000;
 constexpr int kMostMoves = 4;
-// The lattices that lead an endpoint out of an enclosure. kFiner finds most gaps. kTurned has directions
-// between the usual eight, for a slope that none of those can climb. kFinest finds any gap between walls that
+// The lattices that lead an endpoint out of an enclosure. kFiner finds most gaps. kTurned has other
+// directions, for a slope that none of the usual ones can climb. kFinest finds any gap between walls that
 // is a ninth of a node spacing wider than the mover, and is tried only up to kMostFinestNodes.
 using OtherLattice = EndpointResolver::OtherLattice;
 constexpr OtherLattice kFiner{.finer_by = 4};
@@ -163,7 +163,10 @@ bool EndpointResolver::move_out_of_component(std::span<const AccessEdge> other_e
         kFinest.finer_by * kFinest.finer_by * static_cast<double>(reachability_->expanded()) <
         kMostFinestNodes;
     const Enclosure enclosure = reachability_->enclosure();
-    const auto serves = [&](const OtherLattice& lattice) { return lead_out(lattice, leads_out); };
+    const auto serves = [&](const OtherLattice& lattice) {
+      return lead_out({lattice.finer_by, lattice.turned_deg, enclosure.meets_slope ? kMostDirections : kFan},
+                      leads_out);
+    };
     // A ledge with no way off is as blocked as the slope round it, where an endpoint would have been snapped.
     if (serves(kFiner) || (enclosure.meets_slope && serves(kTurned)) ||
         (is_small && enclosure.may_have_a_gap && serves(kFinest)) ||
@@ -185,6 +188,8 @@ bool EndpointResolver::lead_out(const OtherLattice& lattice,
   };
   QuerySettings settings = context_;
   settings.resolution.node_spacing_m /= lattice.finer_by;
+  settings.resolution.directions = lattice.directions;
+  has_tried_other_lattices_ = true;
   if (lattice.turned_deg != 0) {
     settings.frame =
         Frame(to_geodetic(context_.frame.origin()), context_.frame.bearing_deg() + lattice.turned_deg);

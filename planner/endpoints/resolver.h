@@ -22,6 +22,7 @@ class EndpointResolver {
   struct OtherLattice {
     double finer_by = 1;
     double turned_deg = 0;
+    int directions = kFan;
   };
 
   // The references must outlive this. `name` is for messages: "the start", "via point 2".
@@ -38,6 +39,7 @@ class EndpointResolver {
   const Endpoint& endpoint() const { return endpoint_; }
   const std::string& name() const { return name_; }
   bool is_escaping() const { return escape_ != nullptr; }
+  bool has_tried_other_lattices() const { return has_tried_other_lattices_; }
 
   // A search outwards from every endpoint that the place has had so far.
   ReachabilitySearch& reachability();
@@ -69,6 +71,7 @@ class EndpointResolver {
   std::optional<PlanePoint> snapped_from_;  // Set while the endpoint may be snapped again.
   PricedRoute way_out_;
   int moves_ = 0;
+  bool has_tried_other_lattices_ = false;
   std::unique_ptr<ZoneEscape> escape_;
   std::unique_ptr<ReachabilitySearch> reachability_;
 };

@@ -125,7 +125,8 @@ class TileMarker {
 
   std::vector<Change> marked() && {
     for (const auto& [index, closure] : closures_) {
-      marked_.push_back({closure.first, closure.second.grown(margin_m_)});
+      marked_.push_back(
+          {closure.first, closure.second.grown(margin_m_ + kPadding * context_.grid.spacing_m())});
     }
     return std::move(marked_);
   }
@@ -152,7 +153,7 @@ class TileMarker {
   }
 
   QueryContext& context_;
-  double margin_m_;  // More than the longest arc, and than the reach of any obstacle.
+  double margin_m_;  // More than the longest arc but for long edges, and than the reach of any obstacle.
   std::vector<Candidate> unmarked_;
   std::vector<Change> marked_;
   std::unordered_map<std::uint64_t, std::pair<TileIndex, PlaneBox>> closures_;

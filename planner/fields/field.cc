@@ -25,9 +25,12 @@ QuerySettings settings_of(const FieldWorld& world, const FieldDefinition& defini
                                    to_surface({extent.north_deg, extent.east_deg, 0}));
   const Place& first = definition.goals.front().place;
   const Frame frame({first.latitude_deg, first.longitude_deg, 0}, 0);
-  return {world.metrics.get(), Permissions(*world.world, definition.mover), frame,
-          choose_resolution(search_options_of(definition), std::min(across_m / 3, kLongestJourneyM),
-                            ElevationSampler(*world.world, frame).cell_size({}))};
+  Resolution resolution =
+      choose_resolution(search_options_of(definition), std::min(across_m / 3, kLongestJourneyM),
+                        ElevationSampler(*world.world, frame).cell_size({}));
+  // With eight directions, costs across flat ground would be up to 8% too high.
+  resolution.directions = 2 * kFan;
+  return {world.metrics.get(), Permissions(*world.world, definition.mover), frame, resolution};
 }
 
 CostField::CostField(FieldWorld world, FieldDefinition definition, std::weak_ptr<CostField> like)
@@ -126,7 +129,8 @@ FieldSearch& CostField::field_search(std::size_t level) {
   if (!searches_[level]) {
     const GraphOptions options{.scale = CostScale(context_->segments.typical_step().cost,
                                                   kHalvingsInLevel * static_cast<int>(level)),
-                               .search_direction = definition_.search_direction};
+                               .search_direction = definition_.search_direction,
+                               .directions = context_->directions()};
     searches_[level] = std::make_unique<FieldSearch>(*context_, options, sources_, base_cost_,
                                                      level == 0 ? inherit() : std::nullopt);
   }

@@ -21,7 +21,7 @@ SearchedLeg search_on(QuerySettings lattice, const LegQuery& query, const Permis
 }
 
 // Reads a route from a field. The field is shared and cannot take one plan's keep-outs, so if there are any,
-// A* finds another way to the same endpoint.
+// A* finds another way to the same goal.
 class FieldRouter {
  public:
   FieldRouter(CostField& field, const FieldRequest& request) : field_(field), request_(request) {}
@@ -39,7 +39,9 @@ class FieldRouter {
                                              : place_of(found.result.best.route.back(), field_.frame());
       leg = {context, std::move(found.result)};
     } else {
-      query.goal = end_;
+      const FieldGoal goal = goal_ ? field_.definition().goals[*goal_] : FieldGoal{end_};
+query.goal = goal.place;
+query.goal_radius_m = goal.radius_m;
       query.goal_heading_deg.reset();
       leg = search_on(*context, query, permissions, budget);
     }

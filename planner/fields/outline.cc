@@ -36,7 +36,7 @@ class Outliner {
   static constexpr int kWest = 6;
 
   static GridIndex beside(GridIndex node, int direction) {
-    const GridIndex step = kSteps[direction % kDirections];
+    const GridIndex step = kSteps[direction % kFan];
     return {node.x + step.x, node.y + step.y};
   }
   bool is_inside(GridIndex node) const { return raster_.costs[raster_.index(node)] <= level_; }
@@ -48,7 +48,7 @@ class Outliner {
     for (std::vector<GridIndex> open{first}; !open.empty();) {
       const GridIndex node = open.back();
       open.pop_back();
-      for (int direction = 0; direction < kDirections; ++direction) {
+      for (int direction = 0; direction < kFan; ++direction) {
         if (const GridIndex next = beside(node, direction);
             is_inside(next) && island_of_[raster_.index(next)] == 0) {
           island_of_[raster_.index(next)] = number;
@@ -83,10 +83,10 @@ class Outliner {
       }
       ring.push_back(point);
       // Directions run clockwise, and the walk goes a quarter turn anticlockwise of `outward`.
-      const int ahead = (outward + 6) % kDirections;
+      const int ahead = (outward + 6) % kFan;
       if (is_inside(beside(node, ahead + 1))) {
         node = beside(node, ahead + 1);
-        outward = (outward + 2) % kDirections;
+        outward = (outward + 2) % kFan;
       } else if (is_inside(beside(node, ahead))) {
         node = beside(node, ahead);
       } else {

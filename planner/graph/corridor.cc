@@ -4,8 +4,8 @@
 
 namespace overland {
 
-Corridor::Corridor(const Grid& grid, const Route& route, double half_width_m) {
-  const int reach = static_cast<int>(half_width_m / grid.spacing_m()) + 1;
+void Corridor::add(const Route& route, double half_width_m) {
+  const int reach = static_cast<int>(half_width_m / grid_.spacing_m()) + 1;
   const auto add_square = [&](GridIndex centre) {
     const TileIndex first = TileIndex::of({centre.x - reach, centre.y - reach});
     const TileIndex last = TileIndex::of({centre.x + reach, centre.y + reach});
@@ -22,11 +22,11 @@ Corridor::Corridor(const Grid& grid, const Route& route, double half_width_m) {
       }
     }
   };
-  add_square(grid.cell(route.front().at));
+  add_square(grid_.cell(route.front().at));
   for (std::size_t i = 1; i < route.size(); ++i) {
     const int squares = 1 + static_cast<int>(2 * distance(route[i - 1].at, route[i].at) / half_width_m);
     for (int square = 1; square <= squares; ++square) {
-      add_square(grid.cell(lerp(route[i - 1].at, route[i].at, static_cast<double>(square) / squares)));
+      add_square(grid_.cell(lerp(route[i - 1].at, route[i].at, static_cast<double>(square) / squares)));
     }
   }
 }
@@ -42,10 +42,11 @@ Corridor::PaddedRows Corridor::padded_rows(TileIndex tile) const {
   for (int around = 0; around < 9; ++around) {
     const GridIndex step{around % 3 - 1, around / 3 - 1};
     const auto found = rows_of_tile_.find(TileIndex{tile.x + step.x, tile.y + step.y}.key());
-    for (int row = -1; row <= kTileSide && found != rows_of_tile_.end(); ++row) {
+    for (int row = -kPadding; row <= kLastPadded && found != rows_of_tile_.end(); ++row) {
       if (const int theirs = row - step.y * kTileSide; theirs >= 0 && theirs < kTileSide) {
         const std::uint64_t columns = found->second[theirs];
-        padded[row + 1] |= step.x < 0 ? columns >> (kTileSide - 1) : columns << (1 + step.x * kTileSide);
+        padded[row + kPadding] |=
+            step.x < 0 ? columns >> (kTileSide - kPadding) : columns << (kPadding + step.x * kTileSide);
       }
     }
   }

@@ -9,18 +9,23 @@
 
 namespace overland {
 
-// The cells of a grid that lie near a route. A fast search keeps to them.
+// The cells of a grid that lie near a route. A guided search keeps to them.
 class Corridor {
  public:
-  Corridor(const Grid& grid, const Route& route, double half_width_m);
+  Corridor(const Grid& grid, const Route& route, double half_width_m) : grid_(grid) {
+    add(route, half_width_m);
+  }
+
+  void add(const Route& route, double half_width_m);
 
   bool contains(GridIndex cell) const;
 
-  // Of a tile's row from -1 to kTileSide, a bit for each of its columns from -1 to kTileSide, lowest first.
+  // For each of a tile's padded rows, a bit for each of its padded columns, lowest first.
   using PaddedRows = std::array<std::uint64_t, kPaddedSide>;
   PaddedRows padded_rows(TileIndex tile) const;
 
  private:
+  Grid grid_;
   std::unordered_map<std::uint64_t, std::array<std::uint32_t, kTileSide>> rows_of_tile_;
 };
 

@@ -17,6 +17,7 @@ struct GraphOptions {
   CostScale scale;
   SearchDirection search_direction = SearchDirection::kForward;
   const Corridor* corridor = nullptr;  // If set, no node outside it is entered.
+  int directions = kFan;               // 8, 16 or 32.
 };
 
 }  // namespace overland

@@ -21,7 +21,7 @@ class NodeRuns {
   explicit NodeRuns(const Corridor::PaddedRows& corridor) {
     std::uint32_t columns = 0;
     for (int y = 0; y < kTileSide; ++y) {
-      const auto row = static_cast<std::uint32_t>(corridor[y + 1] >> 1U);
+      const auto row = static_cast<std::uint32_t>(corridor[y + kPadding] >> kPadding);
       columns |= row;
       for (int x = 0; x < kTileSide; x += kNodes) {
         starts_[count_] = {x, y};

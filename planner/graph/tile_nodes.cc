@@ -7,6 +7,22 @@
 #include "base/vectorised.h"
 
 namespace overland {
+namespace {
+
+// For each cell near a node, by row and column from -kPadding: a bit for each long edge that crosses it.
+constexpr auto kLongEdgesAcross = [] {
+  constexpr int kParts = 12;
+  std::array<std::array<std::uint32_t, std::size_t{2} * kPadding>, std::size_t{2} * kPadding> masks{};
+  for (int direction = kFan; direction < kMostDirections; ++direction) {
+    for (int part = 1; part < kParts; part += 2) {
+      const auto cell = [part](int step) { return (kPadding * kParts + step * part) / kParts; };
+      masks[cell(kSteps[direction].y)][cell(kSteps[direction].x)] |= 1U << direction;
+    }
+  }
+  return masks;
+}();
+
+}  // namespace
 
 void TileNodes::move_to(TileIndex tile) {
   tile_ = tile;
@@ -24,19 +40,14 @@ void TileNodes::move_to(TileIndex tile) {
 
 // Reads the height at `shift` from each node that is in or beside the corridor. Other nodes may get NaN.
 void TileNodes::read_heights(PlanePoint shift, Padded<float>& heights_m) {
-  const GridIndex first{runs_.least().x - 1, runs_.least().y - 1};
-  const int columns = runs_.greatest().x + 2 - first.x;
-  const int rows = runs_.greatest().y + 2 - first.y;
-  const auto read = [&](std::span<float> into) {
-    context_.elevation.grid_heights(context_.grid.point(tile_.node(first.x, first.y)) + shift,
-                                    context_.grid.spacing_m(), columns, into);
-  };
-  if (columns * rows == kPaddedNodes) {
-    read(heights_m);
-    return;
-  }
+  const int reach = span_of(options_.directions - 1);
+  const GridIndex first{runs_.least().x - reach, runs_.least().y - reach};
+  const int columns = runs_.greatest().x + reach + 1 - first.x;
+  const int rows = runs_.greatest().y + reach + 1 - first.y;
   Padded<float> packed;
-  read(std::span(packed).first(static_cast<std::size_t>(columns) * rows));
+  context_.elevation.grid_heights(context_.grid.point(tile_.node(first.x, first.y)) + shift,
+                                  context_.grid.spacing_m(), columns,
+                                  std::span(packed).first(static_cast<std::size_t>(columns) * rows));
   heights_m.fill(std::numeric_limits<float>::quiet_NaN());
   for (int row = 0; row < rows; ++row) {
     std::copy_n(&packed[static_cast<std::size_t>(row) * columns], columns,
@@ -69,9 +80,9 @@ void TileNodes::close_outside_nodes() {
   Nodes& s = *nodes_;
   if (options_.corridor != nullptr) {
     vectorised([&s, rows = corridor_] {
-      for (int y = -1; y <= kTileSide; ++y) {
-        const std::uint64_t outside = ~rows[y + 1];
-        float* const factors = &s.open_factor[padded_index(-1, y)];
+      for (int y = -kPadding; y <= kLastPadded; ++y) {
+        const std::uint64_t outside = ~rows[y + kPadding];
+        float* const factors = &s.open_factor[padded_index(-kPadding, y)];
         for (unsigned x = 0; x < 32; ++x) {
           factors[x] += refused_if(static_cast<int>(static_cast<std::uint32_t>(outside) >> x & 1U));
         }
@@ -83,8 +94,7 @@ void TileNodes::close_outside_nodes() {
   }
   if (!context_.area.contains(context_.grid.padded_box(tile_))) {
     for (int i = 0; i < kPaddedNodes; ++i) {
-      if (!context_.area.contains(
-              context_.grid.point(tile_.node(i % kPaddedSide - 1, i / kPaddedSide - 1)))) {
+      if (!context_.area.contains(context_.grid.point(tile_.node(padded_node(i).x, padded_node(i).y)))) {
         s.open_factor[i] = kRefused;
       }
     }
@@ -94,8 +104,7 @@ void TileNodes::close_outside_nodes() {
 // Each cell tests its two diagonals and two of its sides, which covers every edge once.
 void TileNodes::block_edges() {
   nodes_->blocked.fill(0);
-  for (Padded<float>& penalties :
-       std::span(nodes_->penalty).first(map_tile_->has_penalties ? kDirections : 0)) {
+  for (Padded<float>& penalties : std::span(nodes_->penalty).first(map_tile_->has_penalties ? kFan : 0)) {
     penalties.fill(0);
   }
   for (int y = runs_.least().y - 1; y <= runs_.greatest().y; ++y) {
@@ -105,6 +114,27 @@ void TileNodes::block_edges() {
           test_edge({x, y}, direction, bin);
         }
         test_edge({x, y + 1}, 3, bin);
+      }
+    }
+  }
+  if (options_.directions > kFan) {
+    block_long_edges();
+  }
+}
+
+// Only open ground has long edges: one is dropped if any obstacle edge comes near a cell that it crosses.
+void TileNodes::block_long_edges() {
+  for (int y = runs_.least().y - kPadding; y < runs_.greatest().y + kPadding; ++y) {
+    for (int x = runs_.least().x - kPadding; x < runs_.greatest().x + kPadding; ++x) {
+      if (map_tile_->bin(x, y).empty()) {
+        continue;
+      }
+      for (int row = std::max(0, y - kPadding + 1); row <= std::min(kTileSide - 1, y + kPadding); ++row) {
+        for (int column = std::max(0, x - kPadding + 1); column <= std::min(kTileSide - 1, x + kPadding);
+             ++column) {
+          nodes_->blocked[padded_index(column, row)] |=
+              kLongEdgesAcross[y - row + kPadding][x - column + kPadding];
+        }
       }
     }
   }
@@ -130,15 +160,17 @@ void TileNodes::test_edge(GridIndex from, int direction, std::span<const std::ui
   }
 }
 
-const float* TileNodes::heights_at(GridIndex offset, int steps) {
-  const GridIndex whole{(offset.x + steps) / steps - 1, (offset.y + steps) / steps - 1};
-  const GridIndex part{offset.x - whole.x * steps, offset.y - whole.y * steps};
-  if (part.x == 0 && part.y == 0) {
+const float* TileNodes::heights_at(GridIndex offset, int parts) {
+  const auto nodes_before = [parts](int place) { return (place + kPadding * parts) / parts - kPadding; };
+  const GridIndex whole{nodes_before(offset.x), nodes_before(offset.y)};
+  const PlanePoint rest{static_cast<double>(offset.x - whole.x * parts) / parts,
+                        static_cast<double>(offset.y - whole.y * parts) / parts};
+  if (rest == PlanePoint{}) {
     return &nodes_->height_m[kFirstNode + padded_offset(whole)];
   }
-  const auto [found, is_new] = heights_between_.try_emplace(part.y * steps + part.x);
+  const auto [found, is_new] = heights_between_.try_emplace({rest.x, rest.y});
   if (is_new) {
-    read_heights((context_.grid.spacing_m() / steps) * PlanePoint{1.0 * part.x, 1.0 * part.y}, found->second);
+    read_heights(context_.grid.spacing_m() * rest, found->second);
   }
   return &found->second[kFirstNode + padded_offset(whole)];
 }

@@ -2,7 +2,7 @@
 
 #include <array>
 #include <cstdint>
-#include <unordered_map>
+#include <map>
 
 #include "planner/costmap/query_context.h"
 #include "planner/graph/graph_options.h"
@@ -28,9 +28,9 @@ class TileNodes {
     Padded<std::uint16_t> type;
     Padded<std::uint8_t> way;
     // Only if it has obstacle edges: a bit for each direction.
-    Padded<std::uint8_t> blocked;
+    Padded<std::uint32_t> blocked;
     // Only if it has crossing penalties: what they add to each edge, by direction.
-    std::array<Padded<float>, kDirections> penalty;
+    std::array<Padded<float>, kFan> penalty;
   };
 
   // The references must outlive this.
@@ -45,14 +45,15 @@ class TileNodes {
   const NodeRuns& runs() const { return runs_; }
   const Nodes& nodes() const { return *nodes_; }
 
-  // The heights at an offset from every node, in `steps` to a node spacing, which is the same for a whole
-  // tile. Indexed by padded index less the first node's.
-  const float* heights_at(GridIndex offset, int steps);
+  // The heights at an offset from every node, in `parts` to a node spacing. Indexed by padded index less the
+  // first node's.
+  const float* heights_at(GridIndex offset, int parts);
 
  private:
   void read_heights(PlanePoint shift, Padded<float>& heights_m);
   void read_surfaces();
   void close_outside_nodes();
+  void block_long_edges();
   void test_edge(GridIndex from, int direction, std::span<const std::uint32_t> bin);
 
   QueryContext& context_;
@@ -62,8 +63,8 @@ class TileNodes {
   const CostmapTile* map_tile_ = nullptr;
   Corridor::PaddedRows corridor_{};
   NodeRuns runs_;
-  // Heights between the nodes, where they are further apart than the elevation's cells, by offset.
-  std::unordered_map<int, Padded<float>> heights_between_;
+  // Heights between the nodes, by the offset in node spacings.
+  std::map<std::pair<double, double>, Padded<float>> heights_between_;
 };
 
 }  // namespace overland

@@ -26,7 +26,7 @@ class TilePricer {
   const Padded<float>& heights_m() const { return nodes_.nodes().height_m; }
 
   // Valid until the next call.
-  const TileEdges& price_edges() { return edge_pricer_.price(control_); }
+  const TileEdges& price_edges(int fan) { return edge_pricer_.price(fan, control_); }
 
   // Empty if no road comes near. Throws Failure if the arcs would not fit in memory beside `held_bytes`.
   std::optional<TileArcs> price_arcs(std::size_t held_bytes) {

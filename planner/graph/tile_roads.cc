@@ -21,7 +21,7 @@ constexpr std::uint32_t kNone = ~std::uint32_t{0};
 constexpr std::size_t kRoadNodeBytes = 650;
 constexpr std::size_t kPairBytes = 64;
 
-bool is_padded(GridIndex cell) {
+bool is_in_or_beside_tile(GridIndex cell) {
   return cell.x >= -1 && cell.y >= -1 && cell.x <= kTileSide && cell.y <= kTileSide;
 }
 
@@ -79,7 +79,7 @@ TileRoads::TileRoads(QueryContext& context, const Corridor* corridor, const Cont
 void TileRoads::move_to(TileIndex tile, ArcSources sources, std::size_t held_bytes) {
   held_bytes_ = held_bytes;
   // The box holds every road node that a connector from this tile can reach.
-  PlaneBox box = context_.grid.padded_box(tile);
+  PlaneBox box = context_.grid.padded_box(tile, 1);
   box.max = box.max + PlanePoint{nearby_m_, nearby_m_};
   roads_ = context_.roads.empty() ? std::vector<RoadSegment>() : context_.roads.near(box);
   graph_.nodes.clear();
@@ -145,8 +145,8 @@ void TileRoads::set_ground_heights() {
   const std::vector<float> ground_m = context_.roads.set_ground_heights(graph_.nodes);
   for (std::size_t i = 0; i < graph_.sites.size() && context_.permissions.may_leave_roads(); ++i) {
     RoadGraph::Site& site = graph_.sites[i];
-    site.connectable =
-        site.allowed && graph_.nodes[i].on_ground && !std::isnan(ground_m[i]) && is_padded(site.cell);
+    site.connectable = site.allowed && graph_.nodes[i].on_ground && !std::isnan(ground_m[i]) &&
+                       is_in_or_beside_tile(site.cell);
   }
 }
 

@@ -17,13 +17,15 @@ void lower(std::span<Cost> costs, Cost by) {
 
 }  // namespace
 
-Heuristic::Heuristic(QueryContext& context, const CostScale& scale, PlanePoint goal, float goal_height_m)
+Heuristic::Heuristic(QueryContext& context, const CostScale& scale, int directions, PlanePoint goal,
+                     float goal_height_m)
     : metric_(&context.steps.metric()),
       scale_(scale),
       goal_(goal),
       goal_height_m_(goal_height_m),
       easiest_(context.permissions.rules().easiest_across()),
       on_roads_(!context.roads.empty()),
+      is_octile_(!on_roads_ && directions == kFan),
       spacing_m_(static_cast<float>(context.grid.spacing_m())) {
   if (on_roads_) {
     const Going along = context.permissions.rules().easiest_along();
@@ -35,10 +37,10 @@ Heuristic::Heuristic(QueryContext& context, const CostScale& scale, PlanePoint g
 }
 
 void Heuristic::measure(const HeuristicQuery& places, float* length_m, float* rise_m) const {
-  // With no roads a route is grid edges, which are up to 8% longer than the straight line, and then one
-  // straight access edge to the goal. That edge is under three node spacings long, so it saves less than a
-  // quarter of a spacing.
-  const float diagonal_extra = on_roads_ ? 0 : std::numbers::sqrt2_v<float> - 1;
+  // With eight directions and no roads, a route is grid edges, which are up to 8% longer than the straight
+  // line, and then one straight access edge to the goal. That edge is under three node spacings long, so it
+  // saves less than a quarter of a spacing.
+  const float diagonal_extra = is_octile_ ? std::numbers::sqrt2_v<float> - 1 : 0;
   const float link_saving_m = spacing_m_ / 4;
   vectorised([=, goal_height_m = goal_height_m_] {
     for (std::size_t i = 0; i < places.x_m.size(); ++i) {

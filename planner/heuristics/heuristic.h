@@ -24,7 +24,8 @@ class Heuristic {
   Heuristic() = default;
 
   // The context must outlive this.
-  Heuristic(QueryContext& context, const CostScale& scale, PlanePoint goal, float goal_height_m);
+  Heuristic(QueryContext& context, const CostScale& scale, int directions, PlanePoint goal,
+            float goal_height_m);
 
   bool is_zero() const { return metric_ == nullptr && !roads_; }
   PlanePoint goal() const { return goal_; }
@@ -51,6 +52,7 @@ class Heuristic {
   float goal_height_m_ = 0;
   Going easiest_;
   bool on_roads_ = false;
+  bool is_octile_ = false;
   float penalty_factor_ = 1;
   float spacing_m_ = 0;
   Cost line_lowered_by_ = 0;  // Before the roads raise it.

@@ -53,6 +53,8 @@ struct Mover {
   MoveType move_type = MoveType::kRoadsAndCrossCountry;
   std::shared_ptr<const Overlay> overlay;  // May be null.
   bool by_time = false;  // Each step costs its time, whatever the metric would charge. For fields alone.
+
+  friend bool operator==(const Mover&, const Mover&) = default;  // Overlays compare by address.
 };
 
 // Unset: chosen for the request.

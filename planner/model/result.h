@@ -53,7 +53,8 @@ struct PlanResult {
   double goal_offset_m = 0;
   std::vector<double> via_offsets_m;
   Statistics statistics;
-  std::vector<Strip> explored;  // Empty unless SearchOptions::report_explored.
+  std::vector<Strip> explored;   // Empty unless SearchOptions::report_explored.
+  bool is_out_of_tries = false;  // Routes were found, but each broke a limit.
 };
 
 }  // namespace overland

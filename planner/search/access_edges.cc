@@ -55,7 +55,9 @@ std::vector<AccessEdge> edges_to_grid(QueryContext& context, const Endpoint& end
   const auto is_further = [&](const AccessEdge& edge) {
     return distance(edge.road_node.at, end.point.at) > context.grid.spacing_m() / 4;
   };
-  std::vector<AccessEdge> corners = edges_to_cell(context, end, role, 1);
+  // Where nodes have long edges, the corners alone would add an error of their own to the grid's.
+  std::vector<AccessEdge> corners =
+      context.directions() > kFan ? std::vector<AccessEdge>() : edges_to_cell(context, end, role, 1);
   if (std::ranges::any_of(corners, is_further)) {
     return corners;
   }

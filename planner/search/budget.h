@@ -22,7 +22,10 @@ class SearchBudget {
   Statistics& statistics() { return statistics_; }
   // Searches add the ground that they reach to this, if it is set.
   std::optional<std::vector<Strip>>& explored() { return explored_; }
-  bool is_spent() const { return statistics_.nodes_expanded >= max_expansions_; }
+  bool is_spent() const { return !is_free_ && spent_ >= max_expansions_; }
+  std::uint64_t spent() const { return spent_; }
+  // While set, nodes are counted in the statistics but not towards the limit.
+  void set_free(bool is_free) { is_free_ = is_free; }
 
   // For reports of progress: which of a plan's legs is being searched, and what share of the way it has come.
   void begin_leg(std::size_t leg, std::size_t legs) {
@@ -43,7 +46,8 @@ class SearchBudget {
     const std::uint64_t created_before = graph.nodes_created();
     const std::uint64_t length = std::clamp(before.expanded / 32, kShortest, kLongest);
     const SearchStatus status =
-        search.advance(limit, std::min(length, max_expansions_ - statistics_.nodes_expanded));
+        search.advance(limit, is_free_ ? length : std::min(length, max_expansions_ - spent_));
+    spent_ += is_free_ ? 0 : search.counts().expanded - before.expanded;
     statistics_.nodes_expanded += search.counts().expanded - before.expanded;
     statistics_.nodes_pruned += search.counts().pruned - before.pruned;
     statistics_.nodes_created += graph.nodes_created() - created_before;
@@ -60,6 +64,8 @@ class SearchBudget {
  private:
   const Control& control_;
   std::uint64_t max_expansions_;
+  std::uint64_t spent_ = 0;
+  bool is_free_ = false;
   Statistics statistics_;
   double leg_share_ = 1;
   double legs_done_ = 0;

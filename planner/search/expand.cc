@@ -5,6 +5,18 @@
 
 namespace overland {
 
+namespace {
+
+template <class NeighboursOf>
+void relax(std::span<const QueueEntry> entries, Cost* labels, BucketQueue& queue,
+           const NeighboursOf& neighbours_of) {
+  Relaxations relaxations;
+  list_improvements(entries, labels, neighbours_of, relaxations);
+  queue.offer(relaxations, labels);
+}
+
+}  // namespace
+
 // Builds or prices the tiles of the entries' nodes, relaxes their arcs, and packs to the front the entries
 // that have grid edges.
 std::span<QueueEntry> Lattice::prepare_and_relax_arcs(std::span<QueueEntry> entries, BucketQueue& queue) {
@@ -27,10 +39,11 @@ std::span<QueueEntry> Lattice::prepare_and_relax_arcs(std::span<QueueEntry> entr
   for (const QueueEntry entry : entries) {
     const int place = place_in_page(entry.node);
     const Page* page = &pages_[page_number(entry.node)];
-    if (page->edges == nullptr) {
+    if (!page->is_priced()) {
+      tiles_missed_ += static_cast<std::size_t>(contents_[page_number(entry.node)].was_priced);
       prepare(entry.node);
       page = &pages_[page_number(entry.node)];
-      if (page->edges == nullptr) {
+      if (!page->is_priced()) {
         add_relaxations(entry, arcs_from(entry.node));
         continue;
       }
@@ -39,7 +52,9 @@ std::span<QueueEntry> Lattice::prepare_and_relax_arcs(std::span<QueueEntry> entr
       add_relaxations(entry, page->arcs->from(padded_place(place)));
     }
     // A frontier's edge costs outgrow the cache, so these are fetched while the rest are listed.
-    __builtin_prefetch(&page->edges->of_node[place]);
+    for (int fan = 0; fan < fans(); ++fan) {
+      __builtin_prefetch(&page->edges[fan]->of_node[place]);
+    }
     entries[on_grid++] = entry;
   }
   queue.offer(relaxations, labels_->data());
@@ -47,35 +62,41 @@ std::span<QueueEntry> Lattice::prepare_and_relax_arcs(std::span<QueueEntry> entr
 }
 
 void Lattice::relax_edges(std::span<const QueueEntry> entries, BucketQueue& queue) {
-  Relaxations relaxations;
-  const auto list_relaxations = [&](const auto& add) {
-    const Page* const pages = pages_.data();
-    const Cost* const labels = labels_->data();
-    std::size_t count = 0;
-    for (const QueueEntry entry : entries) {
-      const Page& page = pages[page_number(entry.node)];
-      const int place = place_in_page(entry.node);
-      count = add(GridNeighbours{entry, page.edges->of_node[place], page.offsets_at(place),
-                                 kOffsetSet[place] == kInside},
-                  labels, relaxations, count);
-    }
-    relaxations.count = count;
-  };
-#ifdef __x86_64__
-  if (instruction_set.load(std::memory_order_relaxed) != InstructionSet::kPortable) {
-    run_with_avx2([&] { list_relaxations(add_improvements_avx2); });
-  } else
-#endif
-  {
-    list_relaxations(add_improvements);
+  relax(entries, labels_->data(), queue, [pages = pages_.data()](QueueEntry entry) {
+    const Page& page = pages[page_number(entry.node)];
+    const int place = place_in_page(entry.node);
+    return GridNeighbours{entry, page.edges.front()->of_node[place], page.offsets_at(place),
+                          kOffsetSet[place] == kInside};
+  });
+}
+
+void Lattice::relax_long_edges(std::span<const QueueEntry> entries, int fan, BucketQueue& queue) {
+  std::array<NodeIndex, kFan> inside;
+  std::array<NodeIndex, kFan> by_side;
+  for (int i = 0; i < kFan; ++i) {
+    inside[i] = static_cast<NodeIndex>(kSteps[fan * kFan + i].y * kTileSide + kSteps[fan * kFan + i].x);
   }
-  queue.offer(relaxations, labels_->data());
+  relax(entries, labels_->data(), queue,
+        [&, pages = pages_.data(), span = span_of(fan * kFan)](QueueEntry entry) {
+          const Page& page = pages[page_number(entry.node)];
+          const int place = place_in_page(entry.node);
+          const auto [x, y] = place_in_tile(entry.node);
+          const bool is_inside = std::min(x, y) >= span && std::max(x, y) < kTileSide - span;
+          for (int i = 0; i < kFan && !is_inside; ++i) {
+            by_side[i] = page.neighbour(place, fan * kFan + i) - entry.node;
+          }
+          return GridNeighbours{entry, page.edges[fan]->of_node[place], is_inside ? inside : by_side, false};
+        });
 }
 
 std::size_t Lattice::expand(std::span<QueueEntry> entries, BucketQueue& queue) {
   const std::span<QueueEntry> live = drop_stale(entries, labels_->data());
   give_up_old_edges();
-  relax_edges(prepare_and_relax_arcs(live, queue), queue);
+  const std::span<const QueueEntry> on_grid = prepare_and_relax_arcs(live, queue);
+  relax_edges(on_grid, queue);
+  for (int fan = 1; fan < fans(); ++fan) {
+    relax_long_edges(on_grid, fan, queue);
+  }
   return live.size();
 }
 

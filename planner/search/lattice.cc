@@ -16,13 +16,6 @@ constexpr std::size_t kPricedShareKept = 3;
 
 constexpr std::size_t kLargestPooledLabels = std::size_t{1} << 22;
 
-// The number of a node in or beside a tile, given the first numbers of the nine tiles there.
-NodeIndex number_of(GridIndex local, const std::array<NodeIndex, 9>& tiles) {
-  const TileIndex beside = TileIndex::of(local);
-  const GridIndex there = beside.local(local);
-  return tiles[3 * beside.y + beside.x + 4] + static_cast<NodeIndex>(there.y * kTileSide + there.x);
-}
-
 }  // namespace
 
 Lattice::Lattice(QueryContext& context, const GraphOptions& options, const Control& control,
@@ -111,8 +104,10 @@ RoadNode Lattice::road_node(NodeIndex node) const {
 
 void Lattice::give_up_old_edges() {
   const std::size_t share = (expects_tracing_ ? 2 : 1) * tiles_built_ / kPricedShareKept;
-  while (priced_.size() > std::max(kPricedTilesKept, share)) {
-    edge_store_.give_back(*std::exchange(pages_[priced_.front()].edges, nullptr));
+  while (priced_.size() > std::max(kPricedTilesKept, share) + tiles_missed_) {
+    for (int fan = 0; fan < fans(); ++fan) {
+      edge_store_.give_back(*std::exchange(pages_[priced_.front()].edges[fan], nullptr));
+    }
     priced_.pop_front();
   }
 }
@@ -126,9 +121,12 @@ void Lattice::price(std::uint32_t page, bool with_edges) {
     build(page, estimates);
   }
   if (with_edges) {
-    ReducedEdges& edges = edge_store_.take();
-    reduce_edges(graph_.price_edges(), graph_.runs(), estimates, edges);
-    pages_[page].edges = &edges;
+    for (int fan = 0; fan < fans(); ++fan) {
+      ReducedEdges& edges = edge_store_.take();
+      reduce_edges(graph_.price_edges(fan), fan, graph_.runs(), estimates, edges);
+      pages_[page].edges[fan] = &edges;
+    }
+    contents_[page].was_priced = true;
     priced_.push_back(page);
   }
 }
@@ -140,10 +138,11 @@ void Lattice::build(std::uint32_t page, const Padded<Cost>& estimates) {
   for (int i = 0; i < 9; ++i) {
     tiles[i] = page_of({tile.x + i % 3 - 1, tile.y + i / 3 - 1}) * kTileNodes;
   }
+  pages_[page].tiles = tiles;
   constexpr std::array kExample{0, 1, kTileSide - 1};
   for (int set = 0; set < 9; ++set) {
     const GridIndex from{kExample[set % 3], kExample[set / 3]};
-    for (int direction = 0; direction < kDirections; ++direction) {
+    for (int direction = 0; direction < kFan; ++direction) {
       const GridIndex to{from.x + kSteps[direction].x, from.y + kSteps[direction].y};
       pages_[page].offsets[set][direction] = number_of(to, tiles) - number_of(from, tiles);
     }
@@ -197,8 +196,7 @@ void Lattice::build_for(const RoadNode& road_node) {
   if (contents_[page].built) {
     return;
   }
-  const Permissions& permissions = context_.permissions;
-  const bool keeps_to_roads = !permissions.may_leave_roads() || permissions.mobility().verge_penalty_s > 0;
+  const bool keeps_to_roads = context_.permissions.keeps_to_roads();
   if (keeps_to_roads && is_lane_node(road_node) && !contents_[page].lane_arcs &&
       lanes_only_balance_ > -kPatience) {
     auto arcs =
@@ -224,7 +222,7 @@ void Lattice::prepare(NodeIndex node) {
     if (entry->tile == nullptr) {
       build_for(RoadNode(entry->road_node));  // A copy, since building adds entries.
     }
-  } else if (pages_[page_number(node)].edges == nullptr) {
+  } else if (!pages_[page_number(node)].is_priced()) {
     price(page_number(node), true);
   }
 }

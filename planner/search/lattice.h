@@ -79,7 +79,8 @@ class Lattice {
   // first in arcs_from's order. Empty if no arc explains the node's label, as at a seed.
   std::optional<Neighbour> best_arc_into(NodeIndex node);
 
-  // Calls `visit(inside, outside)` for each arc from a reached node of a built tile to an unreached node.
+  // Calls `visit(inside, outside)` for each arc from a reached node of a built tile to an unreached node,
+  // long edges apart.
   void for_each_rim_arc(const std::function<void(NodeIndex, const Neighbour&)>& visit);
 
   std::uint64_t nodes_created() const { return tiles_built_ * kTileNodes + road_nodes_.size(); }
@@ -89,17 +90,34 @@ class Lattice {
   // The first node numbers of a tile and the eight round it, row by row.
   using NineTiles = std::array<NodeIndex, 9>;
 
+  // The number of a node in or beside a tile.
+  static NodeIndex number_of(GridIndex local, const NineTiles& tiles) {
+    const TileIndex beside = TileIndex::of(local);
+    const GridIndex there = beside.local(local);
+    return tiles[3 * beside.y + beside.x + 4] + static_cast<NodeIndex>(there.y * kTileSide + there.x);
+  }
+
   // Nodes are numbered in pages. A page is a tile's grid nodes, or road nodes in the order that they were
   // met. This is the part of one that expanding reads.
   struct Page {
-    ReducedEdges* edges = nullptr;   // Null for road nodes, and until the tile is priced.
+    std::array<ReducedEdges*, kMostDirections / kFan>
+        edges{};                     // By fan. Null for road nodes, and until the tile is priced.
     const TileArcs* arcs = nullptr;  // Null if no road comes near the tile.
-    // What to add to a node's number for each neighbour's, for the tile's inside, sides and corners.
-    std::array<std::array<NodeIndex, kDirections>, 9> offsets;
+    // What to add to a node's number for each neighbour's in the first fan, for the tile's inside, sides and
+    // corners.
+    std::array<std::array<NodeIndex, kFan>, 9> offsets;
 
-    const std::array<NodeIndex, kDirections>& offsets_at(int place) const {
-      return offsets[kOffsetSet[place]];
+    NineTiles tiles;
+
+    bool is_priced() const { return edges.front() != nullptr; }
+    Cost cost(int place, int direction) const {
+      return edges[direction / kFan]->of_node[place][direction % kFan];
     }
+    NodeIndex neighbour(int place, int direction) const {
+      return number_of({place % kTileSide + kSteps[direction].x, place / kTileSide + kSteps[direction].y},
+                       tiles);
+    }
+    const std::array<NodeIndex, kFan>& offsets_at(int place) const { return offsets[kOffsetSet[place]]; }
   };
 
   // The rest of a page.
@@ -107,6 +125,7 @@ class Lattice {
     TileIndex index;
     std::optional<std::size_t> first_road_node;  // Set for a page of road nodes.
     bool built = false;
+    bool was_priced = false;
     std::unique_ptr<const TileArcs> arcs;
     std::unique_ptr<const TileArcs> lane_arcs;  // Set if its lane nodes were built before the rest.
   };
@@ -153,6 +172,8 @@ class Lattice {
   Neighbour arc_of(NodeIndex from, const Arc& arc) const;
   std::span<QueueEntry> prepare_and_relax_arcs(std::span<QueueEntry> entries, BucketQueue& queue);
   void relax_edges(std::span<const QueueEntry> entries, BucketQueue& queue);
+  void relax_long_edges(std::span<const QueueEntry> entries, int fan, BucketQueue& queue);
+  int fans() const { return options_.directions / kFan; }
 
   QueryContext& context_;
   const GraphOptions options_;
@@ -172,6 +193,9 @@ class Lattice {
   EdgeStore edge_store_;
   std::deque<std::uint32_t> priced_;  // The pages that have edges, oldest first.
   std::uint64_t tiles_built_ = 0;
+  // How often the search has come back to a tile whose edges were given up. It keeps that many more, because
+  // a frontier that follows roads is spread over most of its tiles.
+  std::size_t tiles_missed_ = 0;
   std::int64_t lanes_only_balance_ =
       0;  // Tiles that have needed only their lane arcs, less those that went on to need all.
   std::size_t arc_bytes_ = 0;

@@ -9,16 +9,17 @@ Neighbour Lattice::arc_of(NodeIndex from, const Arc& arc) const {
   return {.to = arc.to, .cost = arc.cost, .road = along.road, .grade = along.grade};
 }
 
-// The edges' costs are left out if the tile's have been evicted. Straight edges come first, and so win ties.
+// The edges' costs are left out if the tile's have been evicted.
 void Lattice::add_grid_arcs(NodeIndex node, std::vector<Neighbour>& neighbours) const {
   if (road_node_entry(node) != nullptr) {
     return;
   }
   const Page& page = pages_[page_number(node)];
   const int place = place_in_page(node);
-  for (const int direction : {0, 2, 4, 6, 1, 3, 5, 7}) {
-    neighbours.push_back({.to = node + page.offsets_at(place)[direction],
-                          .cost = page.edges != nullptr ? page.edges->of_node[place][direction] : kNever,
+  for (int rank = 0; rank < options_.directions; ++rank) {
+    const int direction = direction_ranked(rank);
+    neighbours.push_back({.to = page.neighbour(place, direction),
+                          .cost = page.is_priced() ? page.cost(place, direction) : kNever,
                           .direction = static_cast<std::int8_t>(direction)});
   }
 }
@@ -81,7 +82,7 @@ std::optional<Neighbour> Lattice::best_arc_into(NodeIndex node) {
       prepare(out.to);
       const int back = reverse_of(out.direction);
       offer({.to = out.to,
-             .cost = pages_[page_number(out.to)].edges->of_node[place_in_page(out.to)][back],
+             .cost = pages_[page_number(out.to)].cost(place_in_page(out.to), back),
              .direction = static_cast<std::int8_t>(back)});
     }
   }
@@ -96,7 +97,7 @@ void Lattice::for_each_rim_arc(const std::function<void(NodeIndex, const Neighbo
     }
     neighbours_of(node, neighbours);
     for (const Neighbour& neighbour : neighbours) {
-      if (label(neighbour.to) == kNever) {
+      if (label(neighbour.to) == kNever && neighbour.direction < kFan) {
         visit(node, neighbour);
       }
     }

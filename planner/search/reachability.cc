@@ -14,12 +14,14 @@ constexpr int kReachabilityHalvings = 6;
 
 }  // namespace
 
-ReachabilitySearch::ReachabilitySearch(QueryContext& context, EndpointRole role, SearchBudget& budget)
+ReachabilitySearch::ReachabilitySearch(QueryContext& context, EndpointRole role, SearchBudget& budget,
+                                       std::optional<int> directions)
     : budget_(budget),
       lattice_(context,
                {.scale = CostScale(context.segments.typical_step().cost, kReachabilityHalvings),
                 .search_direction =
-                    role == EndpointRole::kStart ? SearchDirection::kForward : SearchDirection::kBackward},
+                    role == EndpointRole::kStart ? SearchDirection::kForward : SearchDirection::kBackward,
+                .directions = directions.value_or(context.directions())},
                budget.control()),
       search_(lattice_, lattice_.options().scale.bucket_bits()) {}
 

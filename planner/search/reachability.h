@@ -17,7 +17,8 @@ namespace overland {
 class ReachabilitySearch {
  public:
   // The context and the budget must outlive this.
-  ReachabilitySearch(QueryContext& context, EndpointRole role, SearchBudget& budget);
+  ReachabilitySearch(QueryContext& context, EndpointRole role, SearchBudget& budget,
+                     std::optional<int> directions = {});
 
   // Adds nodes to search from. What was reached before is not searched again.
   void add_seeds(std::span<const AccessEdge> access_edges);

@@ -17,19 +17,22 @@ void estimate_nodes(const Heuristic& heuristic, const Grid& grid, TileIndex tile
   Padded<float> x_m;
   Padded<float> y_m;
   for (int i = 0; i < kPaddedSide; ++i) {
-    const PlanePoint from_goal = grid.point(tile.node(i - 1, i - 1)) - heuristic.goal();
+    const PlanePoint from_goal = grid.point(tile.node(i - kPadding, i - kPadding)) - heuristic.goal();
     x_m[i] = static_cast<float>(from_goal.x);
-    std::fill_n(&y_m[padded_index(-1, i - 1)], kPaddedSide, static_cast<float>(from_goal.y));
+    std::fill_n(&y_m[padded_index(-kPadding, i - kPadding)], kPaddedSide, static_cast<float>(from_goal.y));
   }
-  for (int row = 0; row <= kTileSide; ++row) {
-    std::copy_n(x_m.begin(), kPaddedSide, &x_m[padded_index(-1, row)]);
+  for (int row = 1 - kPadding; row <= kLastPadded; ++row) {
+    std::copy_n(x_m.begin(), kPaddedSide, &x_m[padded_index(-kPadding, row)]);
   }
   heuristic.at({x_m, y_m, heights_m}, estimates);
 }
 
-void reduce_edges(const TileEdges& edges, const NodeRuns& runs, const Padded<Cost>& estimates,
+void reduce_edges(const TileEdges& edges, int fan, const NodeRuns& runs, const Padded<Cost>& estimates,
                   ReducedEdges& result) {
-  vectorised([&from = edges.by_direction, &runs, &estimates, &result] {
+  std::array<int, kFan> offsets;
+  std::transform(&kSteps[std::size_t{kFan} * fan], &kSteps[std::size_t{kFan} * fan] + kFan, offsets.begin(),
+                 padded_offset);
+  vectorised([offsets, &from = edges.by_direction, &runs, &estimates, &result] {
     for (int run = 0; run < runs.size(); ++run) {
       const GridIndex start = runs.start(run);
       const Cost* const here = &estimates[padded_index(start.x, start.y)];
@@ -38,9 +41,9 @@ void reduce_edges(const TileEdges& edges, const NodeRuns& runs, const Padded<Cos
 #pragma GCC unroll 1
       for (int i = 0; i < NodeRuns::kNodes; ++i) {
 #pragma GCC unroll 8
-        for (int direction = 0; direction < kDirections; ++direction) {
-          to[i][direction] = reduced(from[direction][run * NodeRuns::kNodes + i],
-                                     here[i + padded_offset(kSteps[direction])] - here[i]);
+        for (int direction = 0; direction < kFan; ++direction) {
+          to[i][direction] =
+              reduced(from[direction][run * NodeRuns::kNodes + i], here[i + offsets[direction]] - here[i]);
         }
       }
     }

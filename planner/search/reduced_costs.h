@@ -12,9 +12,10 @@
 
 namespace overland {
 
-// The reduced costs of each node's eight edges, side by side, so that expanding a node reads one cache line.
+// The reduced costs of one fan of each node's edges, side by side, so that expanding a node reads one cache
+// line.
 struct alignas(64) ReducedEdges {
-  std::array<std::array<Cost, kDirections>, kTileNodes> of_node;
+  std::array<std::array<Cost, kFan>, kTileNodes> of_node;
 };
 
 // The heuristic at a tile's grid nodes, which have these heights.
@@ -22,7 +23,7 @@ void estimate_nodes(const Heuristic& heuristic, const Grid& grid, TileIndex tile
                     const Padded<float>& heights_m, Padded<Cost>& estimates);
 
 // The edges of nodes outside the runs, which no search reaches, are left unspecified.
-void reduce_edges(const TileEdges& edges, const NodeRuns& runs, const Padded<Cost>& estimates,
+void reduce_edges(const TileEdges& edges, int fan, const NodeRuns& runs, const Padded<Cost>& estimates,
                   ReducedEdges& result);
 
 // Also replaces the tile's own number for each arc's end with the search's number. Both spans are indexed

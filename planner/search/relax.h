@@ -9,6 +9,7 @@
 #include <immintrin.h>
 #endif
 
+#include "base/vectorised.h"
 #include "planner/costmap/grid.h"
 #include "planner/dijkstra/bucket_queue.h"
 
@@ -16,9 +17,9 @@ namespace overland {
 
 struct GridNeighbours {
   QueueEntry entry;
-  const std::array<Cost, kDirections>& costs;
-  const std::array<NodeIndex, kDirections>& offsets;  // To add to the node's number.
-  bool is_inside;                                     // Whether all the neighbours are in the node's tile.
+  const std::array<Cost, kFan>& costs;
+  const std::array<NodeIndex, kFan>& offsets;  // To add to the node's number.
+  bool is_inside;                              // Whether they are the nodes next to it, and all in its tile.
 };
 
 // Appends the winning offers after the first `count`, by direction, and returns the new count. A branch
@@ -26,7 +27,7 @@ struct GridNeighbours {
 inline std::size_t add_improvements(const GridNeighbours& neighbours, const Cost* labels,
                                     Relaxations& relaxations, std::size_t count) {
 #pragma GCC unroll 8
-  for (int direction = 0; direction < kDirections; ++direction) {
+  for (int direction = 0; direction < kFan; ++direction) {
     const Cost label = relaxations.labels[count] = neighbours.entry.label + neighbours.costs[direction];
     const NodeIndex node = relaxations.nodes[count] = neighbours.entry.node + neighbours.offsets[direction];
     count += static_cast<std::size_t>(label < labels[node]);
@@ -41,7 +42,7 @@ inline std::size_t add_improvements(const GridNeighbours& neighbours, const Cost
 inline constexpr auto kLanesBut = [] {
   std::array<std::uint64_t, 256> lists{};
   for (unsigned losers = 0; losers < lists.size(); ++losers) {
-    for (unsigned lane = kDirections; lane-- > 0;) {
+    for (unsigned lane = kFan; lane-- > 0;) {
       lists[losers] = (losers >> lane & 1U) != 0 ? lists[losers] : lists[losers] << 8U | lane;
     }
   }
@@ -80,10 +81,29 @@ inline constexpr auto kLanesBut = [] {
                       _mm256_permutevar8x32_epi32(offered, winners));
   _mm256_storeu_si256(reinterpret_cast<__m256i*>(&relaxations.nodes[count]),
                       _mm256_permutevar8x32_epi32(nodes, winners));
-  return count + kDirections - std::popcount(losers);
+  return count + kFan - std::popcount(losers);
 }
 
 // NOLINTEND(portability-simd-intrinsics)
 #endif
+
+// Lists the winning offers along the one fan of each entry's edges that `neighbours_of(entry)` gives.
+template <class NeighboursOf>
+void list_improvements(std::span<const QueueEntry> entries, const Cost* labels,
+                       const NeighboursOf& neighbours_of, Relaxations& relaxations) {
+  const auto list = [&](const auto& add) {
+    std::size_t count = 0;
+    for (const QueueEntry entry : entries) {
+      count = add(neighbours_of(entry), labels, relaxations, count);
+    }
+    relaxations.count = count;
+  };
+#ifdef __x86_64__
+  if (instruction_set.load(std::memory_order_relaxed) != InstructionSet::kPortable) {
+    return run_with_avx2([&] { list(add_improvements_avx2); });
+  }
+#endif
+  list(add_improvements);
+}
 
 }  // namespace overland

@@ -43,7 +43,7 @@ Cost excess_at_goal(const Heuristic& heuristic, const Endpoint& goal, const Cost
 
 Heuristic heuristic_for(QueryContext& context, const SearchTask& task, const CostScale& scale,
                         const Control& control) {
-  Heuristic heuristic(context, scale, task.goal.point.at, task.goal.point.height_m);
+  Heuristic heuristic(context, scale, task.directions, task.goal.point.at, task.goal.point.height_m);
   heuristic.lower_by(excess_at_goal(heuristic, task.goal, scale));
   if (task.uses_road_heuristic && task.corridor == nullptr) {
     std::vector<PlanePoint> arrivals(task.goal.access_edges.size());
@@ -64,8 +64,8 @@ class Search {
       : task_(task),
         budget_(budget),
         scale_(context.segments.typical_step().cost, halvings),
-        lattice_(context, {.scale = scale_, .corridor = task.corridor}, budget.control(),
-                 heuristic_for(context, task, scale_, budget.control())),
+        lattice_(context, {.scale = scale_, .corridor = task.corridor, .directions = task.directions},
+                 budget.control(), heuristic_for(context, task, scale_, budget.control())),
         states_(States::over(lattice_)),
         search_(*states_, scale_.bucket_bits()),
         direct_(direct_route(context, task.start, task.goal)) {
@@ -74,7 +74,10 @@ class Search {
       const AccessEdge& edge = task.start.access_edges[i];
       const auto [state, turn] =
           states_->enter(edge.node(lattice_), task.start_heading, edge.segment.to - edge.segment.from);
-      if (turn != kNever && context.area.contains(edge.road_node.at)) {
+      const bool is_in_corridor =
+          task.corridor == nullptr ||
+          task.corridor->contains(edge.grid_node.value_or(context.grid.cell(edge.road_node.at)));
+      if (turn != kNever && is_in_corridor && context.area.contains(edge.road_node.at)) {
         search_.seed(state, edge.scaled_cost(scale_) + turn + start_estimates[i]);
       }
     }
@@ -127,8 +130,10 @@ class Search {
         continue;
       }
       const auto [state, turn] = states_->leave(exit.node, exit.edge->segment.to - exit.edge->segment.from);
-      if (turn != kNever && states_->label(state) + turn + exit.cost < best_cost_) {
-        best_cost_ = states_->label(state) + turn + exit.cost;
+      const Cost cost = turn == kNever ? kNever : states_->label(state) + turn + exit.cost;
+      // A tie goes to the first exit, whichever was reached first.
+      if (cost < best_cost_ || (cost == best_cost_ && best_exit_ != nullptr && &exit < best_exit_)) {
+        best_cost_ = cost;
         best_exit_ = &exit;
         best_state_ = state;
       }
@@ -221,6 +226,9 @@ SearchResult search(QueryContext& context, const SearchTask& task, SearchBudget&
         add_explored(attempt.lattice(), *budget.explored());
       }
       return std::move(*result);
+    }
+    if (!task.may_coarsen_costs) {
+      return {.verdict = Verdict::kBudgetSpent};
     }
     ++budget.statistics().retries;
   }

@@ -17,6 +17,8 @@ struct SearchTask {
   std::function<ReachabilitySearch&()> goal_reachability;
   const Corridor* corridor = nullptr;  // If set, only the verdict kFound means anything.
   bool uses_road_heuristic = true;
+  int directions = kFan;
+  bool may_coarsen_costs = true;  // Otherwise the verdict is kBudgetSpent if they outgrow the integers.
 };
 
 enum class Verdict : std::uint8_t { kFound, kStartEnclosed, kGoalEnclosed, kBudgetSpent };

@@ -10,8 +10,8 @@ namespace {
 class ArrivalStates final : public States {
  public:
   explicit ArrivalStates(Lattice& lattice) : States(lattice) {
-    for (int from = 0; from < kDirections; ++from) {
-      for (int to = 0; to < kDirections; ++to) {
+    for (int from = 0; from < kFan; ++from) {
+      for (int to = 0; to < kFan; ++to) {
         grid_turns_[from][to] = turn_cost(step_of(from), step_of(to));
       }
     }
@@ -139,7 +139,7 @@ class ArrivalStates final : public States {
 
   std::vector<State> states_;
   std::vector<NodeIndex> newest_at_;  // By node.
-  std::array<std::array<Cost, kDirections>, kDirections> grid_turns_{};
+  std::array<std::array<Cost, kFan>, kFan> grid_turns_{};
   std::vector<Neighbour> neighbours_;
 };
 

@@ -6,18 +6,22 @@
 
 namespace overland {
 
-void step_back(Route& route, Lattice& lattice, NodeIndex node, const Neighbour& neighbour) {
-  const RoadNode next = lattice.road_node(neighbour.to);
-  if (next.at == route.back().at && !lattice.grid_index(node) && !lattice.grid_index(neighbour.to)) {
+void step_back(Route& route, const RoadNode& next, const Neighbour& neighbour, bool joins_road_nodes,
+               const GraphOptions& options) {
+  if (next.at == route.back().at && joins_road_nodes) {
     // An arc of no length. The heuristic is the same at both its ends, so its reduced cost is its cost.
-    route.back().penalty += static_cast<float>(lattice.options().scale.to_metric(neighbour.cost));
+    route.back().penalty += static_cast<float>(options.scale.to_metric(neighbour.cost));
     return;
   }
   route.push_back(waypoint_at(next));
-  Waypoint& leaving =
-      route[route.size() - (lattice.options().search_direction == SearchDirection::kBackward ? 2 : 1)];
+  Waypoint& leaving = route[route.size() - (options.search_direction == SearchDirection::kBackward ? 2 : 1)];
   leaving.road = neighbour.road;
   leaving.grade = neighbour.grade;
+}
+
+void step_back(Route& route, Lattice& lattice, NodeIndex node, const Neighbour& neighbour) {
+  step_back(route, lattice.road_node(neighbour.to), neighbour,
+            !lattice.grid_index(node) && !lattice.grid_index(neighbour.to), lattice.options());
 }
 
 Route trace(States& states, NodeIndex state, NodeIndex node, std::span<const Endpoint> seeds) {

@@ -19,6 +19,9 @@ Route trace(States& states, NodeIndex state, NodeIndex node, std::span<const End
 // Extends a route, which ends at `node` and runs against the search, to the neighbour from which the
 // search reached that node.
 void step_back(Route& route, Lattice& lattice, NodeIndex node, const Neighbour& neighbour);
+// The same on any graph. `next` is where the neighbour is.
+void step_back(Route& route, const RoadNode& next, const Neighbour& neighbour, bool joins_road_nodes,
+               const GraphOptions& options);
 
 // Extends a route from an access edge's node to its endpoint. For a goal that adds to the end of the route,
 // and for a start to its beginning.

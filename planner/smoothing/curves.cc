@@ -29,6 +29,7 @@ double DubinsCurve::turning() const {
 
 std::vector<DubinsCurve> dubins_curves(const Pose& from, const Pose& to, double radius_m) {
   std::vector<DubinsCurve> curves;
+  curves.reserve(8);
   for (const double first : {1, -1}) {
     for (const double last : {1, -1}) {
       const PlanePoint first_centre = from.at + first * radius_m * to_the_left(from.heading);
@@ -56,7 +57,7 @@ std::vector<DubinsCurve> dubins_curves(const Pose& from, const Pose& to, double 
       }
     }
   }
-  std::ranges::stable_sort(curves, {}, &DubinsCurve::length_m);
+
   return curves;
 }
 

@@ -27,7 +27,6 @@ struct DubinsCurve {
   double turning() const;  // In radians, left and right alike.
 };
 
-// Shortest first.
 std::vector<DubinsCurve> dubins_curves(const Pose& from, const Pose& to, double radius_m);
 
 Pose after(const Pose& pose, const Bend& bend);

@@ -50,8 +50,9 @@ std::pair<DubinsCurve, PlanePoint> shortest(const Pose& pose, PlanePoint at,
   std::optional<std::pair<DubinsCurve, PlanePoint>> best;
   for (const PlanePoint heading : headings) {
     const Pose other{at, heading};
-    const DubinsCurve curve =
-        (from_pose ? dubins_curves(pose, other, radius_m) : dubins_curves(other, pose, radius_m)).front();
+    const DubinsCurve curve = std::ranges::min(
+        from_pose ? dubins_curves(pose, other, radius_m) : dubins_curves(other, pose, radius_m), {},
+        &DubinsCurve::length_m);
     if (!best || curve.length_m() < best->first.length_m()) {
       best = {curve, heading};
     }

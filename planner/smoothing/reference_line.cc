@@ -24,6 +24,8 @@ ReferenceLine::ReferenceLine(const Route& route, QueryContext& context)
       turning_limits_(context.slopes.limits().at_a_point()) {
   for (std::size_t i = 1; i < route.size(); ++i) {
     along_m_[i] = along_m_[i - 1] + distance(route[i - 1].at, route[i].at);
+    const auto [from, to] = centre_of(i - 1);
+    centres_.push_back({from, to - from, from == to ? 0 : 1 / dot(to - from, to - from)});
   }
 }
 
@@ -42,8 +44,7 @@ double ReferenceLine::turn_at(std::size_t corner) const {
   return is_end ? 0 : turn_between(heading(corner - 1), heading(corner));
 }
 
-Waypoint ReferenceLine::point_at(double along_m) const {
-  const std::size_t segment = segment_at(along_m);
+Waypoint ReferenceLine::point_on(std::size_t segment, double along_m) const {
   const Waypoint& from = route_[segment];
   const Waypoint& to = route_[segment + 1];
   const double fraction = (along_m - along_m_[segment]) / (along_m_[segment + 1] - along_m_[segment]);
@@ -65,16 +66,20 @@ PlaneSegment ReferenceLine::centre_of(std::size_t segment) const {
 
 ReferenceLine::Foot ReferenceLine::nearest(PlanePoint point, bool roads_only) const {
   Foot best;
+  double best_fraction = 0;
   for (std::size_t segment = first_segment_; segment <= last_segment_; ++segment) {
-    const PlaneSegment straight = centre_of(segment);
-    const double fraction = nearest_fraction(straight, point);
-    const PlanePoint gap = point - lerp(straight.from, straight.to, fraction);
+    const Centre& centre = centres_[segment];
+    const PlanePoint offset = point - centre.from;
+    const double fraction = std::min(std::max(dot(offset, centre.along) * centre.per_square_m, 0.0), 1.0);
+    const PlanePoint gap = offset - fraction * centre.along;
     if (dot(gap, gap) < best.squared_gap && (!roads_only || route_[segment].road != nullptr)) {
-      // Kept off the segment's far end, so that the distance names this segment and not the next.
-      best = {segment, std::lerp(along_m_[segment], along_m_[segment + 1], std::min(fraction, 1 - 1e-6)),
-              dot(gap, gap)};
+      best = {.segment = segment, .squared_gap = dot(gap, gap)};
+      best_fraction = fraction;
     }
   }
+  // Kept off the segment's far end, so that the distance names this segment and not the next.
+  best.along_m = along_m_[best.segment] +
+                 std::min(best_fraction, 1 - 1e-6) * (along_m_[best.segment + 1] - along_m_[best.segment]);
   return best;
 }
 
@@ -85,7 +90,9 @@ bool ReferenceLine::follows_road(const PlaneSegment& piece, const Foot& foot, Ha
     return false;
   }
   const auto is_near = [&](const Foot& near) { return near.squared_gap <= stray_m_ * stray_m_; };
-  if (!is_near(foot) || !is_near(nearest(piece.from, true)) || !is_near(nearest(piece.to, true)) ||
+  const bool is_well_within = std::sqrt(foot.squared_gap) + distance(piece.from, piece.to) / 2 <= stray_m_;
+  if (!(is_well_within ||
+        (is_near(foot) && is_near(nearest(piece.from, true)) && is_near(nearest(piece.to, true)))) ||
       context_.costmap.is_closed(piece)) {
     return false;
   }
@@ -127,7 +134,7 @@ bool ReferenceLine::must_keep_to_road(const Foot& foot) const {
 std::optional<Waypoint> ReferenceLine::lay_piece(const PlaneSegment& piece) {
   const PlanePoint middle = lerp(piece.from, piece.to, 0.5);
   const auto along_road = [&](const Foot& foot) {
-    Waypoint point = point_at(foot.along_m);
+    Waypoint point = point_on(foot.segment, foot.along_m);
     point.height_m -= point.grade * static_cast<float>(distance(piece.from, middle));
     return point;
   };

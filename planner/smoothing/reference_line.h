@@ -29,7 +29,7 @@ class ReferenceLine {
   double turn_at(std::size_t corner) const;
 
   // A point of the route, with the segment that leaves it.
-  Waypoint point_at(double along_m) const;
+  Waypoint point_at(double along_m) const { return point_on(segment_at(along_m), along_m); }
 
   // Lays a drawn curve over the part of the route between two distances. Its first point must say how it was
   // reached (`road` and `along_m`); each segment of the result has its road, and each point its height. Empty
@@ -46,6 +46,14 @@ class ReferenceLine {
     double squared_gap = SearchArea::kUnbounded;
   };
 
+  // The centre line of a segment, as nearest() reads it.
+  struct Centre {
+    PlanePoint from;
+    PlanePoint along;
+    double per_square_m = 0;
+  };
+
+  Waypoint point_on(std::size_t segment, double along_m) const;
   Foot nearest(PlanePoint point, bool roads_only) const;
   PlaneSegment centre_of(std::size_t segment) const;
   bool must_keep_to_road(const Foot& foot) const;
@@ -56,6 +64,7 @@ class ReferenceLine {
   const Route& route_;
   QueryContext& context_;
   std::vector<double> along_m_;
+  std::vector<Centre> centres_;
   double stray_m_;  // How far from a road's centre a segment may still follow it.
   SlopeLimits turning_limits_;
   std::size_t first_segment_ = 0;  // Of the part being laid over.

@@ -10,6 +10,9 @@
 namespace overland {
 namespace {
 
+constexpr std::size_t kLongestShortcut = 3;  // In segments.
+constexpr double kSlightCosine = 0.9;
+
 struct Shortcut {
   std::size_t from;
   std::size_t to;
@@ -17,7 +20,7 @@ struct Shortcut {
 };
 
 // Those not already tried, by rising `to`.
-std::vector<Shortcut> list_shortcuts(const Polyline& corners, int reach, QueryContext& context) {
+std::vector<Shortcut> list_shortcuts(const Polyline& corners, bool keeps_bends, QueryContext& context) {
   // Leaving a road is worth pricing only if level open ground would not cost much more.
   const double least_cost_per_m = 0.9 * context.segments.typical_step().cost / context.grid.spacing_m();
   std::vector<Shortcut> shortcuts;
@@ -25,7 +28,12 @@ std::vector<Shortcut> list_shortcuts(const Polyline& corners, int reach, QueryCo
     bool is_fresh = false;
     bool on_roads = true;
     double cost = 0;
-    for (std::size_t from = to; from-- > 0 && to - from <= static_cast<std::size_t>(reach);) {
+    for (std::size_t from = to; from-- > 0 && to - from <= kLongestShortcut;) {
+      if (keeps_bends && to - from > 1 &&
+          dot(unit(corners[from + 1].at - corners[from].at),
+              unit(corners[from + 2].at - corners[from + 1].at)) < kSlightCosine) {
+        break;
+      }
       const Feature* const road = corners[from].road;
       if (road != nullptr && context.permissions.rules().is_limited_access(*road)) {
         break;
@@ -74,8 +82,8 @@ Choice places_for(const Polyline& corners, std::size_t i, double reach_m, const 
 
 }  // namespace
 
-bool skip_corners(Polyline& corners, int reach, double corner_cost, QueryContext& context) {
-  const std::vector<Shortcut> shortcuts = list_shortcuts(corners, reach, context);
+bool skip_corners(Polyline& corners, bool keeps_bends, double corner_cost, QueryContext& context) {
+  const std::vector<Shortcut> shortcuts = list_shortcuts(corners, keeps_bends, context);
   std::vector<RouteSegment> segments(shortcuts.size());
   std::ranges::transform(shortcuts, segments.begin(), [&](Shortcut cut) {
     return RouteSegment{corners[cut.from].at, corners[cut.to].at};

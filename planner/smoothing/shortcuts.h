@@ -4,9 +4,10 @@
 
 namespace overland {
 
-// Keeps the cheapest subset of the corners in which a segment skips no more than `reach` - 1 of them,
-// counting `corner_cost` against each one off road. Returns whether any was dropped.
-bool skip_corners(Polyline& corners, int reach, double corner_cost, QueryContext& context);
+// Keeps the cheapest subset of the corners in which a segment skips no more than two of them, counting
+// `corner_cost` against each one off road. With `keeps_bends` it skips only slight ones. Returns whether any
+// was dropped.
+bool skip_corners(Polyline& corners, bool keeps_bends, double corner_cost, QueryContext& context);
 
 // Moves off-road corners `reach_m` to one side or the other where that is cheaper.
 void nudge_corners(Polyline& corners, double reach_m, QueryContext& context);

@@ -35,14 +35,15 @@ Route without_repeats(const Route& route) {
 
 Route take_shortcuts(Route route, QueryContext& context, const Control& control, Smoothing smoothing) {
   route = without_repeats(route);
-  if (route.size() < 3 || !context.permissions.may_leave_roads()) {
+  if (route.size() < 3 || smoothing == Smoothing::kNone || !context.permissions.may_leave_roads()) {
     return route;
   }
   Polyline corners = price_route(route, context);
   const double budget = total_cost(corners, context);
   const double corner_cost = kCornerCost * context.segments.typical_step().cost;
+  bool keeps_bends = false;
   const auto drop_needless_corners = [&] {
-    while (skip_corners(corners, 3, corner_cost, context)) {
+    while (skip_corners(corners, keeps_bends, corner_cost, context)) {
       throw_if_stopped(control);
     }
   };
@@ -54,7 +55,7 @@ Route take_shortcuts(Route route, QueryContext& context, const Control& control,
   };
   // Corners are moved while there are still many of them, because a route that has been straightened can no
   // longer bend to follow a slope.
-  skip_corners(corners, 3, corner_cost, context);
+  skip_corners(corners, false, corner_cost, context);
   if (smoothing == Smoothing::kThorough) {
     nudge({0.8, 0.4});
     open_corners(corners, context);
@@ -66,11 +67,28 @@ Route take_shortcuts(Route route, QueryContext& context, const Control& control,
   } else {
     nudge({1, 0.5, 0.2});
   }
-  drop_needless_corners();
-  for (int pass = 0; pass < kMostSwitchbackPasses && context.slopes.limits().any() &&
-                     merge_switchbacks(corners, budget - total_cost(corners, context), context);
-       ++pass) {
+  const auto merge = [&] {
+    for (int pass = 0; pass < kMostSwitchbackPasses &&
+                       merge_switchbacks(corners, budget - total_cost(corners, context), context);
+         ++pass) {
+      drop_needless_corners();
+    }
+  };
+  if (context.slopes.limits().any()) {
+    // A shortcut past the bend at the foot of a slope would use up the room that the traverse has to steepen,
+    // and gain less by it. So bends stay until the switchbacks are tight.
+    keeps_bends = true;
     drop_needless_corners();
+    merge();
+    tighten_switchbacks(corners, context, control);
+    keeps_bends = false;
+    for (Corner& corner : corners) {
+      corner.fresh = true;
+    }
+  }
+  drop_needless_corners();
+  if (context.slopes.limits().any()) {
+    merge();
   }
   // Turn costs are judged one corner at a time, and could add up to more.
   return total_cost(corners, context) <= budget * (1 + 1e-6) ? Route(corners.begin(), corners.end()) : route;

@@ -9,6 +9,7 @@
 namespace overland {
 
 enum class Smoothing : std::uint8_t {
+  kNone,  // Only drops points that coincide.
   kThorough,
   kQuick,  // Takes half the time. On slopes the route costs a little more.
 };

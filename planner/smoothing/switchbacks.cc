@@ -30,6 +30,52 @@ bool is_zigzag(std::span<const Corner, 4> corners) {
          dot(segments[1], segments[2]) < kSwitchbackCosine;
 }
 
+// Moves the middle of three corners towards a point, as far as halving finds that it pays. Returns what it
+// saved.
+double slide(std::span<Corner, 3> corners, PlanePoint towards, QueryContext& context) {
+  constexpr int kHalvings = 7;
+  const double before = corners[0].cost + corners[1].cost;
+  double share = 0.5;
+  for (int i = 0; i < kHalvings; ++i, share /= 2) {
+    const PlanePoint at = lerp(corners[1].at, towards, share);
+    const std::array segments{RouteSegment{corners[0].at, at}, RouteSegment{at, corners[2].at}};
+    const std::vector<SegmentPrice> prices = context.segments.price(segments, context.slopes.limits());
+    if (prices[0].cost + prices[1].cost < corners[0].cost + corners[1].cost &&
+        is_passable(context, {corners[0].at, at}) && is_passable(context, {at, corners[2].at})) {
+      corners[1].at = at;
+      corners[0].cost = prices[0].cost;
+      corners[1].cost = prices[1].cost;
+      corners[0].fresh = corners[1].fresh = true;
+    }
+  }
+  return before - corners[0].cost - corners[1].cost;
+}
+
+// Those that turn by more than the angle with a cosine.
+void slide_corners(Polyline& corners, double cosine, QueryContext& context, const Control& control) {
+  constexpr int kMostPasses = 6;
+
+  // A corner is tried again only if it, or the one beside it, has saved this many typical steps.
+  constexpr double kWorthAnotherPass = 0.05;
+  std::vector<bool> is_due(corners.size(), !context.steps.charges_turns());
+  for (int pass = 0; pass < kMostPasses; ++pass) {
+    for (std::size_t i = 1; i + 1 < corners.size(); ++i) {
+      const auto three = std::span(corners).subspan(i - 1).first<3>();
+      if (!is_due[i] || three[0].road != nullptr || three[1].road != nullptr ||
+          dot(unit(three[1].at - three[0].at), unit(three[2].at - three[1].at)) >= cosine) {
+        continue;
+      }
+      throw_if_stopped(control);
+      double saved = slide(three, three[0].at, context);
+      saved += slide(three, three[2].at, context);
+      is_due[i] = false;
+      if (saved > kWorthAnotherPass * context.segments.typical_step().cost) {
+        is_due[i - 1] = is_due[i] = is_due[i + 1] = true;
+      }
+    }
+  }
+}
+
 }  // namespace
 
 bool merge_switchbacks(Polyline& corners, double allowance, QueryContext& context) {
@@ -66,6 +112,15 @@ bool merge_switchbacks(Polyline& corners, double allowance, QueryContext& contex
   }
   std::swap(corners, merged);
   return corners.size() < merged.size();
+}
+
+// The sharpest corners go first. Otherwise those at the foot and top of a slope would use up the room, and
+// gain less by it.
+void tighten_switchbacks(Polyline& corners, QueryContext& context, const Control& control) {
+  constexpr double kApexCosine = 0.3;
+  for (const double cosine : {kApexCosine, kSwitchbackCosine}) {
+    slide_corners(corners, cosine, context, control);
+  }
 }
 
 }  // namespace overland

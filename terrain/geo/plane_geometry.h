@@ -19,7 +19,18 @@ inline PlanePoint to_the_right(PlanePoint a) { return {a.y, -a.x}; }
 
 // Radians from one direction to another, in [-pi, pi]. Positive is to the left.
 inline double turn_between(PlanePoint from, PlanePoint to) {
-  return std::atan2(cross(from, to), dot(from, to));
+  const double aside = cross(from, to);
+  const double ahead = dot(from, to);
+  if (5 * std::abs(aside) >= ahead) {
+    return std::atan2(aside, ahead);
+  }
+  // Most turns are slight, and for those this series is as exact and several times quicker.
+  const double t = aside / ahead;
+  double series = 0;
+  for (int term = 9; term >= 0; --term) {
+    series = 1.0 / (2 * term + 1) - t * t * series;
+  }
+  return t * series;
 }
 
 // How far along the segment, from 0 to 1, it comes nearest the point.

@@ -2,10 +2,13 @@
 #include <numbers>
 #include <thread>
 
+#include "planner/endpoints/leg_search.h"
 #include "planner/fields/matrix.h"
 #include "planner/fields/outline.h"
 #include "planner/fields/reach.h"
 #include "planner/fields/steering.h"
+#include "planner/legs.h"
+#include "planner/plan.h"
 #include "tests/planner/fields/fields.h"
 #include "tests/support/random_world.h"
 #include "tests/support/sketch.h"
@@ -31,17 +34,30 @@ TEST(Fields, BackwardFieldEqualsForwardSearchThoughUphillAndDownhillDiffer) {
   const Landscape land = hillside();
   const auto costs = [&](PlanePoint from, PlanePoint to) {
     PlanRequest request = land.request(from, to, "foot");
-    request.search = {.node_spacing_m = 20, .grid_bearing_deg = 0};
+    request.search.node_spacing_m = 20;
     CostField field(field_world(land), field_for(request));
+    const std::shared_ptr<QueryContext> context = field.borrow_context();
+    const Control control;
+    SearchBudget budget(control, kNoBudget);
     return std::pair(follow(land, field, request).statistics.search_cost,
-                     land.plan(request).statistics.search_cost);
+                     search_leg(*context, {request.start, request.goal}, budget).best.cost);
   };
-  // Whole spacings apart, so that both lattices have the same nodes.
   const auto [field_up, search_up] = costs({0, -700}, {0, 700});
   const auto [field_down, search_down] = costs({0, 700}, {0, -700});
   EXPECT_NEAR(field_up, search_up, 2e-4 * search_up);
   EXPECT_NEAR(field_down, search_down, 2e-4 * search_down);
   EXPECT_GT(field_up, 1.2 * field_down);
+}
+
+TEST(Fields, CostsOnFlatGroundAreWithinThreePerCentInEveryDirection) {
+  const Landscape land;
+  FieldDefinition definition = field_for(land.request({}, {}, "foot", {.cross_country_penalty = 0}));
+  definition.mover.metric = "distance";
+  CostField field(field_world(land), definition);
+  for (int degrees = 0; degrees < 360; degrees += 7) {
+    EXPECT_NEAR(cost_in_field(field, land.place(towards(degrees, 900)), {}).cost, 900 * 1.015, 900 * 0.015)
+        << degrees;
+  }
 }
 
 TEST(Fields, EachStartTakesItsCheapestGoalWithInitialCostsCounted) {
@@ -260,8 +276,8 @@ TEST(Reach, GoesByTimeNotCostAndHasHoles) {
   ASSERT_FALSE(field.locate_goals({}));
   const double to_100_m_s = land.plan({}, {0, 100}, "foot").path.duration_s;
   const std::vector<Reach> reaches = find_reach(field, std::array{to_100_m_s, 5 * to_100_m_s});
-  // Eight neighbours reach an octagon.
-  EXPECT_NEAR(reaches[0].area_m2 / (2 * std::numbers::sqrt2 * 100 * 100), 1, 0.03);
+  // Sixteen directions reach all but 3% of a disc.
+  EXPECT_NEAR(reaches[0].area_m2 / (std::numbers::pi * 100 * 100), 0.97, 0.02);
   EXPECT_EQ(reaches[0].polygons.at(0).rings.size(), 1);
   ASSERT_EQ(reaches[1].polygons.size(), 1);
   ASSERT_EQ(reaches[1].polygons[0].rings.size(), 2);
@@ -311,9 +327,13 @@ TEST(CostMatrix, MatchesSearchesWhicheverSideIsLonger) {
                            [&](PlanePoint p) { return land.place(p); });
     const auto rows = cost_matrix(cache, field_world(land), request);
     for (std::size_t i = 0; i < starts.size() * goals.size(); ++i) {
-      PlanRequest pair = land.request(starts[i / goals.size()], goals[i % goals.size()], "foot");
-      pair.search.grid_bearing_deg = 0;
-      const Route route = land.plan(pair);
+      const PlanRequest pair = land.request(starts[i / goals.size()], goals[i % goals.size()], "foot");
+      const auto on_a_fields_grid = [&](const LegQuery& query, const Permissions&, SearchBudget& budget) {
+        const auto context = std::make_shared<QueryContext>(settings_of(field_world(land), field_for(pair)));
+        return SearchedLeg{context, search_leg(*context, query, budget)};
+      };
+      const PlanResult route =
+          value_of(plan_with(on_a_fields_grid, pair, Permissions(land.world(), pair.mover), {}));
       const FieldCost entry = rows.at(i / goals.size()).at(i % goals.size());
       EXPECT_EQ(entry.outcome, route.outcome);
       EXPECT_NEAR(entry.cost, route.statistics.search_cost, 0.01 * route.statistics.search_cost);

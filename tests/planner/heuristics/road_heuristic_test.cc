@@ -22,7 +22,7 @@ struct Bounded {
                  {.node_spacing_m = spacing_m, .road_node_spacing_m = spacing_m}}),
         scale(context.segments.typical_step().cost, 0),
         goal(context.frame.to_plane(to_surface(request.goal.geodetic()))),
-        heuristic(context, scale, goal, static_cast<float>(context.elevation.height_m(goal))) {
+        heuristic(context, scale, kFan, goal, static_cast<float>(context.elevation.height_m(goal))) {
     heuristic.raise_to(RoadHeuristic::make(context, scale, {}, goal, {}, control));
   }
 

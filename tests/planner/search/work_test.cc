@@ -31,14 +31,14 @@ Landscape mountains() {
 TEST(Work, OfALongWalk) {
   const Landscape land = mountains();
   expect_work(land.plan({-6000, -3000}, {6000, 2500}, "foot"), Outcome::kFound,
-              {.expanded = 44'100, .priced = 483'000});
+              {.expanded = 44'900, .priced = 2'310'000});
 }
 
 TEST(Work, OfALongFastWalk) {
   const Landscape land = mountains();
   PlanRequest request = land.request({-6000, -3000}, {6000, 2500}, "foot");
   request.search.fast = true;
-  expect_work(land.plan(request), Outcome::kFound, {.expanded = 8'700, .priced = 169'000});
+  expect_work(land.plan(request), Outcome::kFound, {.expanded = 43'600, .priced = 1'690'000});
 }
 
 TEST(Work, OfADriveAlongRoads) {
@@ -46,18 +46,19 @@ TEST(Work, OfADriveAlongRoads) {
   land.line("road.primary", {{-6000, -2900}, {-3000, 500}, {1000, 0}, {5900, 2500}});
   land.line("road.track", {{-3000, 500}, {-2000, 5000}}).line("road.tertiary", {{1000, 0}, {3000, -5000}});
   expect_work(land.plan({-6000, -3000}, {6000, 2500}, "offroad"), Outcome::kFound,
-              {.expanded = 800, .priced = 22'000});
+              {.expanded = 1'840, .priced = 122'000});
 }
 
 TEST(Work, OfAShortWalk) {
-  expect_work(Landscape().plan({0, 0}, {90, 60}, "foot"), Outcome::kFound, {.expanded = 16, .priced = 8'500});
+  expect_work(Landscape().plan({0, 0}, {90, 60}, "foot"), Outcome::kFound,
+              {.expanded = 16, .priced = 24'600});
 }
 
 TEST(Work, OfFindingAGoalWalledIn) {
   Landscape land = mountains();
   land.line("barrier", {{5800, 2300}, {6200, 2300}, {6200, 2700}, {5800, 2700}, {5800, 2300}});
   expect_work(land.plan({-6000, -3000}, {6000, 2500}, "foot"), Outcome::kUnreachable,
-              {.expanded = 11'800, .priced = 156'000});
+              {.expanded = 20'700, .priced = 934'000});
 }
 
 }  // namespace
