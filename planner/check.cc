@@ -15,6 +15,10 @@ constexpr double kLongestRunM = 20'000;
 
 // Where the path passes the entity again, it must come this much nearer to count as the entity's place.
 constexpr double kNearerM = 0.1;
+// Each metre from where the entity says that it is along the path counts as this much to one side, up to a
+// limit that is more than the width of a road.
+constexpr double kAsideForAstray = 0.2;
+constexpr double kMostForAstrayM = 10;
 
 constexpr Resolution kResolution{.node_spacing_m = 15, .road_node_spacing_m = 1000};
 
@@ -83,7 +87,9 @@ class Checker {
       const Spot spot{point, std::clamp(share, 0.0, 1.0)};
       const double aside_m = distance(entity, surface(spot));
       const double above_m = std::abs(request_.current->height_m.value_or(height_m(spot)) - height_m(spot));
-      const double gap_m = aside_m + std::min(above_m, kOnRoadM);
+      const double astray_m = request_.travelled_m ? std::abs(along_m(spot) - *request_.travelled_m) : 0;
+      const double gap_m =
+          aside_m + std::min(above_m, kOnRoadM) + std::min(kAsideForAstray * astray_m, kMostForAstrayM);
       if (gap_m < best_m - (point == entity_.point + 1 ? 0 : kNearerM)) {
         best_m = gap_m;
         entity_ = spot;
@@ -133,7 +139,8 @@ class Checker {
     for (Spot from = first; from.point < last; from = {from.point + 1, 0}) {
       run.push_back(
           {{context.frame.to_plane(surface(from)), context.frame.to_plane(surface_[from.point + 1])},
-           points_[from.point].way});
+           points_[from.point].way,
+           points_[from.point].reversing});
     }
     const std::optional<Violation> found =
         PathValidator(context, Strictness::kChecking).first_violation(run, control_);

@@ -19,6 +19,7 @@ struct FollowedPoint {
   Geodetic place;
   Way way = Way::kOffRoad;
   bool escaping = false;
+  bool reversing = false;
 };
 
 struct CheckRequest {
@@ -27,6 +28,7 @@ struct CheckRequest {
   std::optional<Place> current;           // Unset: at the first point.
   double max_stray_m = 25;
   double min_remaining_m = 1;
+  std::optional<double> travelled_m;  // About how far along the path the entity is.
 };
 
 enum class PathProblem : std::uint8_t { kNone, kBlocked, kStrayed, kUsedUp };
@@ -42,7 +44,8 @@ struct PathCheck {
 };
 
 // Whether an entity can still follow the rest of a path, with no search. Where the path passes the entity
-// more than once, the rest begins at the first. Points lie within 100 km of each other. Throws Interrupted.
+// more than once, the rest begins at the pass that is nearest `travelled_m`, or else at the first. Points lie
+// within 100 km of each other. Throws Interrupted.
 Expected<PathCheck> check_path(const World& world, const MetricRegistry& metrics, const CheckRequest& request,
                                const Control& control = {});
 

@@ -4,7 +4,10 @@
 
 #include <algorithm>
 
+#include "planner/run_out.h"
+#include "planner/smoothing/carry_on.h"
 #include "planner/smoothing/lane_keeping.h"
+#include "planner/smoothing/simplify.h"
 #include "planner/smoothing/smooth.h"
 
 namespace overland {
@@ -33,11 +36,12 @@ bool cut_at_horizon(Route& route, double horizon_m) {
   return false;
 }
 
-void stop_at_horizon(LegResult& leg, double horizon_m) {
-  if (cut_at_horizon(leg.best.route, horizon_m) || leg.partial_reason == PartialReason::kHorizon) {
+void stop_at_horizon(LegResult& leg, double horizon_m, const Mobility& mobility) {
+  if (cut_at_horizon(leg.best.route, horizon_m + look_ahead_m(mobility)) ||
+      leg.partial_reason == PartialReason::kHorizon) {
     leg.outcome = Outcome::kPartial;
     leg.partial_reason = PartialReason::kHorizon;
-    leg.detail = fmt::format("The path stops at its horizon of {:g} m; plan again from its end.", horizon_m);
+    leg.detail = horizon_detail(horizon_m);
     leg.where = leg.best.route.back().at;
   }
 }
@@ -56,6 +60,7 @@ LegQuery query_for(const PlanRequest& request, std::size_t leg, const Place& fro
   LegQuery query{
       .start = from, .goal = request.goal, .goal_radius_m = request.goal_radius_m, .options = request.search};
   query.start_heading_deg = heading_deg;
+  query.starts_at_rest = leg == 0 && request.start_speed_mps == 0;
   if (leg > 0) {
     query.starts_at_via_point = true;
     query.start_name = fmt::format("via point {}", leg);
@@ -79,18 +84,25 @@ void add_section(std::vector<RouteSection>& sections, RouteSection section) {
   }
 }
 
-RouteSection smoothed(SearchedLeg leg, const PlanRequest& request, const Control& control) {
+RouteSection smoothed(SearchedLeg leg, const PlanRequest& request, bool is_first, const Control& control) {
   QueryContext& context = *leg.context;
   RouteSection section{context, leg.context};
   for (const Waypoint& point : leg.result.best.route) {
     section.penalties += point.penalty;
   }
   const Smoothing off_road = request.search.fast ? Smoothing::kQuick : Smoothing::kThorough;
-  section.route = take_shortcuts(std::move(leg.result.best.route), context, control,
-                                 leg.keeps_to_roads ? Smoothing::kNone : off_road);
-  if (!request.path.centre_line) {
-    section.route =
-        keep_to_lanes(section.route, context, leg.result.partial_reason == PartialReason::kHorizon);
+  const Route route = take_shortcuts(std::move(leg.result.best.route), context, control,
+                                     leg.keeps_to_roads ? Smoothing::kNone : off_road);
+  const auto in_lane = [&](const Route& centre) {
+    const Route simple = simplify_roads(centre);
+    return request.path.centre_line
+               ? simple
+               : keep_to_lanes(simple, context, leg.result.partial_reason == PartialReason::kHorizon);
+  };
+  section.route = in_lane(route);
+  if (is_first && request.start_heading_deg && request.start_speed_mps) {
+    std::ranges::transform(routes_from_behind(route, context), std::back_inserter(section.from_behind),
+                           in_lane);
   }
   return section;
 }
@@ -117,7 +129,7 @@ SmoothRoute search_and_smooth(const PlanRequest& request, const Permissions& per
     statistics.node_spacing_m = std::max(statistics.node_spacing_m, context->resolution.node_spacing_m);
     statistics.search_cost += leg.best.cost;
     if (request.horizon_m) {
-      stop_at_horizon(leg, *request.horizon_m);
+      stop_at_horizon(leg, *request.horizon_m, permissions.mobility());
     }
     if (leg.outcome != Outcome::kFound) {
       result.outcome = leg.outcome;
@@ -131,7 +143,7 @@ SmoothRoute search_and_smooth(const PlanRequest& request, const Permissions& per
     if (leg.escape) {
       add_section(sections, std::move(*leg.escape));
     }
-    add_section(sections, smoothed(std::move(searched), request, budget.control()));
+    add_section(sections, smoothed(std::move(searched), request, sections.empty(), budget.control()));
     here = place_of(sections.back().route.back(), context->frame);
     if (i < request.via.size()) {
       result.via_offsets_m.push_back(
@@ -142,6 +154,17 @@ SmoothRoute search_and_smooth(const PlanRequest& request, const Permissions& per
       offset_m(request.start, surface_at(sections.front(), sections.front().route.front()));
   result.goal_offset_m = offset_m(request.goal, surface_at(sections.back(), sections.back().route.back()));
   return smooth;
+}
+
+double look_ahead_m(const Mobility& mobility) {
+  constexpr double kSpareM = 60;
+  constexpr double kFurthestM = 2000;
+  const double stop_m = stopping_distance_m(mobility, mobility.top_speed_kmh * kMpsPerKmh);
+  return stop_m > 0 ? std::min(kFurthestM, stop_m + kSpareM + 8 * mobility.turning_radius_m) : 0;
+}
+
+std::string horizon_detail(double horizon_m) {
+  return fmt::format("The path stops at its horizon of {:g} m; plan again from its end.", horizon_m);
 }
 
 double lattice_length_m(double horizon_m, double node_spacing_m) {

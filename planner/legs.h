@@ -24,6 +24,10 @@ struct SmoothRoute {
 SmoothRoute search_and_smooth(const PlanRequest& request, const Permissions& permissions,
                               const Router& router, SearchBudget& budget);
 
+// A route is planned this far past its horizon, so that what lies beyond sets the curve and the speed there.
+double look_ahead_m(const Mobility& mobility);
+std::string horizon_detail(double horizon_m);
+
 // How long a route on the lattice must be to reach a horizon once it is smoothed.
 double lattice_length_m(double horizon_m, double node_spacing_m);
 

@@ -4,6 +4,7 @@
 
 #include "planner/legs.h"
 #include "planner/router.h"
+#include "planner/run_out.h"
 #include "planner/stops.h"
 #include "planner/trajectory/sections.h"
 
@@ -12,38 +13,117 @@ namespace {
 
 constexpr int kMostReplans = 12;
 
+// A path that is fitted afresh differs a little from the one that the entity was on. Up to the first of
+// these, too much speed for a bend is put down to that. Past the second, the entity cannot take the bend at
+// all.
+constexpr double kSlightOverspeed = 1.15;
+constexpr double kMostOverspeed = 2;
+
+struct Attempt {
+  PlanResult result;
+  double overspeed = 0;
+  std::optional<RouteSection> beginning;  // The first section's settings and first point.
+};
+
+// The request for what follows a run-out.
+PlanRequest after(const RouteSection& run_out, PlanRequest request) {
+  const Waypoint& end = run_out.route.back();
+  const PlanePoint moving = end.at - run_out.route[run_out.route.size() - 2].at;
+  request.start = place_of(end, run_out.settings.frame);
+  request.start_heading_deg =
+      run_out.settings.frame.heading_deg(end.at, (end.reversing ? -1.0 : 1.0) * moving);
+  return request;
+}
+
+// Fills in the path, and where it really ends.
+double deliver(const FinishedLegs& finished, const PlanRequest& request, const Permissions& permissions,
+               PlanResult& result) {
+  auto [path, overspeed] = make_trajectory(
+      finished.legs, permissions.world(), permissions.mobility(), request.path,
+      {request.start_heading_deg, request.start_speed_mps, request.start_reversing,
+       result.outcome == Outcome::kFound ? request.goal_speed_mps : 0, finished.ends_at_horizon});
+  result.path = std::move(path);
+  const Geocentric end = to_surface(result.path.points.back().geodetic);
+  if (finished.ends_at_horizon) {
+    result.outcome = Outcome::kPartial;
+    result.partial_reason = PartialReason::kHorizon;
+    result.detail = horizon_detail(request.horizon_m.value_or(0));
+    result.where = Place::on_ground(end);
+  }
+  if (finished.ends_at_horizon || request.goal_radius_m > 0) {
+    result.goal_offset_m = offset_m(request.goal, end);
+  }
+  return overspeed;
+}
+
 // Search, smooth, fit to the turning radius, clamp to the ground, validate, and time.
 //
 // The search reads the ground only at its own steps, and rough ground can hide a slope between them. The
 // validator reads the finished route closely. Wherever it objects, the plan is made again and keeps out of
 // that spot. Later tries also validate each edge near it.
-PlanResult plan(const PlanRequest& request, Permissions permissions, const Router& router,
-                SearchBudget& budget) {
+Attempt attempt(const PlanRequest& request, const RouteSection* run_out, Permissions permissions,
+                const Router& router, SearchBudget& budget) {
   for (int replans = 0;; ++replans, ++budget.statistics().retries) {
-    auto [result, sections] = search_and_smooth(request, permissions, router, budget);
+    auto [result, sections] = search_and_smooth(run_out != nullptr ? after(*run_out, request) : request,
+                                                permissions, router, budget);
     if (sections.empty()) {
-      return result;
+      return {std::move(result)};
     }
-    const auto goal_heading_deg = result.outcome == Outcome::kFound ? request.goal_heading_deg : std::nullopt;
-    const FinishedLegs finished = fit_turns_and_clamp(std::move(sections), request.start_heading_deg,
-                                                      goal_heading_deg, budget.control());
+    RouteSection beginning{.settings = sections.front().settings, .route = {sections.front().route.front()}};
+    if (run_out != nullptr && result.start_offset_m > 0) {
+      return {{.outcome = Outcome::kCannotStop,
+               .detail = "The entity cannot go on from where it would stop.",
+               .where = after(*run_out, request).start}};
+    }
+    if (run_out != nullptr) {
+      sections.insert(sections.begin(), *run_out);
+    }
+    const FinishedLegs finished = fit_turns_and_clamp(std::move(sections), request,
+                                                      result.outcome == Outcome::kFound, budget.control());
     if (finished.faults.empty()) {
-      result.path = make_trajectory(finished.legs, permissions.world(), permissions.mobility(), request.path,
-                                    request.start_heading_deg);
-      return result;
+      const double overspeed = deliver(finished, request, permissions, result);
+      return {std::move(result), overspeed, std::move(beginning)};
     }
     if (replans == kMostReplans) {
       const Fault& fault = finished.faults.front();
-      return {.outcome = Outcome::kUnreachable,
-              .detail = fmt::format("Each of the {} routes that were tried breaks a limit; the last {}.",
-                                    replans + 1, fault.why),
-              .where = Place::on_ground(fault.where),
-              .is_out_of_tries = true};
+      return {{.outcome = Outcome::kUnreachable,
+               .detail = fmt::format("Each of the {} routes that were tried breaks a limit; the last {}.",
+                                     replans + 1, fault.why),
+               .where = Place::on_ground(fault.where),
+               .is_out_of_tries = true}};
     }
     for (const Fault& fault : finished.faults) {
       permissions.add(fault.keep_out(replans));
     }
   }
+}
+
+// An entity that is too fast for the best route first goes on for as long as it needs to stop. Its route is
+// planned from there, and it stops only if that route needs it to.
+PlanResult plan(const PlanRequest& request, const Permissions& permissions, const Router& router,
+                SearchBudget& budget) {
+  Attempt direct = attempt(request, nullptr, permissions, router, budget);
+  if (direct.overspeed <= kSlightOverspeed || !direct.beginning) {
+    return std::move(direct.result);
+  }
+  ++budget.statistics().retries;
+  const auto way_on = run_out(request, direct.beginning->settings, direct.beginning->route.front());
+  Attempt later = way_on ? attempt(request, &*way_on, permissions, router, budget)
+                         : Attempt{{.outcome = Outcome::kCannotStop,
+                                    .detail = way_on.error().detail,
+                                    .where = Place::on_ground(way_on.error().where)}};
+  if (direct.overspeed <= kMostOverspeed &&
+      (!later.beginning || later.overspeed * kSlightOverspeed > direct.overspeed)) {
+    return std::move(direct.result);
+  }
+  if (later.overspeed > kMostOverspeed) {
+    return {.outcome = Outcome::kCannotStop,
+            .detail = fmt::format("At {:.1f} m/s the entity cannot slow down enough for the bend ahead.",
+                                  request.start_speed_mps.value_or(0)),
+            .where = request.start};
+  }
+  later.result.start_offset_m = direct.result.start_offset_m;
+  return std::move(later.result);
 }
 
 }  // namespace

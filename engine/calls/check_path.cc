@@ -28,7 +28,8 @@ FollowedPoint read_point(const v1::PathPoint& point, const ServedWorld& served, 
   } else {
     *position.mutable_geocentric() = point.geocentric();
   }
-  return {read_position(position, served, at).geodetic(), static_cast<Way>(point.way()), point.escaping()};
+  return {read_position(position, served, at).geodetic(), static_cast<Way>(point.way()), point.escaping(),
+          point.reversing()};
 }
 
 std::vector<FollowedPoint> read_points(const v1::Path& path, const ServedWorld& served,
@@ -70,6 +71,8 @@ Reply<v1::CheckPathResponse> check_path_call(const v1::CheckPathRequest& request
   if (request.has_min_remaining_m()) {
     check.min_remaining_m = (top / "min_remaining_m").within(request.min_remaining_m(), 0, 1'000'000);
   }
+  check.travelled_m =
+      (top / "travelled_m").within(given(request.has_travelled_m(), request.travelled_m()), 0, kLongestPathM);
   const PathCheck result = or_throw(check_path(*served->world, served->metrics, check, work.control));
 
   v1::CheckPathResponse response;

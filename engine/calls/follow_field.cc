@@ -1,10 +1,14 @@
+#include <fmt/format.h>
+
 #include <chrono>
 
 #include "engine/calls/fields.h"
 #include "engine/engine.h"
+#include "engine/validation/checks.h"
 #include "engine/wire/read_field.h"
 #include "engine/wire/read_position.h"
 #include "engine/wire/write_result.h"
+#include "planner/fields/field.h"
 #include "planner/fields/steering.h"
 
 namespace overland {
@@ -19,6 +23,15 @@ struct Follower {
   Worlds::Pinned served;
   FieldRequest each;  // What every start shares.
   std::shared_ptr<CostField> field;
+
+  void read_state(std::size_t index, FieldRequest& entity) const {
+    const v1::StartState& state = request.start_states(static_cast<int>(index));
+    entity.start_heading_deg = given(state.has_heading_deg(), state.heading_deg());
+    entity.start_speed_mps = given(state.has_speed_mps(), state.speed_mps());
+    entity.start_reversing = state.reversing();
+    check_start_state(entity.start_heading_deg, entity.start_speed_mps, entity.start_reversing,
+                      field->permissions().mobility(), (RequestPath() / "start_states")[index], "");
+  }
 
   void write_steering(const FieldRequest& entity, const Control& control, v1::Steering& message) const {
     const Steering steering = steer(*field, entity, control);
@@ -48,6 +61,9 @@ struct Follower {
       FieldRequest entity = each;
       entity.start =
           read_position(request.starts(static_cast<int>(index)), *served, (RequestPath() / "starts")[index]);
+      if (!request.start_states().empty()) {
+        read_state(index, entity);
+      }
       request.steering_only() ? write_steering(entity, control, *item.mutable_steering())
                               : write_route(entity, control, item);
       return {};
@@ -62,6 +78,11 @@ struct Follower {
 FieldRequest read_options(const v1::FollowFieldRequest& request) {
   const RequestPath top;
   (top / "starts").count_at_most(request.starts_size(), kMaxBatchItems);
+  if (!request.start_states().empty() && request.start_states_size() != request.starts_size()) {
+    (top / "start_states")
+        .fail(fmt::format("got {} for {} starts; give one for each, or none", request.start_states_size(),
+                          request.starts_size()));
+  }
   if (request.steering_only() && (request.has_path() || request.has_horizon_m())) {
     (top / "steering_only")
         .fail("cannot be given with path or horizon_m, which shape routes; leave them out");

@@ -152,13 +152,13 @@ std::string to_kml(const v1::MakePathResponse& response) {
                      kXmlHead, totals, points);
 }
 
-// A row for each point. The last column's name lets GDAL find the geometry and CRS with no other file.
+// A row for each point. The name of the column of WKT lets GDAL find the geometry and CRS with no other file.
 std::string to_csv(const v1::MakePathResponse& response) {
   const Line line = line_of(response.path());
   const std::vector<double> geoid_m = geoid_heights_m(line);
   std::string text =
       "latitude_deg,longitude_deg,height_m,egm96_height_m,geocentric_x,geocentric_y,geocentric_z,distance_m,"
-      "time_s,speed_mps,heading_deg,pitch_deg,roll_deg,way,tight_turn,escaping,_WKT_EPSG_4979\n";
+      "time_s,speed_mps,heading_deg,pitch_deg,roll_deg,way,tight_turn,escaping,_WKT_EPSG_4979,reversing\n";
   for (int i = 0; i < response.path().points_size(); ++i) {
     const v1::PathPoint& point = response.path().points(i);
     const auto [latitude_deg, longitude_deg, height_m] = line[i];
@@ -173,10 +173,10 @@ std::string to_csv(const v1::MakePathResponse& response) {
                               point.heading_deg(),
                               point.pitch_deg(),
                               point.roll_deg()};
-    text +=
-        fmt::format("{0:.8f},{1:.8f},{2:.3f},{3},{4:d},{5:d},POINT Z ({1:.8f} {0:.8f} {6:.3f})\n",
-                    latitude_deg, longitude_deg, fmt::join(measures, ","),
-                    short_name(v1::Way_Name(point.way())), point.tight_turn(), point.escaping(), height_m);
+    text += fmt::format("{0:.8f},{1:.8f},{2:.3f},{3},{4:d},{5:d},POINT Z ({1:.8f} {0:.8f} {6:.3f}),{7:d}\n",
+                        latitude_deg, longitude_deg, fmt::join(measures, ","),
+                        short_name(v1::Way_Name(point.way())), point.tight_turn(), point.escaping(), height_m,
+                        point.reversing());
   }
   return text;
 }

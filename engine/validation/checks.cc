@@ -15,6 +15,15 @@ constexpr double kMaxRadiusM = 10'000;
 
 void check_angle(std::optional<double> degrees, const RequestPath& at) { at.within(degrees, -360, 360); }
 
+void check_speed(double speed_mps, const Mobility& mobility, const RequestPath& at) {
+  constexpr double kRounding = 1.001;  // A path's own speeds are to be accepted.
+  const double top_mps = mobility.top_speed_kmh * kMpsPerKmh;
+  if (at.finite(speed_mps) < 0 || speed_mps > kRounding * top_mps) {
+    at.fail(fmt::format("got {}; give 0 to {:.4g}, which is the profile's top speed in metres a second",
+                        speed_mps, top_mps));
+  }
+}
+
 void check_search_options(const SearchOptions& search, const RequestPath& at) {
   (at / "node_spacing_m").within(search.node_spacing_m, kMinNodeSpacingM, kMaxNodeSpacingM);
   (at / "segment_node_spacing_m").within(search.segment_node_spacing_m, 0.25, 10'000);
@@ -84,10 +93,27 @@ void check_path_options(const PathOptions& options, const RequestPath& at) {
   (at / "height_offset_m").within(options.height_offset_m, -1000, 10'000);
 }
 
+void check_start_state(std::optional<double> heading_deg, std::optional<double> speed_mps, bool reversing,
+                       const Mobility& mobility, const RequestPath& at, const std::string& prefix) {
+  const std::string heading = prefix + "heading_deg";
+  const std::string speed = prefix + "speed_mps";
+  const std::string gear = prefix + "reversing";
+  check_angle(heading_deg, at / heading);
+  check_speed(speed_mps.value_or(0), mobility, at / speed);
+  if (speed_mps > 0 && !heading_deg) {
+    (at / speed).fail(fmt::format("a moving entity needs a heading; give {} too", heading));
+  }
+  if (reversing && (!speed_mps || mobility.max_reverse_speed_kmh == 0)) {
+    (at / gear).fail(fmt::format("needs {}, and a profile whose max_reverse_speed_kmh is above 0", speed));
+  }
+}
+
 void check_plan_request(const PlanRequest& request) {
   const RequestPath at;
   (at / "via").count_at_most(request.via.size(), kMaxViaPoints);
-  check_angle(request.start_heading_deg, at / "start_heading_deg");
+  check_start_state(request.start_heading_deg, request.start_speed_mps, request.start_reversing,
+                    request.mover.mobility, at, "start_");
+  check_speed(request.goal_speed_mps, request.mover.mobility, at / "goal_speed_mps");
   check_angle(request.goal_heading_deg, at / "goal_heading_deg");
   (at / "goal_radius_m").within(request.goal_radius_m, 0, kMaxRadiusM);
   check_search_options(request.search, at / "search");

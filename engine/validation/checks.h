@@ -21,6 +21,9 @@ Mover checked_mover(const MoverChoice& choice, const ProfileSet& profiles, const
 void check_plan_id(std::string_view plan_id);
 void check_path_options(const PathOptions& options, const RequestPath& at);
 
+// The three fields' names are `prefix` and "heading_deg", "speed_mps" and "reversing".
+void check_start_state(std::optional<double> heading_deg, std::optional<double> speed_mps, bool reversing,
+                       const Mobility& mobility, const RequestPath& at, const std::string& prefix);
 // All but its places and its mover, which were checked as they were made.
 void check_plan_request(const PlanRequest& request);
 

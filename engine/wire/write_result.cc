@@ -10,7 +10,7 @@ constexpr bool same(Ours ours, int theirs) {
 }
 static_assert(same(Way::kOffRoad, v1::WAY_OFF_ROAD) && same(Way::kOtherPreferred, v1::WAY_OTHER_PREFERRED));
 static_assert(same(Outcome::kFound, v1::OUTCOME_FOUND) &&
-              same(Outcome::kInterrupted, v1::OUTCOME_INTERRUPTED));
+              same(Outcome::kCannotStop, v1::OUTCOME_CANNOT_STOP));
 static_assert(same(PartialReason::kNearestReachable, v1::PARTIAL_REASON_NEAREST_REACHABLE));
 
 void write_point(const PathPoint& point, v1::PathPoint& message) {
@@ -21,6 +21,7 @@ void write_point(const PathPoint& point, v1::PathPoint& message) {
   message.set_way(static_cast<v1::Way>(point.way));
   message.set_tight_turn(point.tight_turn);
   message.set_escaping(point.escaping);
+  message.set_reversing(point.reversing);
   message.set_speed_mps(point.speed_mps);
   message.set_heading_deg(point.heading_deg);
   message.set_pitch_deg(point.pitch_deg);

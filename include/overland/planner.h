@@ -95,7 +95,8 @@ struct Point {
   double pitch_deg = 0;     // Nose up is positive.
   double roll_deg = 0;      // Right side down is positive.
   Way way = Way::kOffRoad;  // Of the leg that leaves this point.
-  bool tight_turn = false;  // No arc of the turning radius fits here.
+  bool tight_turn = false;  // It stops here, to change gear or to turn on the spot.
+  bool reversing = false;   // Along the leg that leaves this point.
 };
 
 // The answer to a request. Immutable, cheap to copy, and good after its Planner has gone.

@@ -18,6 +18,10 @@ void stop_within(Route& route, PlanePoint centre, double radius_m) {
     const double segment_m = distance(segment.from, segment.to);
     const double fraction =
         std::clamp((dot(heading, centre - segment.from) - half_chord_m + kTouchM) / segment_m, 0.0, 1.0);
+    if (i > 0 && fraction * segment_m < kTouchM) {
+      route.resize(i + 1);
+      return;
+    }
     route[i + 1] = {
         .at = lerp(segment.from, segment.to, fraction),
         .height_m = std::lerp(route[i].height_m, route[i + 1].height_m, static_cast<float>(fraction))};

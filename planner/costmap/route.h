@@ -12,6 +12,8 @@ struct Waypoint {
   float height_m = 0;     // Exact along roads. Off road, clamping takes it from the ground.
   bool on_ground = true;  // False inside a bridge or tunnel.
   bool tight_turn = false;
+  bool reversing = false;   // Along the segment.
+  bool is_horizon = false;  // What follows only decides the speed here, and is not delivered.
   bool control_point = true;
   float curvature = 0;    // Positive to the left.
   float penalty = 0;      // Paid here, in the metric's unit, for a turn or for leaving or joining a road.

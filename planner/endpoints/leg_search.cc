@@ -7,6 +7,7 @@
 #include "planner/endpoints/resolver.h"
 #include "planner/endpoints/snap.h"
 #include "planner/search/search.h"
+#include "planner/smoothing/manoeuvres.h"
 
 namespace overland {
 namespace {
@@ -50,8 +51,8 @@ class LegSearch {
     if (std::optional<LegResult> refusal = goal_.resolve(query_.goal, query_.goal_radius_m)) {
       return std::move(*refusal);
     }
-    start_.face(query_.start_heading_deg);
-    goal_.face(query_.goal_heading_deg);
+    start_.face(query_.start_heading_deg, query_.starts_at_rest);
+    goal_.face(query_.goal_heading_deg, makes_three_point_turns(context_.permissions.mobility()));
     const std::optional<Guide> guide =
         query_.makes_own_guide ? coarse_guide(context_, task(false), options_.fast, budget_) : query_.guide;
     if (auto route =
@@ -132,6 +133,9 @@ class LegSearch {
     if (!enclosed.reachability().exhausts_within(kLargestSmallComponent)) {
       return true;
     }
+    if (enclosed.has_tried_other_lattices()) {
+      return false;
+    }
     ReachabilitySearch wider(context_, &enclosed == &goal_ ? EndpointRole::kGoal : EndpointRole::kStart,
                              budget_, kMostDirections);
     wider.add_seeds(enclosed.endpoint().access_edges);
@@ -146,8 +150,7 @@ class LegSearch {
     }
     LegResult refusal = describe(result);
     EndpointResolver& enclosed = result.verdict == Verdict::kGoalEnclosed ? goal_ : start_;
-    refusal.needs_more_directions = result.enclosure.meets_slope && !enclosed.has_tried_other_lattices() &&
-                                    more_directions_lead_further(enclosed);
+    refusal.needs_more_directions = result.enclosure.meets_slope && more_directions_lead_further(enclosed);
     const bool is_spent = result.verdict == Verdict::kBudgetSpent;
     if (!(is_spent ? options_.partial_if_exhausted : options_.partial_if_unreachable)) {
       return refusal;

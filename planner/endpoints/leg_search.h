@@ -17,6 +17,7 @@ struct LegQuery {
   std::optional<double> start_heading_deg;
   std::optional<double> goal_heading_deg;
   double goal_radius_m = 0;
+  bool starts_at_rest = false;
   bool starts_at_via_point = false;  // Then the start is where the leg before ended, and does not move.
   std::string start_name = "the start";
   std::string goal_name = "the goal";

@@ -14,13 +14,15 @@ namespace {
 
 // A search that expands this many nodes from a new endpoint has left the enclosure.
 constexpr std::uint64_t kOutOfComponent = 4'000;
-constexpr int kMostMoves = 4;
-// The lattices that lead an endpoint out of an enclosure. kFiner finds most gaps. kTurned has other
-// directions, for a slope that none of the usual ones can climb. kFinest finds any gap between walls that
-// is a ninth of a node spacing wider than the mover, and is tried only up to kMostFinestNodes.
+constexpr int kMostMoves = 8;
+// The lattices that lead an endpoint out of an enclosure. kFiner finds most gaps. A steep slope can be
+// crossed on few headings, so kForSlopes have all the directions, and each has others. kFinest finds any gap
+// between walls that is a ninth of a node spacing wider than the mover, and is tried only up to
+// kMostFinestNodes.
 using OtherLattice = EndpointResolver::OtherLattice;
 constexpr OtherLattice kFiner{.finer_by = 4};
-constexpr OtherLattice kTurned{.finer_by = 2, .turned_deg = 22.5};
+constexpr std::array<OtherLattice, 4> kForSlopes{
+    {{4, 0, kMostDirections}, {2, 22.5, kMostDirections}, {2, 5, kMostDirections}, {2, 13, kMostDirections}}};
 constexpr OtherLattice kFinest{.finer_by = 9};
 constexpr double kMostFinestNodes = 1e6;
 
@@ -73,7 +75,8 @@ tl::expected<Endpoint, LegResult> EndpointResolver::snap(QueryContext& context, 
 }
 
 std::optional<LegResult> EndpointResolver::resolve(const Place& place, double radius_m) {
-  const PlanePoint asked = context_.frame.to_plane(to_surface(place.geodetic()));
+  const PlanePoint asked = asked_ = context_.frame.to_plane(to_surface(place.geodetic()));
+  has_radius_ = radius_m > 0;
   if (radius_m > 0) {
     endpoint_ = endpoint_at(context_, asked, place.height_m, role_);
     std::ranges::copy(edges_within(context_, asked, radius_m), std::back_inserter(endpoint_.access_edges));
@@ -89,7 +92,7 @@ std::optional<LegResult> EndpointResolver::resolve(const Place& place, double ra
   const Waypoint point = snapped->point;
   if (!escape || !context_.costmap.is_closed({point.at, point.at})) {
     endpoint_ = escape ? endpoint_at(context_, point.at, point.height_m, role_) : std::move(*snapped);
-    snapped_from_ = point.at == asked ? std::nullopt : std::optional(asked);
+
     return std::nullopt;
   }
   escape_ = std::move(escape);
@@ -105,9 +108,9 @@ std::optional<LegResult> EndpointResolver::resolve(const Place& place, double ra
                          .where = point.at};
 }
 
-void EndpointResolver::face(std::optional<double> heading_deg) {
+void EndpointResolver::face(std::optional<double> heading_deg, bool is_at_rest) {
   if (heading_deg) {
-    overland::face(context_, endpoint_, *heading_deg);
+    overland::face(context_, endpoint_, *heading_deg, is_at_rest);
   }
 }
 
@@ -120,7 +123,8 @@ ReachabilitySearch& EndpointResolver::reachability() {
 }
 
 bool EndpointResolver::reconnect(std::uint64_t largest_component, std::span<const AccessEdge> other_end) {
-  const bool can_change = escape_ || (moves_ < kMostMoves && (snapped_from_ || !options_.node_spacing_m));
+  const bool can_change =
+      escape_ || (moves_ < kMostMoves && (endpoint_.point.at != asked_ || !options_.node_spacing_m));
   if (!can_change || !reachability().exhausts_within(largest_component) ||
       !(escape_ ? add_exits() : move_out_of_component(other_end))) {
     return false;
@@ -144,33 +148,24 @@ bool EndpointResolver::move_out_of_component(std::span<const AccessEdge> other_e
     return !component.exhausts_within(component.expanded() + kOutOfComponent) ||
            component.has_reached(other_end);
   };
-  const auto snaps = [&](PlanePoint from) {
-    auto moved =
-        nearest_endpoint(context_, from, role_, options_.snap_radius_m, budget_.control(), leads_out);
-    if (moved) {
-      endpoint_ = std::move(*moved);
-      snapped_from_ = from;
-    }
-    return moved.has_value();
-  };
-  const bool is_as_asked = moves_++ == 0 && !snapped_from_;
-  if (snapped_from_ && snaps(*snapped_from_)) {
+  ++moves_;
+  const bool was_snapped = way_out_.route.empty() && endpoint_.point.at != asked_;
+  if (auto moved = was_snapped ? nearest_endpoint(context_, asked_, role_, options_.snap_radius_m,
+                                                  budget_.control(), leads_out)
+                               : std::nullopt) {
+    endpoint_ = std::move(*moved);
     return true;
   }
-  snapped_from_.reset();
   if (!options_.node_spacing_m && context_.permissions.may_leave_roads()) {
     const bool is_small =
         kFinest.finer_by * kFinest.finer_by * static_cast<double>(reachability_->expanded()) <
         kMostFinestNodes;
     const Enclosure enclosure = reachability_->enclosure();
-    const auto serves = [&](const OtherLattice& lattice) {
-      return lead_out({lattice.finer_by, lattice.turned_deg, enclosure.meets_slope ? kMostDirections : kFan},
-                      leads_out);
-    };
     // A ledge with no way off is as blocked as the slope round it, where an endpoint would have been snapped.
-    if (serves(kFiner) || (enclosure.meets_slope && serves(kTurned)) ||
-        (is_small && enclosure.may_have_a_gap && serves(kFinest)) ||
-        (is_as_asked && enclosure.meets_slope && snaps(endpoint_.point.at))) {
+    const bool may_snap = enclosure.meets_slope && !has_radius_;
+    const auto serves = [&](const OtherLattice& lattice) { return lead_out(lattice, may_snap, leads_out); };
+    if ((enclosure.meets_slope ? std::ranges::any_of(kForSlopes, serves) : serves(kFiner)) ||
+        (is_small && enclosure.may_have_a_gap && serves(kFinest))) {
       return true;
     }
   }
@@ -178,18 +173,18 @@ bool EndpointResolver::move_out_of_component(std::span<const AccessEdge> other_e
   return false;
 }
 
-bool EndpointResolver::lead_out(const OtherLattice& lattice,
+bool EndpointResolver::is_beside_component(PlanePoint point) {
+  const GridIndex cell = context_.grid.cell(point);
+  return std::ranges::any_of(std::array{0, 1, 2, 3}, [&](int corner) {
+    return reachability_->has_reached({cell.x + corner % 2, cell.y + corner / 2});
+  });
+}
+
+bool EndpointResolver::lead_out(const OtherLattice& lattice, bool may_snap,
                                 const std::function<bool(const Endpoint&)>& leads_out) {
-  const auto is_beside_component = [&](PlanePoint point) {
-    const GridIndex cell = context_.grid.cell(point);
-    return std::ranges::any_of(std::array{0, 1, 2, 3}, [&](int corner) {
-      return reachability_->has_reached({cell.x + corner % 2, cell.y + corner / 2});
-    });
-  };
   QuerySettings settings = context_;
   settings.resolution.node_spacing_m /= lattice.finer_by;
   settings.resolution.directions = lattice.directions;
-  has_tried_other_lattices_ = true;
   if (lattice.turned_deg != 0) {
     settings.frame =
         Frame(to_geodetic(context_.frame.origin()), context_.frame.bearing_deg() + lattice.turned_deg);
@@ -199,31 +194,42 @@ bool EndpointResolver::lead_out(const OtherLattice& lattice,
   const auto in_own_plane = [&](PlanePoint point) {
     return context_.frame.to_plane(other.frame.to_surface(point));
   };
-  const Endpoint inside =
-      endpoint_at(other, other.frame.to_plane(context_.frame.to_surface(endpoint_.point.at)),
-                  endpoint_.point.height_m, role_);
+  const auto in_other_plane = [&](PlanePoint point) {
+    return other.frame.to_plane(context_.frame.to_surface(point));
+  };
   ReachabilitySearch search(other, role_, budget_);
-  search.add_seeds(inside.access_edges);
-  while (const std::optional<AccessEdge> node = search.next_settled()) {
-    const PlanePoint at = in_own_plane(node->road_node.at);
-    if (!context_.area.contains(at)) {
+  PricedRoute further;
+  const auto leads_out_from = [&](const Endpoint& inside) {
+    search.add_seeds(inside.access_edges);
+    for (auto node = search.next_settled(); node && context_.area.contains(in_own_plane(node->road_node.at));
+         node = search.next_settled()) {
+      const PlanePoint at = in_own_plane(node->road_node.at);
+      if (is_beside_component(at)) {
+        continue;
+      }
+      if (Endpoint outside = endpoint_at(context_, at, std::nullopt, role_);
+          outside.point.on_ground && leads_out(outside)) {
+        further = {search.route_to(*node, inside), node->cost};
+        endpoint_ = std::move(outside);
+        return true;
+      }
+    }
+    return false;
+  };
+  if (!leads_out_from(
+          endpoint_at(other, in_other_plane(endpoint_.point.at), endpoint_.point.height_m, role_))) {
+    if (!may_snap || !search.exhausts_within(0) ||
+        !nearest_endpoint(other, in_other_plane(asked_), role_, options_.snap_radius_m, budget_.control(),
+                          leads_out_from)) {
       return false;
     }
-    if (is_beside_component(at)) {
-      continue;
-    }
-    if (Endpoint outside = endpoint_at(context_, at, std::nullopt, role_);
-        outside.point.on_ground && leads_out(outside)) {
-      PricedRoute further{search.route_to(*node, inside), node->cost};
-      for (Waypoint& point : further.route) {
-        point.at = in_own_plane(point.at);
-      }
-      way_out_ = role_ == EndpointRole::kStart ? joined(way_out_, further) : joined(further, way_out_);
-      endpoint_ = std::move(outside);
-      return true;
-    }
+    way_out_ = {};
   }
-  return false;
+  for (Waypoint& point : further.route) {
+    point.at = in_own_plane(point.at);
+  }
+  way_out_ = role_ == EndpointRole::kStart ? joined(way_out_, further) : joined(further, way_out_);
+  return true;
 }
 
 void EndpointResolver::extend(LegResult& result) {

@@ -34,12 +34,12 @@ class EndpointResolver {
   std::optional<LegResult> resolve(const Place& place, double radius_m = 0);
 
   // Once resolved: heeds the heading that a vehicle on a road has there, or is to have.
-  void face(std::optional<double> heading_deg);
+  void face(std::optional<double> heading_deg, bool is_at_rest = false);
 
   const Endpoint& endpoint() const { return endpoint_; }
   const std::string& name() const { return name_; }
   bool is_escaping() const { return escape_ != nullptr; }
-  bool has_tried_other_lattices() const { return has_tried_other_lattices_; }
+  bool has_tried_other_lattices() const { return moves_ > 0 && !options_.node_spacing_m; }
 
   // A search outwards from every endpoint that the place has had so far.
   ReachabilitySearch& reachability();
@@ -60,7 +60,9 @@ class EndpointResolver {
   tl::expected<Endpoint, LegResult> snap(QueryContext& context, const Place& place) const;
   bool add_exits();
   bool move_out_of_component(std::span<const AccessEdge> other_end);
-  bool lead_out(const OtherLattice& lattice, const std::function<bool(const Endpoint&)>& leads_out);
+  bool is_beside_component(PlanePoint point);
+  bool lead_out(const OtherLattice& lattice, bool may_snap,
+                const std::function<bool(const Endpoint&)>& leads_out);
 
   QueryContext& context_;
   EndpointRole role_;
@@ -68,10 +70,10 @@ class EndpointResolver {
   std::string name_;
   SearchBudget& budget_;
   Endpoint endpoint_;
-  std::optional<PlanePoint> snapped_from_;  // Set while the endpoint may be snapped again.
+  PlanePoint asked_;
+  bool has_radius_ = false;
   PricedRoute way_out_;
   int moves_ = 0;
-  bool has_tried_other_lattices_ = false;
   std::unique_ptr<ZoneEscape> escape_;
   std::unique_ptr<ReachabilitySearch> reachability_;
 };

@@ -32,7 +32,8 @@ class FieldRouter {
     if (permissions.keep_outs().empty()) {
       const FieldLimits limits{
           request_.max_cost.value_or(kUnlimited),
-          lattice_length_m(request_.horizon_m.value_or(kUnlimited), field_.grid().spacing_m())};
+          lattice_length_m(request_.horizon_m.value_or(kUnlimited) + look_ahead_m(permissions.mobility()),
+                           field_.grid().spacing_m())};
       FieldLeg found = look_up(field_, *context, query.start, query.start_heading_deg, limits, budget);
       goal_ = found.goal;
       end_ = found.result.best.route.empty() ? Place{}
@@ -40,8 +41,8 @@ class FieldRouter {
       leg = {context, std::move(found.result)};
     } else {
       const FieldGoal goal = goal_ ? field_.definition().goals[*goal_] : FieldGoal{end_};
-query.goal = goal.place;
-query.goal_radius_m = goal.radius_m;
+      query.goal = goal.place;
+      query.goal_radius_m = goal.radius_m;
       query.goal_heading_deg.reset();
       leg = search_on(*context, query, permissions, budget);
     }
@@ -77,6 +78,9 @@ Expected<FieldRoute> follow_field(CostField& field, const FieldRequest& request,
   const PlanRequest plan{.start = request.start,
                          .start_heading_deg = request.start_heading_deg,
                          .goal_heading_deg = request.goal_heading_deg,
+                         .start_speed_mps = request.start_speed_mps,
+                         .start_reversing = request.start_reversing,
+                         .goal_speed_mps = request.goal_speed_mps,
                          .horizon_m = request.horizon_m,
                          .search = search_options_of(field.definition()),
                          .path = request.path};
@@ -114,7 +118,10 @@ Expected<PlanResult> plan_to_horizon(FieldCache& fields, const FieldWorld& world
                             .start_heading_deg = request.start_heading_deg,
                             .goal_heading_deg = request.goal_heading_deg,
                             .horizon_m = request.horizon_m,
-                            .path = request.path};
+                            .path = request.path,
+                            .start_speed_mps = request.start_speed_mps,
+                            .start_reversing = request.start_reversing,
+                            .goal_speed_mps = request.goal_speed_mps};
   return follow_field(*fields.find(world, definition), follow, control).map([](FieldRoute route) {
     return std::move(route.plan);
   });

@@ -19,6 +19,9 @@ struct FieldRequest {
   std::optional<double> max_cost;
   std::optional<double> horizon_m;  // The path stops, as a partial one, soon after this length.
   PathOptions path;
+  std::optional<double> start_speed_mps;  // For these three, see PlanRequest.
+  bool start_reversing = false;
+  double goal_speed_mps = 0;
 };
 
 struct FieldRoute {

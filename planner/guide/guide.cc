@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "planner/endpoints/resolver.h"
+#include "planner/smoothing/manoeuvres.h"
 
 namespace overland {
 namespace {
@@ -35,8 +36,8 @@ std::optional<PricedRoute> search_guide(QueryContext& context, const LegQuery& q
   if (start.resolve(query.start) || start.is_escaping() || goal.resolve(query.goal, query.goal_radius_m)) {
     return std::nullopt;
   }
-  start.face(query.start_heading_deg);
-  goal.face(query.goal_heading_deg);
+  start.face(query.start_heading_deg, query.starts_at_rest);
+  goal.face(query.goal_heading_deg, makes_three_point_turns(context.permissions.mobility()));
   if (prepared != nullptr) {
     return prepared->search(context, start.endpoint(), goal.endpoint(), budget);
   }

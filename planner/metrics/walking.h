@@ -145,7 +145,8 @@ struct IrmischerClarkeModel {
 using Tobler = Hiking<ToblerModel>;
 using IrmischerClarke = Hiking<IrmischerClarkeModel>;
 
-// Joules by Pandolf's equation, at a steady speed. Rough ground costs effort instead of time.
+// Joules by Pandolf's equation. The walker keeps a steady speed until that would take more power than they
+// can sustain, and then goes as fast as that power allows.
 class Pandolf final : public PathMetric {
  public:
   static constexpr const char* kName = "pandolf";
@@ -154,37 +155,52 @@ class Pandolf final : public PathMetric {
     const double body_kg = setup.parameter("body_kg", 80, 10, 300);
     const double load_kg = setup.parameter("load_kg", 20, 0, 300);
     const double speed_mps = setup.parameter("speed_mps", 1.34, 0.1, 5);
+    const double most_w = setup.parameter("max_power_w", 550, 100, 10'000);
     const double total_kg = body_kg + load_kg;
-    effort_ = {.standing_w = static_cast<float>(1.5 * body_kg +
-                                                2 * total_kg * (load_kg / body_kg) * (load_kg / body_kg)),
-               .walking_w = static_cast<float>(1.5 * total_kg * speed_mps * speed_mps),
-               .climbing_j_per_m = static_cast<float>(35 * total_kg),
+    const double standing_w = 1.5 * body_kg + 2 * total_kg * (load_kg / body_kg) * (load_kg / body_kg);
+    effort_ = {.standing_w = static_cast<float>(standing_w),
+               .spare_w = static_cast<float>(std::max(most_w - standing_w, kLeastSpareShare * most_w)),
+               .total_kg = static_cast<float>(total_kg),
                .speed_mps = static_cast<float>(speed_mps)};
   }
 
   void price(const Steps& steps, std::span<float> cost, std::span<float> time_s) const override {
     price_each(cost, time_s, [steps, effort = effort_](std::size_t i) {
-      const float terrain = std::max(steps.time_factor[i], on_road(steps, i) ? 1.0F : kOffRoadTerrain);
-      const float seconds = steps.length_m[i] / std::min(effort.speed_mps, steps.speed_limit_mps[i]);
-      const float climbing_j = terrain * effort.climbing_j_per_m * std::max(steps.rise_m[i], 0.0F);
-      return Price{(effort.standing_w + terrain * effort.walking_w) * seconds + climbing_j, seconds};
+      const float kg =
+          effort.total_kg * std::max(steps.time_factor[i], on_road(steps, i) ? 1.0F : kOffRoadTerrain);
+      // The power to move is kg (1.5 V^2 + 35 V grade), and this is the V at which it is all that is spare.
+      const float climbing = kClimbing * std::max(steps.grade[i], 0.0F);
+      const float spare = effort.spare_w / kg;
+      const float sustained_mps =
+          2 * spare / (climbing + std::sqrt(climbing * climbing + 4 * kWalking * spare));
+      const float speed_mps = std::min({effort.speed_mps, steps.speed_limit_mps[i], sustained_mps});
+      const float seconds = steps.length_m[i] / speed_mps;
+      const float moving_j =
+          kg * (kWalking * speed_mps * steps.length_m[i] + kClimbing * std::max(steps.rise_m[i], 0.0F));
+      return Price{effort.standing_w * seconds + moving_j, seconds};
     });
   }
 
   void lower_bound(const Journeys& journeys, std::span<float> cost) const override {
-    const float terrain = std::max(journeys.time_factor, journeys.roads != 0 ? 1.0F : kOffRoadTerrain);
-    const float level = (effort_.standing_w + terrain * effort_.walking_w) /
-                        std::min(effort_.speed_mps, journeys.speed_limit_mps);
-    bound_by_lines<2>({{{level, 0}, {level, terrain * effort_.climbing_j_per_m}}}, journeys, cost);
+    const float kg =
+        effort_.total_kg * std::max(journeys.time_factor, journeys.roads != 0 ? 1.0F : kOffRoadTerrain);
+    const float cheapest_mps = std::min(
+        {effort_.speed_mps, journeys.speed_limit_mps, std::sqrt(effort_.standing_w / (kWalking * kg))});
+    const float level = effort_.standing_w / cheapest_mps + kWalking * kg * cheapest_mps;
+    bound_by_lines<2>({{{level, 0}, {level, kClimbing * kg}}}, journeys, cost);
   }
 
  private:
   static constexpr float kOffRoadTerrain = 1.1F;  // Dirt or grass.
+  static constexpr float kWalking = 1.5F;
+  static constexpr float kClimbing = 35;
+  // Even a load that takes all of a walker's power to stand under leaves this share of it for moving.
+  static constexpr double kLeastSpareShare = 0.1;
 
   struct Effort {
     float standing_w = 0;
-    float walking_w = 0;
-    float climbing_j_per_m = 0;
+    float spare_w = 0;
+    float total_kg = 0;
     float speed_mps = 0;
   };
   Effort effort_;

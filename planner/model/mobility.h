@@ -45,7 +45,7 @@ struct Mobility {
   double turning_radius_m = 0;       // 0 pivots.
   double clearance_m = 0;            // Kept from obstacles off road.
   double cross_country_penalty = 0;  // 0.1 adds 10% to the cost of travel off preferred types.
-  double tight_turn_time_s = 0;      // What a multi-point turn takes.
+  double tight_turn_time_s = 0;      // What a turn on the spot takes, where no curve fits.
   double verge_penalty_s = 0;        // Added to the cost, not the time, of leaving a road to join one again.
 
   double width_m = 0;  // A narrower road is closed.
@@ -63,6 +63,7 @@ struct Mobility {
   bool uses_farm_tracks = false;      // May drive through on roads for agricultural or forestry traffic.
 
   double top_speed_kmh = kFastestKmh;
+  double max_reverse_speed_kmh = 0;  // 0: it never reverses.
   double max_acceleration_mps2 = 0;  // For these three, 0 is no limit.
   double max_braking_mps2 = 0;
   double max_lateral_acceleration_mps2 = 0;

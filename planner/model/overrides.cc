@@ -34,6 +34,8 @@ constexpr auto kNumberFields = std::to_array<NumberField>({
     {"power_kw", &Given::power_kw, &Mobility::power_kw, 0, 100'000, "is on foot"},
     {"fording_depth_m", &Given::fording_depth_m, &Mobility::fording_depth_m, 0, 100},
     {"top_speed_kmh", &Given::top_speed_kmh, &Mobility::top_speed_kmh, kSlowestKmh, kFastestKmh},
+    {"max_reverse_speed_kmh", &Given::max_reverse_speed_kmh, &Mobility::max_reverse_speed_kmh, 0, kFastestKmh,
+     "never reverses"},
     {"max_acceleration_mps2", &Given::max_acceleration_mps2, &Mobility::max_acceleration_mps2, 0, 100,
      "is no limit"},
     {"max_braking_mps2", &Given::max_braking_mps2, &Mobility::max_braking_mps2, 0, 100, "is no limit"},

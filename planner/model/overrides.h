@@ -33,6 +33,7 @@ struct MobilityOverrides {
   std::optional<double> power_kw;
   std::optional<double> fording_depth_m;
   std::optional<double> top_speed_kmh;
+  std::optional<double> max_reverse_speed_kmh;
   std::optional<double> max_acceleration_mps2;
   std::optional<double> max_braking_mps2;
   std::optional<double> max_lateral_acceleration_mps2;

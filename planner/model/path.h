@@ -29,6 +29,8 @@ struct PathPoint {
   Way way = Way::kOffRoad;  // Of the segment that leaves this point; the last point repeats the one before.
   bool tight_turn = false;
   bool escaping = false;
+  bool reversing =
+      false;  // Of the segment that leaves this point. The heading is still where the nose points.
   double speed_mps = 0;
   double heading_deg = 0;  // Clockwise from true north.
   double pitch_deg = 0;    // Nose up is positive.

@@ -87,7 +87,11 @@ struct PlanRequest {
   std::vector<Place> via;
   std::optional<double> start_heading_deg;  // Clockwise from true north.
   std::optional<double> goal_heading_deg;
-  double goal_radius_m = 0;  // 0 to 10,000.
+  // Unset: at rest, unless it has a heading; then as fast as the path allows. Above zero it needs a heading.
+  std::optional<double> start_speed_mps;
+  bool start_reversing = false;
+  double goal_speed_mps = 0;  // The most that it may arrive with.
+  double goal_radius_m = 0;   // 0 to 10,000.
   // The path stops, as a partial one, soon after this length. Not allowed with via points.
   std::optional<double> horizon_m;
   Mover mover;

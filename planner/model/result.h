@@ -22,6 +22,7 @@ enum class Outcome : std::uint8_t {
   kOffTerrain,
   kBudgetExhausted,
   kInterrupted,
+  kCannotStop,
 };
 
 enum class PartialReason : std::uint8_t { kNone, kHorizon, kBudget, kNearestReachable };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "planner/costmap/road_edges.h"
 #include "planner/costmap/road_penalties.h"
@@ -188,7 +189,7 @@ double verge_cost(QueryContext& context, const Endpoint& end, EndpointRole role)
   return least;
 }
 
-void face(QueryContext& context, Endpoint& end, double heading_deg) {
+void face(QueryContext& context, Endpoint& end, double heading_deg, bool is_at_rest) {
   constexpr double kAlongCosine = 0.5;
   const PlanePoint heading = context.frame.direction(end.point.at, heading_deg);
   const auto cosine = [&](const AccessEdge& edge) { return dot(edge.lane_heading, heading); };
@@ -200,7 +201,9 @@ void face(QueryContext& context, Endpoint& end, double heading_deg) {
     return edge.lane_heading != PlanePoint{} && std::abs(cosine(edge)) <= kAlongCosine;
   });
   for (AccessEdge& edge : end.access_edges) {
-    const double turning = cosine(edge) < 0 ? turning_round_cost(context) : 0;
+    const double turning = cosine(edge) < 0 ? (is_at_rest ? junction_cost(context, std::numbers::pi)
+                                                          : turning_round_cost(context))
+                                            : 0;
     edge.penalty += turning;
     edge.cost += turning;
   }

@@ -18,8 +18,9 @@ void add_edges_along(QueryContext& context, const Endpoint& end, const RoadCandi
                      EndpointRole role, std::vector<AccessEdge>& access_edges);
 
 // For a vehicle on a road that faces, or is to face, a heading. It is on a lane that runs that way, if any
-// does, and not on a road across it. To take the opposite lane it must turn round.
-void face(QueryContext& context, Endpoint& end, double heading_deg);
+// does, and not on a road across it. To take the opposite lane it must turn round, which one at rest
+// does more readily.
+void face(QueryContext& context, Endpoint& end, double heading_deg, bool is_at_rest = false);
 
 // Prices access edges, and drops those that a limit or the metric refuses.
 void keep_passable(QueryContext& context, std::vector<AccessEdge>& access_edges);

@@ -44,7 +44,10 @@ std::vector<RoadCandidate> candidates_at(QueryContext& context, const std::vecto
       continue;
     }
     const auto lies_between = [&](const ObstacleEdge& obstacle_edge) {
-      return obstacle_edge.stops({at, candidate.foot()}, kImpassable, 0);
+      // A wood or a stream that is drawn into the carriageway does not cut a lane off from its road.
+      const bool is_on_surface = road.feature->kind == Kind::kRoad &&
+                                 gap_m <= std::min<double>(kOnRoadM, road.feature->road().carriageway_m / 2);
+      return obstacle_edge.stops({at, candidate.foot()}, is_on_surface ? kSolid : kImpassable, 0);
     };
     if (gap_m <= kOnCentreLineM || context.resolution.thins_roads || is_span(road.feature) ||
         !context.costmap.any_obstacle_edge({at, candidate.foot()}, lies_between)) {

@@ -32,7 +32,11 @@ void ReachabilitySearch::add_seeds(std::span<const AccessEdge> access_edges) {
   for (const AccessEdge& edge : access_edges) {
     search_.seed(edge.node(lattice_), base + edge.scaled_cost(lattice_.options().scale));
   }
-  status_ = SearchStatus::kPaused;
+  if (search_.queue().size() > 0 || expanded() == 0) {
+    status_ = SearchStatus::kPaused;
+    settled_below_ = std::min(settled_below_, base);
+    seeded_at_ = base;
+  }
 }
 
 bool ReachabilitySearch::exhausts_within(std::uint64_t expansions) {
@@ -72,7 +76,8 @@ std::optional<AccessEdge> ReachabilitySearch::next_settled() {
       return AccessEdge{lattice_.grid_index(node),
                         place,
                         {place.at, place.at},
-                        lattice_.options().scale.to_metric(lattice_.label(node))};
+                        lattice_.options().scale.to_metric(lattice_.label(node) -
+                                                           std::min(seeded_at_, lattice_.label(node)))};
     }
   }
   return std::nullopt;

@@ -48,6 +48,7 @@ class ReachabilitySearch {
   SearchStatus status_ = SearchStatus::kPaused;
   std::vector<NodeIndex> settled_;  // Those still to be given, costliest first.
   Cost settled_below_ = 0;
+  Cost seeded_at_ = 0;  // What was added to the labels of the last seeds.
 };
 
 }  // namespace overland

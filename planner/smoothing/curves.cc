@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "planner/smoothing/turn_meter.h"
 
@@ -19,16 +20,32 @@ Bend arc(PlanePoint from, PlanePoint to, double side, double radius_m) {
 
 }  // namespace
 
-double DubinsCurve::turning() const {
-  double total = 0;
-  for (const Bend& bend : bends) {
-    total += std::abs(bend.curvature) * bend.length_m;
-  }
-  return total;
+double Curve::length_m() const {
+  return std::transform_reduce(bends.begin(), bends.end(), 0.0, std::plus(),
+                               [](const Bend& bend) { return std::abs(bend.length_m); });
 }
 
-std::vector<DubinsCurve> dubins_curves(const Pose& from, const Pose& to, double radius_m) {
-  std::vector<DubinsCurve> curves;
+double Curve::turning() const {
+  return std::transform_reduce(bends.begin(), bends.end(), 0.0, std::plus(),
+                               [](const Bend& bend) { return std::abs(bend.curvature * bend.length_m); });
+}
+
+double effort_m(std::span<const Bend> bends) {
+  constexpr double kGearChangeM = 10;
+  double total_m = 0;
+  double before_m = 0;
+  for (const Bend& bend : bends) {
+    if (std::abs(bend.length_m) >= kTouchM) {
+      total_m +=
+          std::max(bend.length_m, -2 * bend.length_m) + (before_m * bend.length_m < 0 ? kGearChangeM : 0);
+      before_m = bend.length_m;
+    }
+  }
+  return total_m;
+}
+
+std::vector<Curve> dubins_curves(const Pose& from, const Pose& to, double radius_m) {
+  std::vector<Curve> curves;
   curves.reserve(8);
   for (const double first : {1, -1}) {
     for (const double last : {1, -1}) {
@@ -71,16 +88,22 @@ Pose after(const Pose& pose, const Bend& bend) {
 
 Pose draw(Route& route, PlanePoint heading, std::span<const Bend> bends) {
   Pose pose{route.back().at, heading};
+  const std::size_t first = route.size();
   for (const Bend& bend : bends) {
-    const int chords = 1 + static_cast<int>(std::abs(bend.curvature) * bend.length_m / kArcStep);
+    const int chords = 1 + static_cast<int>(std::abs(bend.curvature * bend.length_m) / kArcStep);
     const auto curvature = static_cast<float>(bend.curvature);
-    if (bend.curvature != 0 && bend.length_m > kTouchM) {
-      route.back().curvature = curvature;
+    const bool reversing = bend.length_m < 0;
+    if (std::abs(bend.length_m) > kTouchM) {
+      Waypoint& start = route.back();
+      start.curvature = bend.curvature != 0 ? curvature : start.curvature;
+      start.tight_turn = start.tight_turn || (route.size() > first && start.reversing != reversing);
+      start.reversing = reversing;
     }
-    for (int chord = 1; chord <= chords; ++chord) {
+    for (int chord = 1; chord <= chords && bend.length_m != 0; ++chord) {
       pose = after(pose, {bend.curvature, bend.length_m / chords});
       if (distance(pose.at, route.back().at) >= kTouchM) {
         route.push_back({.at = pose.at,
+                         .reversing = route.back().reversing,
                          .control_point = chord == (chords + 1) / 2 && bend.curvature != 0,
                          .curvature = curvature});
       }

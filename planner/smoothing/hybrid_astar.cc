@@ -6,6 +6,7 @@
 #include <queue>
 #include <unordered_set>
 
+#include "planner/smoothing/reeds_shepp.h"
 #include "planner/smoothing/turn_meter.h"
 
 namespace overland {
@@ -13,9 +14,11 @@ namespace {
 
 // The search steers in steps of just under two chords.
 constexpr double kStepTurn = 1.99 * kArcStep;
-constexpr int kMostPoses = 900;
+// A five-point turn has this many.
+constexpr int kMostGearChanges = 4;
 
-// Driving off a road that the route follows counts this much more, so that a curve keeps to it if it can.
+// Beside a road that the route follows, driving off it counts this much more, so that a curve keeps to it if
+// it can.
 constexpr double kOffRoadWeight = 1.5;
 
 // The search leans towards the far side of the gap by this much. It needs a good curve soon, not the best.
@@ -44,33 +47,32 @@ bool try_shortest_first(const Gap& gap, std::vector<Candidate>& candidates, cons
 }
 
 // The shortest curve between a pose and a point with any of some headings, and the heading that it takes.
-std::pair<DubinsCurve, PlanePoint> shortest(const Pose& pose, PlanePoint at,
-                                            std::span<const PlanePoint> headings, bool from_pose,
-                                            double radius_m) {
-  std::optional<std::pair<DubinsCurve, PlanePoint>> best;
+std::pair<Curve, PlanePoint> shortest(const Pose& pose, PlanePoint at, std::span<const PlanePoint> headings,
+                                      bool from_pose, double radius_m) {
+  std::optional<std::pair<Curve, PlanePoint>> best;
   for (const PlanePoint heading : headings) {
     const Pose other{at, heading};
-    const DubinsCurve curve = std::ranges::min(
+    const Curve curve = std::ranges::min(
         from_pose ? dubins_curves(pose, other, radius_m) : dubins_curves(other, pose, radius_m), {},
-        &DubinsCurve::length_m);
+        &Curve::length_m);
     if (!best || curve.length_m() < best->first.length_m()) {
       best = {curve, heading};
     }
   }
-  return best.value_or(std::pair<DubinsCurve, PlanePoint>{});
+  return best.value_or(std::pair<Curve, PlanePoint>{});
 }
 
 class HybridAStar {
  public:
-  HybridAStar(const Gap& gap, double radius_m, ReferenceLine& reference)
-      : gap_(gap), radius_m_(radius_m), reference_(reference) {
+  HybridAStar(const Gap& gap, const CurveSearch& search)
+      : gap_(gap), search_(search), radius_m_(search.radius_m) {
     for (const PlanePoint heading : gap.from_headings) {
       add({.pose = {gap.from.at, heading}, .road = gap.from.road, .along_m = gap.from.along_m});
     }
   }
 
   bool run(const Control& control, const TryCurve& attempt) {
-    for (int expanded = 0; expanded < kMostPoses && !open_.empty();) {
+    for (int expanded = 0; expanded < search_.most_poses && !open_.empty();) {
       throw_if_stopped(control);
       const std::size_t index = open_.top().second;
       open_.pop();
@@ -78,11 +80,14 @@ class HybridAStar {
         continue;
       }
       ++expanded;
-      if (can_finish(nodes_[index]) && attempt(curve_through(index))) {
+      if (finishes(index, attempt)) {
         return true;
       }
       for (const double side : {0, 1, -1}) {
         steer(index, {side / radius_m_, kStepTurn * radius_m_});
+        if (search_.reverses) {
+          steer(index, {side / radius_m_, -kStepTurn * radius_m_});
+        }
       }
     }
     return false;
@@ -96,7 +101,7 @@ class HybridAStar {
     double cost_m = 0;
     std::optional<std::size_t> parent;
     Bend bend;
-    DubinsCurve rest;  // To the far side of the gap, were nothing in the way.
+    int gear_changes = 0;
   };
 
   std::uint64_t cell_of(const Pose& pose) const {
@@ -106,45 +111,66 @@ class HybridAStar {
            field(turn_between(gap_.from_headings.front(), pose.heading) / kStepTurn);
   }
 
-  void add(Node node) {
-    node.rest = shortest(node.pose, gap_.to.at, gap_.to_headings, true, radius_m_).first;
-    open_.emplace(node.cost_m + kGreed * node.rest.length_m(), nodes_.size());
+  void add(const Node& node) {
+    // Reeds-Shepp curves are too slow to work out for every pose that waits.
+    const double turn_m = radius_m_ * std::abs(turn_between(node.pose.heading, gap_.to_headings.front()));
+    const double rest_m = search_.reverses ? std::max(distance(node.pose.at, gap_.to.at), turn_m)
+                                           : forward_rest(node).length_m();
+    open_.emplace(node.cost_m + kGreed * rest_m, nodes_.size());
     nodes_.push_back(node);
+  }
+
+  Curve forward_rest(const Node& node) const {
+    return shortest(node.pose, gap_.to.at, gap_.to_headings, true, radius_m_).first;
   }
 
   std::optional<Route> lay(const Node& node, std::span<const Bend> bends) {
     Route curve{{.at = node.pose.at, .along_m = node.along_m, .road = node.road}};
     draw(curve, node.pose.heading, bends);
-    return reference_.lay(curve, gap_.from.along_m, gap_.to.along_m);
+    return search_.lay(curve);
   }
 
-  bool can_finish(const Node& node) { return lay(node, node.rest.bends).has_value(); }
+  // Tries the way to the far side of the gap that would be best if nothing were there.
+  bool finishes(std::size_t index, const TryCurve& attempt) {
+    const Node& node = nodes_[index];
+    const auto effort_of = [&](const Curve& curve) { return effort_m(curve.bends); };
+    const Curve rest =
+        search_.reverses ? std::ranges::min(reeds_shepp_curves(
+                                                node.pose, {gap_.to.at, gap_.to_headings.front()}, radius_m_),
+                                            {}, effort_of)
+                         : forward_rest(node);
+    return lay(node, rest.bends) && attempt(curve_through(index, rest));
+  }
 
   void steer(std::size_t index, const Bend& bend) {
     const Node& from = nodes_[index];
     const Pose pose = after(from.pose, bend);
-    if (closed_.contains(cell_of(pose))) {
+    const int gear_changes = from.gear_changes + static_cast<int>(from.bend.length_m * bend.length_m < 0);
+    if (gear_changes > kMostGearChanges || closed_.contains(cell_of(pose))) {
       return;
     }
     if (const auto laid = lay(from, {&bend, 1})) {
       const Waypoint& end = laid->back();
-      const bool strays = end.road == nullptr && reference_.point_at(end.along_m).road != nullptr;
+      const bool strays = end.road == nullptr && (gap_.from.road != nullptr || gap_.to.road != nullptr);
       const double weight =
           (strays ? kOffRoadWeight : 1) + (bend.curvature == from.bend.curvature ? 0 : 0.25);
       add({.pose = pose,
            .road = end.road,
            .along_m = end.along_m,
-           .cost_m = from.cost_m + weight * bend.length_m,
+           .cost_m =
+               from.cost_m + weight * (effort_m(std::array{from.bend, bend}) - effort_m({&from.bend, 1})),
            .parent = index,
-           .bend = bend});
+           .bend = bend,
+           .gear_changes = gear_changes});
     }
   }
 
-  Route curve_through(std::size_t index) const {
+  Route curve_through(std::size_t index, const Curve& rest) const {
     const Node* node = &nodes_[index];
-    std::vector<Bend> bends(node->rest.bends.rbegin(), node->rest.bends.rend());
+    std::vector<Bend> bends(rest.bends.rbegin(), rest.bends.rend());
     for (; node->parent; node = &nodes_[*node->parent]) {
-      if (bends.back().curvature == node->bend.curvature) {
+      if (bends.back().curvature == node->bend.curvature &&
+          bends.back().length_m * node->bend.length_m >= 0) {
         bends.back().length_m += node->bend.length_m;
       } else {
         bends.push_back(node->bend);
@@ -157,8 +183,8 @@ class HybridAStar {
   using Waiting = std::pair<double, std::size_t>;
 
   const Gap& gap_;
+  const CurveSearch& search_;
   double radius_m_;
-  ReferenceLine& reference_;
   std::vector<Node> nodes_;
   std::priority_queue<Waiting, std::vector<Waiting>, std::greater<>> open_;
   std::unordered_set<std::uint64_t> closed_;
@@ -171,7 +197,7 @@ bool try_simple_curves(const Gap& gap, const Pose& apex, double radius_m, double
   std::vector<Candidate> candidates;
   for (const PlanePoint from : gap.from_headings) {
     for (const PlanePoint to : gap.to_headings) {
-      for (const DubinsCurve& curve : dubins_curves({gap.from.at, from}, {gap.to.at, to}, radius_m)) {
+      for (const Curve& curve : dubins_curves({gap.from.at, from}, {gap.to.at, to}, radius_m)) {
         if (curve.turning() <= most_turning) {
           candidates.push_back({from, {curve.bends.begin(), curve.bends.end()}, curve.length_m()});
         }
@@ -181,7 +207,7 @@ bool try_simple_curves(const Gap& gap, const Pose& apex, double radius_m, double
   for (const double aside : {0.0, 0.15, -0.15, 0.35, -0.35}) {
     const Pose through{apex.at + aside * radius_m * to_the_right(apex.heading), apex.heading};
     const auto [in, heading] = shortest(through, gap.from.at, gap.from_headings, false, radius_m);
-    const DubinsCurve out = shortest(through, gap.to.at, gap.to_headings, true, radius_m).first;
+    const Curve out = shortest(through, gap.to.at, gap.to_headings, true, radius_m).first;
     if (in.turning() + out.turning() <= most_turning) {
       candidates.push_back({heading, {in.bends.begin(), in.bends.end()}, in.length_m() + out.length_m()});
       std::ranges::copy(out.bends, std::back_inserter(candidates.back().bends));
@@ -190,9 +216,23 @@ bool try_simple_curves(const Gap& gap, const Pose& apex, double radius_m, double
   return try_shortest_first(gap, candidates, attempt);
 }
 
-bool search_for_curve(const Gap& gap, double radius_m, ReferenceLine& reference, const Control& control,
+bool try_reversing_curves(const Gap& gap, double radius_m, double most_effort_m, const TryCurve& attempt) {
+  std::vector<Candidate> candidates;
+  for (const PlanePoint from : gap.from_headings) {
+    for (const PlanePoint to : gap.to_headings) {
+      for (const Curve& curve : reeds_shepp_curves({gap.from.at, from}, {gap.to.at, to}, radius_m)) {
+        if (const double effort = effort_m(curve.bends); effort <= most_effort_m) {
+          candidates.push_back({from, {curve.bends.begin(), curve.bends.end()}, effort});
+        }
+      }
+    }
+  }
+  return try_shortest_first(gap, candidates, attempt);
+}
+
+bool search_for_curve(const Gap& gap, const CurveSearch& search, const Control& control,
                       const TryCurve& attempt) {
-  return HybridAStar(gap, radius_m, reference).run(control, attempt);
+  return HybridAStar(gap, search).run(control, attempt);
 }
 
 }  // namespace overland

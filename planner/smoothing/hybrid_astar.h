@@ -15,8 +15,21 @@ using TryCurve = std::function<bool(Route)>;
 bool try_simple_curves(const Gap& gap, const Pose& apex, double radius_m, double most_turning,
                        const TryCurve& attempt);
 
-// Searches positions and headings for any forward curve across the gap, loops included.
-bool search_for_curve(const Gap& gap, double radius_m, ReferenceLine& reference, const Control& control,
+// Offers the Reeds-Shepp curves across a gap that take no more than this effort, least first.
+bool try_reversing_curves(const Gap& gap, double radius_m, double most_effort_m, const TryCurve& attempt);
+
+// Lays a drawn curve on the ground, as ReferenceLine::lay does. Empty if something forbids it.
+using LayCurve = std::function<std::optional<Route>(std::span<const Waypoint>)>;
+
+struct CurveSearch {
+  double radius_m = 0;
+  bool reverses = false;
+  int most_poses = 0;
+  LayCurve lay;
+};
+
+// Searches positions and headings for any curve across the gap, loops included.
+bool search_for_curve(const Gap& gap, const CurveSearch& search, const Control& control,
                       const TryCurve& attempt);
 
 }  // namespace overland

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "planner/costmap/lane_offset.h"
+#include "planner/smoothing/turn_meter.h"
 
 namespace overland {
 namespace {
@@ -20,10 +21,13 @@ ReferenceLine::ReferenceLine(const Route& route, QueryContext& context)
     : route_(route),
       context_(context),
       along_m_(route.size()),
+      turns_(route.size()),
       stray_m_(furthest_from_road_m(context.permissions.mobility()) - kUnmeasuredM),
       turning_limits_(context.slopes.limits().at_a_point()) {
   for (std::size_t i = 1; i < route.size(); ++i) {
     along_m_[i] = along_m_[i - 1] + distance(route[i - 1].at, route[i].at);
+    turns_[i] =
+        i + 1 < route.size() ? turn_between(route[i].at - route[i - 1].at, route[i + 1].at - route[i].at) : 0;
     const auto [from, to] = centre_of(i - 1);
     centres_.push_back({from, to - from, from == to ? 0 : 1 / dot(to - from, to - from)});
   }
@@ -39,9 +43,31 @@ Waypoint ReferenceLine::corner_at(std::size_t corner) const {
   return point;
 }
 
-double ReferenceLine::turn_at(std::size_t corner) const {
-  const bool is_end = corner == 0 || corner + 1 == route_.size();
-  return is_end ? 0 : turn_between(heading(corner - 1), heading(corner));
+double ReferenceLine::bend_m(std::size_t corner) const {
+  // A driver smooths over anything shorter, however densely the road is drawn.
+  constexpr double kShortestBendM = 12;
+  const double before_m = along_m_[corner] - along_m_[corner - 1];
+  const double after_m = along_m_[corner + 1] - along_m_[corner];
+  // The first segment may be only the last part of one.
+  return std::max(kShortestBendM, ((corner == 1 ? std::max(before_m, after_m) : before_m) + after_m) / 2);
+}
+
+double ReferenceLine::mean_curvature(std::size_t corner, double reach_m) const {
+  double turning = turns_[corner];
+  const auto add = [&](std::size_t other) {
+    const double weight = 1 - std::abs(along_m_[other] - along_m_[corner]) / reach_m;
+    // A sharp corner gets an arc, and a speed, of its own.
+    const bool counts = weight > 0 && std::abs(turns_[other]) <= kArcStep;
+    turning += counts ? weight * turns_[other] : 0;
+    return counts;
+  };
+  for (std::size_t other = corner - 1; other > 0 && add(other);) {
+    --other;
+  }
+  for (std::size_t other = corner + 1; other + 1 < route_.size() && add(other);) {
+    ++other;
+  }
+  return std::abs(turning) / reach_m;
 }
 
 Waypoint ReferenceLine::point_on(std::size_t segment, double along_m) const {

@@ -26,7 +26,11 @@ class ReferenceLine {
 
   // A corner, with its distance from the start; and the radians that the route turns left there.
   Waypoint corner_at(std::size_t corner) const;
-  double turn_at(std::size_t corner) const;
+  double turn_at(std::size_t corner) const { return turns_[corner]; }
+  // The length of the bend that a slight corner stands for, and the turning for each metre within that reach
+  // of it.
+  double bend_m(std::size_t corner) const;
+  double mean_curvature(std::size_t corner, double reach_m) const;
 
   // A point of the route, with the segment that leaves it.
   Waypoint point_at(double along_m) const { return point_on(segment_at(along_m), along_m); }
@@ -65,6 +69,7 @@ class ReferenceLine {
   QueryContext& context_;
   std::vector<double> along_m_;
   std::vector<Centre> centres_;
+  std::vector<double> turns_;
   double stray_m_;  // How far from a road's centre a segment may still follow it.
   SlopeLimits turning_limits_;
   std::size_t first_segment_ = 0;  // Of the part being laid over.

@@ -89,6 +89,7 @@ Route take_shortcuts(Route route, QueryContext& context, const Control& control,
   drop_needless_corners();
   if (context.slopes.limits().any()) {
     merge();
+    tighten_switchbacks(corners, context, control);
   }
   // Turn costs are judged one corner at a time, and could add up to more.
   return total_cost(corners, context) <= budget * (1 + 1e-6) ? Route(corners.begin(), corners.end()) : route;

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "planner/smoothing/hybrid_astar.h"
+#include "planner/smoothing/manoeuvres.h"
 #include "planner/smoothing/polyline.h"
 #include "planner/smoothing/turn_meter.h"
 #include "planner/validation/path_validator.h"
@@ -18,6 +19,8 @@ constexpr double kLeastRadiusM = 0.4;
 
 // A bend is widened for speed until it passes this far inside its corner.
 constexpr double kCornerCutM = 1;
+// A curve that turns this much more than the route does is a loop.
+constexpr double kLoopTurning = 0.8 * std::numbers::pi;
 
 // How far before and after a corner a repair may reach, in turning radii.
 struct Reach {
@@ -35,6 +38,10 @@ constexpr std::array<Reach, 11> kSimpleReaches{{{0.5, 0.5},
                                                 {3.2, 3.2},
                                                 {4.5, 4.5},
                                                 {7, 7}}};
+constexpr double kLongestReach = 12;
+constexpr int kMostPoses = 900;
+// A vehicle that can reverse gives up sooner on a road, where there is little room to search.
+constexpr int kMostPosesOnRoad = 60;
 constexpr std::array<Reach, 2> kSearchReaches{{{3.5, 3.5}, {8, 8}}};
 
 // Builds the curve from start to goal, a corner at a time. `curve_` always ends at a point of the route.
@@ -52,7 +59,7 @@ class TurnFitter {
 
   Route fit() && {
     const std::size_t last = reference_.route().size() - 1;
-    if (headings_.start && !is_aligned(*headings_.start, reference_.heading(0)) && !repair(0)) {
+    if (headings_.start && !sets_off(*headings_.start)) {
       curve_.front().tight_turn = true;
       headings_.start.reset();
     }
@@ -64,7 +71,7 @@ class TurnFitter {
     }
     if (curve_.back().along_m < reference_.length_m()) {
       const bool is_met = !headings_.goal || is_aligned(reference_.heading(last - 1), *headings_.goal);
-      if (is_met || !repair(last)) {
+      if (is_met || !(cut_across_end(last) || repair(last))) {
         curve_.push_back(reference_.corner_at(last));
         curve_.back().tight_turn = !is_met;
       }
@@ -74,6 +81,36 @@ class TurnFitter {
 
  private:
   static bool is_aligned(PlanePoint a, PlanePoint b) { return std::abs(turn_between(a, b)) < kArcStep / 5; }
+
+  bool sets_off(PlanePoint heading) {
+    constexpr double kMostSweep = std::numbers::pi / 4;
+    const double turn = std::abs(turn_between(heading, reference_.heading(0)));
+    if (is_aligned(heading, reference_.heading(0)) || (headings_.is_rolling && turn <= kArcStep)) {
+      return true;
+    }
+    const double lateral_mps2 = context_.permissions.mobility().max_lateral_acceleration_mps2;
+    const double speed_mps = headings_.start_speed_mps.value_or(0);
+    const double at_speed_m =
+        lateral_mps2 > 0 && turn < kMostSweep ? speed_mps * speed_mps / lateral_mps2 : 0;
+    for (const double radius_m : {at_speed_m, std::sqrt(at_speed_m * radius_m_)}) {
+      if (radius_m > radius_m_ && std::ranges::any_of(std::array{1.2, 2.0, 3.0}, [&](double arcs) {
+            return join_simply(0, {0, arcs * turn * radius_m / radius_m_}, radius_m);
+          })) {
+        return true;
+      }
+    }
+    return cut_across_end(0) || repair(0);
+  }
+
+  // Off road, the curve that meets the heading at one end is shortest if it may use the whole segment there.
+  bool cut_across_end(std::size_t corner) {
+    const std::size_t segment = std::max<std::size_t>(corner, 1) - 1;
+    const double segment_m = reference_.along_m(segment + 1) - reference_.along_m(segment);
+    const double reach =
+        std::min(kLongestReach, (reference_.route().size() == 2 ? 2 : 0.6) * segment_m / radius_m_);
+    return reference_.route()[segment].road == nullptr &&
+           join_simply(corner, {reach, reach}, radius_m_, 2 * std::numbers::pi);
+  }
 
   // A taut route rounds an obstacle in several corners close together. Off road, one manoeuvre serves for
   // them all, where the segments before and after would meet.
@@ -108,9 +145,10 @@ class TurnFitter {
     if (std::abs(turn) <= kArcStep) {
       Waypoint point = reference_.corner_at(corner);
       // A gentle corner stays one point, and stands for a bend as long as its segments.
-      const double bend_m = (reference_.along_m(corner + 1) - reference_.along_m(corner - 1)) / 2;
+      const double bend_m = reference_.bend_m(corner);
       point.curvature = static_cast<float>(std::copysign(
-          std::min({1 / radius_m_, std::max(std::abs(turn) / bend_m, turn * turn / (8 * kCornerCutM))}),
+          std::min({1 / radius_m_,
+                    std::max(reference_.mean_curvature(corner, bend_m), turn * turn / (8 * kCornerCutM))}),
           turn));
       return splice(curve_.size(), {point}, false);
     }
@@ -129,32 +167,48 @@ class TurnFitter {
     return try_curve(curve_.size(), gap, arc);
   }
 
-  bool repair(std::size_t corner) {
-    const Pose apex = apex_of(corner);
-    const auto across = [&](Reach reach, const auto& find) {
-      throw_if_stopped(control_);
-      Gap gap;
-      const std::size_t kept =
-          open_behind(gap, reference_, corner, reach.back * radius_m_, curve_, headings_.start);
-      open_ahead(gap, reference_, corner, reach.ahead * radius_m_, headings_.goal);
-      return find(gap, [&](const Route& curve) { return try_curve(kept, gap, curve); });
-    };
-    const auto simply = [&](const Gap& gap, const TryCurve& attempt) {
-      return try_simple_curves(gap, apex, radius_m_, turning_across(gap, reference_) + 0.6 * std::numbers::pi,
+  // Calls `find(gap, attempt)` with a gap round a corner.
+  template <class Find>
+  bool across(std::size_t corner, Reach reach, const Find& find) {
+    throw_if_stopped(control_);
+    Gap gap;
+    const std::size_t kept =
+        open_behind(gap, reference_, corner, reach.back * radius_m_, curve_, headings_.start);
+    open_ahead(gap, reference_, corner, reach.ahead * radius_m_, headings_.goal);
+    return find(gap, [&](const Route& curve) { return try_curve(kept, gap, curve); });
+  }
+
+  // With a curve that turns by no more than `extra_turning` beyond what the route does.
+  bool join_simply(std::size_t corner, Reach reach, double radius_m,
+                   double extra_turning = 0.6 * std::numbers::pi) {
+    return across(corner, reach, [&](const Gap& gap, const TryCurve& attempt) {
+      const double extra = shuns_loops(gap) ? std::min(extra_turning, kLoopTurning) : extra_turning;
+      return try_simple_curves(gap, apex_of(corner), radius_m, turning_across(gap, reference_) + extra,
                                attempt);
-    };
+    });
+  }
+
+  bool repair(std::size_t corner) {
     const auto by_search = [&](const Gap& gap, const TryCurve& attempt) {
-      // Beside a road, a driver would sooner shunt than drive a loop.
-      const double most_turning = shuns_loops(gap) ? turning_across(gap, reference_) + 0.8 * std::numbers::pi
-                                                   : SearchArea::kUnbounded;
-      return search_for_curve(gap, radius_m_, reference_, control_, [&](const Route& curve) {
+      const double most_turning =
+          shuns_loops(gap) ? turning_across(gap, reference_) + kLoopTurning : SearchArea::kUnbounded;
+      const bool is_brief = makes_three_point_turns(context_.permissions.mobility()) &&
+                            gap.from.road != nullptr && reference_.point_at(gap.to.along_m).road != nullptr;
+      const CurveSearch search{.radius_m = radius_m_,
+                               .most_poses = is_brief ? kMostPosesOnRoad : kMostPoses,
+                               .lay = [&](std::span<const Waypoint> curve) {
+                                 return reference_.lay(curve, gap.from.along_m, gap.to.along_m);
+                               }};
+      return search_for_curve(gap, search, control_, [&](const Route& curve) {
         return turning_of(curve) <= most_turning && attempt(curve);
       });
     };
-    return std::ranges::any_of(kSimpleReaches, [&](Reach reach) { return across(reach, simply); }) ||
-           std::ranges::any_of(kSearchReaches, [&](Reach reach) { return across(reach, by_search); });
+    return std::ranges::any_of(kSimpleReaches,
+                               [&](Reach reach) { return join_simply(corner, reach, radius_m_); }) ||
+           std::ranges::any_of(kSearchReaches, [&](Reach reach) { return across(corner, reach, by_search); });
   }
 
+  // Beside a road, a driver would sooner shunt than drive a loop.
   bool shuns_loops(const Gap& gap) const {
     return context_.permissions.mobility().verge_penalty_s > 0 &&
            (reference_.point_at(gap.from.along_m).road != nullptr) !=
@@ -273,11 +327,15 @@ void mark_tight_turns(Route& curve, double radius_m) {
 
 Route fit_turns(const Route& route, const Headings& headings, QueryContext& context, const Control& control) {
   const double radius_m = context.permissions.mobility().turning_radius_m;
-  if (radius_m == 0 || route.size() < 2) {
+  // A curve that reverses has been drawn to the turning radius already.
+  if (radius_m == 0 || route.size() < 2 || route.front().reversing) {
     return route;
   }
   Route curve = TurnFitter(route, headings, context, control).fit();
   mark_tight_turns(curve, radius_m);
+  if (context.permissions.mobility().max_reverse_speed_kmh > 0) {
+    add_manoeuvres(curve, headings, context, control);
+  }
   return curve;
 }
 

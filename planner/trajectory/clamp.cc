@@ -38,7 +38,7 @@ class Clamper {
     clamped.push_back(from);
     clamped.back().height_m = static_cast<float>(samples_.front().height_m);
     Waypoint between = from;
-    between.tight_turn = between.control_point = false;
+    between.tight_turn = between.control_point = between.is_horizon = false;
     between.curvature = 0;
     for (std::size_t i = furthest_from(0); i + 1 < samples_.size(); i = furthest_from(i)) {
       between.at = lerp(from.at, to, samples_[i].along_m / segment_m);

@@ -49,6 +49,8 @@ Course::Course(std::span<const std::vector<Station>> legs) {
   for (std::size_t i = 0; i < last(); ++i) {
     const double length = distance(stations[i].surface, stations[i + 1].surface);
     distance_m[i + 1] = distance_m[i] + length;
+    stations[i].tight_turn =
+        stations[i].tight_turn || (i > 0 && stations[i].reversing != stations[i - 1].reversing);
     directions[i] = (1 / length) * (stations[i + 1].surface - stations[i].surface);
   }
 }

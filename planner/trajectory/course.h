@@ -14,6 +14,10 @@ struct Course {
 
   std::size_t last() const { return stations.size() - 1; }
   double length_m(std::size_t segment) const { return distance_m[segment + 1] - distance_m[segment]; }
+  // Where the nose points along a segment.
+  Geocentric nose(std::size_t segment) const {
+    return (stations[segment].reversing ? -1.0 : 1.0) * directions[segment];
+  }
 
   // The cosine of the change of heading at a station. 1 at either end.
   double turn_cosine(std::size_t station) const;

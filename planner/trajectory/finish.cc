@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "planner/smoothing/carry_on.h"
 #include "planner/smoothing/polyline.h"
 #include "planner/trajectory/clamp.h"
 #include "planner/validation/path_validator.h"
@@ -68,6 +69,8 @@ std::vector<Station> stations_of(const Route& route, std::span<const SegmentPric
         .side_slope = way == Way::kOffRoad ? slopes[i] : 0,
         .slope_window_m = slope_window_m(context.costmap.tile_at(point.at).cell),
         .tight_turn = point.tight_turn,
+        .reversing = from.reversing,
+        .is_horizon = point.is_horizon,
         .control_point = point.control_point || i == 0 || i + 1 == route.size() || way != stations[i - 1].way,
         .way = way,
         .unmapped = is_off_road(way) && context.costmap.is_unmapped(lerp(from.at, to.at, 0.5)),
@@ -92,6 +95,41 @@ std::vector<Violation> unpriced(std::span<const SegmentPrice> prices) {
   return violations;
 }
 
+std::optional<Route> fit_from_behind(const RouteSection& section, const Headings& headings,
+                                     QueryContext& context, const Control& control) {
+  const Headings any_start{.goal = headings.goal, .may_end_in_reverse = headings.may_end_in_reverse};
+  for (std::size_t i = 0; i < section.from_behind.size() && headings.start; ++i) {
+    if (auto rest = carry_on(fit_turns(section.from_behind[i], any_start, context, control),
+                             {section.route.front(), *headings.start, headings.starts_reversing}, context)) {
+      return rest;
+    }
+  }
+  return std::nullopt;
+}
+
+Route fit_to_ending(const RouteSection& section, Headings headings, const Ending& ending,
+                    QueryContext& context, const Control& control) {
+  Route route = section.route;
+  const bool may_stop_early = ending.circle && !headings.goal;
+  if (const PlanePoint end = route.back().at; may_stop_early) {
+    aim_at(*ending.circle, route, headings, context.permissions.mobility().turning_radius_m);
+    if (headings.goal &&
+        !PathValidator(context, Strictness::kPlanning).obstacles(segments_of(route)).empty()) {
+      route.back().at = end;
+      headings.goal.reset();
+    }
+  }
+  std::optional<Route> carried_on = fit_from_behind(section, headings, context, control);
+  Route curve = carried_on ? std::move(*carried_on) : fit_turns(route, headings, context, control);
+  if (may_stop_early && distance(curve.front().at, ending.circle->centre) > ending.circle->radius_m) {
+    stop_within(curve, ending.circle->centre, ending.circle->radius_m);
+  }
+  if (ending.horizon_m) {
+    mark_horizon(curve, *ending.horizon_m);
+  }
+  return curve;
+}
+
 Fault fault_at(const PathSegment& part, const Violation& violation, const Route& route,
                QueryContext& context) {
   const PlanePoint at = lerp(part.segment.from, part.segment.to, violation.fraction);
@@ -112,8 +150,9 @@ KeepOut Fault::keep_out(int replans) const {
           replans > 0};
 }
 
-Finished finish(const Route& smooth, const Headings& headings, QueryContext& context,
-                const Control& control) {
+Finished finish(const RouteSection& section, const Headings& headings, const Ending& ending,
+                QueryContext& context, const Control& control) {
+  const Route& smooth = section.route;
   const PathValidator validator(context, Strictness::kPlanning);
   Finished finished;
   const auto note = [&](std::span<const PathSegment> path, const std::vector<Violation>& violations) {
@@ -126,7 +165,7 @@ Finished finish(const Route& smooth, const Headings& headings, QueryContext& con
   if (const auto straights = segments_of(smooth); note(straights, validator.slopes(straights))) {
     return finished;
   }
-  const Route drivable = fit_turns(smooth, headings, context, control);
+  const Route drivable = fit_to_ending(section, headings, ending, context, control);
   const Route clamped = clamp_to_ground(drivable, context, control);
 
   Route approached = headings.approach;

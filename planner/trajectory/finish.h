@@ -3,7 +3,9 @@
 #include <string>
 #include <vector>
 
+#include "planner/costmap/route_section.h"
 #include "planner/smoothing/turns.h"
+#include "planner/trajectory/endings.h"
 #include "planner/trajectory/trajectory.h"
 
 namespace overland {
@@ -20,12 +22,19 @@ struct Fault {
   KeepOut keep_out(int replans) const;
 };
 
+// Where a route may end short of its last point.
+struct Ending {
+  std::optional<GoalCircle> circle;
+  std::optional<double> horizon_m;
+};
+
 struct Finished {
   std::vector<Station> stations;  // Empty if there are faults.
   std::vector<Fault> faults;
 };
 
 // Fits the turns of a smoothed route, clamps it to the ground, validates it, and prices it.
-Finished finish(const Route& smooth, const Headings& headings, QueryContext& context, const Control& control);
+Finished finish(const RouteSection& section, const Headings& headings, const Ending& ending,
+                QueryContext& context, const Control& control);
 
 }  // namespace overland

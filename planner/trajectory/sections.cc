@@ -18,6 +18,9 @@ double heading_deg(const RouteSection& section, std::size_t leg) {
 // back into its zone, and a road leaves little room to turn, so those keep their own headings.
 double heading_between(const RouteSection& before, const RouteSection& after) {
   const double in_deg = heading_deg(before, before.route.size() - 2);
+  if (before.runs_out) {
+    return before.route.front().reversing ? in_deg + 180 : in_deg;
+  }
   const double out_deg = heading_deg(after, 0);
   const double turn_deg = std::remainder(out_deg - in_deg, 360);
   const bool is_at_a_corner = before.route[before.route.size() - 2].road != nullptr &&
@@ -61,15 +64,37 @@ void add_stations(FinishedLegs& result, std::vector<Station> stations, const Rou
   } else {
     result.legs.push_back(std::move(stations));
   }
+  std::vector<Station>& leg = result.legs.back();
+  if (const auto horizon = std::ranges::find(leg, true, &Station::is_horizon); horizon != leg.end()) {
+    std::vector<Station> beyond(horizon, leg.end());
+    leg.erase(horizon + 1, leg.end());
+    result.legs.push_back(std::move(beyond));
+    result.ends_at_horizon = true;
+  }
+}
+
+Ending ending_of(const RouteSection& last, const PlanRequest& request, bool arrives) {
+  Ending ending;
+  if (arrives && request.goal_radius_m > 0) {
+    ending.circle = {last.settings.frame.to_plane(to_surface(request.goal.geodetic())),
+                     request.goal_radius_m};
+  }
+  if (request.horizon_m && last.settings.permissions.mobility().max_braking_mps2 > 0) {
+    // Even the shortest horizon gets nearer the goal by the lattice's costs.
+    ending.horizon_m = std::max(*request.horizon_m, 2 * last.settings.resolution.node_spacing_m);
+  }
+  return ending;
 }
 
 }  // namespace
 
-FinishedLegs fit_turns_and_clamp(std::vector<RouteSection> sections, std::optional<double> start_heading_deg,
-                                 std::optional<double> goal_heading_deg, const Control& control) {
+FinishedLegs fit_turns_and_clamp(std::vector<RouteSection> sections, const PlanRequest& request, bool arrives,
+                                 const Control& control) {
   const auto moves = [](const RouteSection& section) { return section.route.size() > 1; };
   FinishedLegs result;
-  std::optional<double> from_deg = start_heading_deg;
+  std::optional<double> from_deg = request.start_heading_deg;
+  const std::optional<double> goal_heading_deg = arrives ? request.goal_heading_deg : std::nullopt;
+  const bool is_rolling = request.start_speed_mps > 0 && !request.start_reversing;
   for (auto section = sections.begin(); section != sections.end(); ++section) {
     const auto next = std::find_if(section + 1, sections.end(), moves);
     std::optional<double> to_deg = from_deg;
@@ -81,16 +106,25 @@ FinishedLegs fit_turns_and_clamp(std::vector<RouteSection> sections, std::option
       return degrees ? std::optional(frame.direction(point.at, *degrees)) : std::nullopt;
     };
     Headings headings{direction(from_deg, section->route.front()), direction(to_deg, section->route.back())};
+    const bool is_first = section == sections.begin();
+    headings.start_speed_mps = is_first && !request.start_reversing ? request.start_speed_mps : std::nullopt;
+    headings.starts_reversing =
+        request.start_speed_mps > 0 ? std::optional(is_first && request.start_reversing) : std::nullopt;
+    headings.is_rolling = is_rolling && (is_first || std::prev(section)->runs_out);
+    headings.may_end_in_reverse = next == sections.end() && arrives && request.goal_speed_mps == 0;
+    headings.goal = section->runs_out ? std::nullopt : headings.goal;
     if (!result.legs.empty() && result.faults.empty()) {
       headings.approach = approach_of(result.legs.back(), frame);
     }
     const std::shared_ptr<QueryContext> context =
         section->context ? std::move(section->context) : std::make_shared<QueryContext>(section->settings);
-    Finished finished = finish(section->route, headings, *context, control);
+    Finished finished = finish(
+        *section, headings, section + 1 == sections.end() ? ending_of(*section, request, arrives) : Ending(),
+        *context, control);
     std::ranges::move(finished.faults, std::back_inserter(result.faults));
     if (result.faults.empty()) {
       add_stations(result, std::move(finished.stations), *section,
-                   section != sections.begin() && std::prev(section)->escaping);
+                   !is_first && std::prev(section)->leads_in());
     }
     from_deg = to_deg;
   }

@@ -25,22 +25,23 @@ Geocentric forward_at(const Course& course, const Sample& sample) {
   const std::size_t i = segment_at(course, sample.station);
   const bool on_arc = sample.offset_m == 0 && i == sample.station && i > 0 &&
                       course.stations[i].curvature != 0 && course.turn_cosine(i) > kArcStepCosine;
-  return on_arc ? course.directions[i - 1] + course.directions[i] : course.directions[i];
+  return on_arc && !course.stations[i].tight_turn ? course.nose(i - 1) + course.nose(i) : course.nose(i);
 }
 
-// The heading asked for, unless the route sets off another way.
-Geocentric first_forward(const Course& course, std::optional<double> heading_deg) {
-  if (!heading_deg && course.last() > 0) {
-    return course.directions[0];
+// The heading asked for. With no speed given, one that the route does not set off on is not shown.
+Geocentric first_forward(const Course& course, const EndStates& ends) {
+  if (!ends.start_heading_deg && course.last() > 0) {
+    return course.nose(0);
   }
-  const Geocentric asked = Frame(to_geodetic(course.stations[0].surface), heading_deg.value_or(0)).y_axis();
-  return course.last() == 0 || dot(asked, course.directions[0]) > kArcStepCosine ? asked
-                                                                                 : course.directions[0];
+  const Geocentric asked =
+      Frame(to_geodetic(course.stations[0].surface), ends.start_heading_deg.value_or(0)).y_axis();
+  return course.last() == 0 || ends.start_speed_mps || dot(asked, course.nose(0)) > kArcStepCosine
+             ? asked
+             : course.nose(0);
 }
 
 std::vector<PathPoint> points_at(std::span<const Sample> samples, const Course& course,
-                                 const Timetable& timetable, double height_offset_m,
-                                 std::optional<double> start_heading_deg) {
+                                 const Timetable& timetable, double height_offset_m, const EndStates& ends) {
   std::vector<PathPoint> points;
   std::vector<GroundPose> poses;
   points.reserve(samples.size());
@@ -48,17 +49,17 @@ std::vector<PathPoint> points_at(std::span<const Sample> samples, const Course& 
   for (const Sample& sample : samples) {
     const Station& segment = course.stations[segment_at(course, sample.station)];
     const Timetable::Moment moment = timetable.at(sample.station, sample.offset_m);
-    poses.push_back(
-        {.surface = sample.surface,
-         .height_m = sample.height_m + height_offset_m,
-         .forward = poses.empty() ? first_forward(course, start_heading_deg) : forward_at(course, sample),
-         .grade = segment.grade,
-         .side_slope = segment.side_slope});
+    poses.push_back({.surface = sample.surface,
+                     .height_m = sample.height_m + height_offset_m,
+                     .forward = poses.empty() ? first_forward(course, ends) : forward_at(course, sample),
+                     .grade = segment.reversing ? -segment.grade : segment.grade,
+                     .side_slope = segment.reversing ? -segment.side_slope : segment.side_slope});
     points.push_back({.distance_m = course.distance_m[sample.station] + sample.offset_m,
                       .time_s = moment.time_s,
                       .way = segment.way,
                       .tight_turn = sample.tight_turn,
                       .escaping = segment.escaping && sample.station < course.last(),
+                      .reversing = segment.reversing,
                       .speed_mps = moment.speed_mps});
   }
   if (points.size() > 1) {
@@ -108,16 +109,19 @@ void add_totals(const Course& course, Path& path) {
 
 }  // namespace
 
-Path make_trajectory(std::span<const std::vector<Station>> legs, const World& world, const Mobility& mobility,
-                     const PathOptions& options, std::optional<double> start_heading_deg) {
-  const Course course(legs);
-  const Timetable timetable(course, mobility, start_heading_deg.has_value());
+Trajectory make_trajectory(std::span<const std::vector<Station>> legs, const World& world,
+                           const Mobility& mobility, const PathOptions& options, const EndStates& ends) {
+  Course course(legs);
+  const Timetable timetable(course, mobility, ends);
+  if (ends.ends_at_horizon) {
+    course = Course(legs.first(legs.size() - 1));
+  }
   const std::vector<Sample> samples = choose_samples(course, timetable, world, options);
-  Path path{.points = points_at(samples, course, timetable, options.height_offset_m, start_heading_deg)};
+  Path path{.points = points_at(samples, course, timetable, options.height_offset_m, ends)};
   add_legs(course, samples, path);
   path.steps = steps_of(course, timetable, samples, world, mobility);
   add_totals(course, path);
-  return path;
+  return {std::move(path), timetable.overspeed()};
 }
 
 }  // namespace overland

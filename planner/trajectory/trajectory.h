@@ -20,6 +20,8 @@ struct Station {
   double side_slope = 0;      // Rise over run towards the right. Zero on a road.
   double slope_window_m = 0;  // The length over which slopes are judged here.
   bool tight_turn = false;
+  bool reversing = false;
+  bool is_horizon = false;     // See Waypoint.
   bool control_point = false;  // An end, a corner or a change of way.
 
   Way way = Way::kOffRoad;
@@ -31,10 +33,25 @@ struct Station {
   double time_s = 0;              // By the metric: at a steady speed, without bends or tight turns.
 };
 
+// How an entity is moving at the two ends of a route. See PlanRequest.
+struct EndStates {
+  std::optional<double> start_heading_deg;
+  std::optional<double> start_speed_mps;
+  bool start_reversing = false;
+  double goal_speed_mps = 0;
+  bool ends_at_horizon = false;  // Then the last leg is timed, but not delivered.
+};
+
+struct Trajectory {
+  Path path;
+  // Braking from the start speed, it passes some bend at this many times the speed for that bend. Infinite if
+  // it cannot stop where it must, and no more than 1 if it keeps every limit.
+  double overspeed = 0;
+};
+
 // Times and orients a route. Each leg has at least one station, and begins where the one before ended.
-// `start_heading_deg` orients a route of no length. An entity given a start heading is taken to be moving.
 // Throws Failure if the spacing asked for would make more than kMaxSpacedPoints.
-Path make_trajectory(std::span<const std::vector<Station>> legs, const World& world, const Mobility& mobility,
-                     const PathOptions& options, std::optional<double> start_heading_deg);
+Trajectory make_trajectory(std::span<const std::vector<Station>> legs, const World& world,
+                           const Mobility& mobility, const PathOptions& options, const EndStates& ends);
 
 }  // namespace overland

@@ -38,7 +38,8 @@ std::vector<PathSegment> segments_of(std::span<const Waypoint> route) {
   segments.reserve(route.size());
   for (std::size_t i = 0; i + 1 < route.size(); ++i) {
     segments.push_back({{route[i].at, route[i + 1].at},
-                        route[i].road != nullptr ? way_along(*route[i].road) : Way::kOffRoad});
+                        route[i].road != nullptr ? way_along(*route[i].road) : Way::kOffRoad,
+                        route[i].reversing});
   }
   return segments;
 }

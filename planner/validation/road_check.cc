@@ -227,7 +227,7 @@ std::optional<Violation> first_road_violation(std::span<const PathSegment> path,
   RoadMatcher matcher(context);
   for (std::size_t i = 0; i < path.size(); ++i) {
     throw_if_stopped(control);
-    const auto& [segment, way] = path[i];
+    const auto& [segment, way, reversing] = path[i];
     const double length_m = distance(segment.from, segment.to);
     const int samples =
         is_off_road(way) || length_m == 0 ? 0 : 1 + static_cast<int>(length_m / matcher.reach_m());
@@ -241,7 +241,9 @@ std::optional<Violation> first_road_violation(std::span<const PathSegment> path,
                    : Violation{i, 1.0 * sample / samples, "takes a road that is not there for this entity"};
       }
     }
-    if (const Offence offence = is_off_road(way) || i + 1 == path.size() ? matcher.finish() : Offence{}) {
+    // A vehicle in reverse needs an open road under it, but may go either way along that.
+    const bool is_last = is_off_road(way) || i + 1 == path.size() || path[i + 1].reversing || reversing;
+    if (const Offence offence = is_last ? matcher.finish() : Offence{}; offence && !reversing) {
       return violation_for(offence, path.first(i + 1), context.permissions);
     }
   }

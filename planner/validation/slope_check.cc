@@ -33,7 +33,7 @@ struct Profile {
 };
 
 Profile::Profile(std::span<const PathSegment> run, SlopeSampler& slopes) {
-  for (const auto& [segment, way] : run) {
+  for (const auto& [segment, way, reversing] : run) {
     const CellSize cell = slopes.elevation().cell_size(PlaneBox::around(segment.from, segment.to));
     window_m = std::min(window_m, slope_window_m(cell));
     step_m = std::min({step_m, window_m / kSamplesPerWindow, std::max(0.25, cell.short_m / 2)});

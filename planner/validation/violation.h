@@ -11,6 +11,7 @@ namespace overland {
 struct PathSegment {
   PlaneSegment segment;
   Way way = Way::kOffRoad;
+  bool reversing = false;
 };
 
 // A place where a path breaks what it promises its mover.

@@ -23,7 +23,9 @@ Fault check_road_leg(const Walk& walk, std::size_t i) {
       for (const PlaneSegment& edge : road.kind() == "road" ? road.edges() : std::vector<PlaneSegment>()) {
         const double gap = gap_m(probe, edge);
         near = near || gap <= walk.off_centre_m();
-        allowed = allowed || (gap <= walk.off_centre_m() && walk.may_follow(road, edge, leg.to - leg.from));
+        allowed = allowed || (gap <= walk.off_centre_m() &&
+                              (walk.may_follow(road, edge, leg.to - leg.from) ||
+                               (walk.points[i].reversing && walk.may_follow(road, edge, leg.from - leg.to))));
         // A turn onto a bridge or tunnel blurs where it begins.
         rightly_named =
             rightly_named || (gap <= 4 * walk.off_centre_m() && way_of(road) == walk.points[i].way);

@@ -119,9 +119,9 @@ std::vector<std::string> check_path(const Landscape& land, const PlanRequest& re
   }
   std::vector<Fault (*)(const Walk&)> checks{check_points, check_ends, check_ground};
   if (!request.path.point_spacing_m && !request.path.control_points_only) {
-    checks.insert(checks.end(),
-                  {check_totals, check_sag, check_spans, check_slopes, check_obstacles, check_roads,
-                   check_zones, check_turns, check_headings, check_speeds, check_accelerations});
+    checks.insert(checks.end(), {check_totals, check_sag, check_spans, check_slopes, check_obstacles,
+                                 check_roads, check_zones, check_turns, check_headings, check_speeds,
+                                 check_states, check_accelerations});
   }
   const Walk walk(land, request, result);
   std::vector<std::string> faults;

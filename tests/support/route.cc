@@ -16,7 +16,7 @@ namespace overland {
 void PrintTo(Outcome outcome, std::ostream* out) {
   constexpr std::array kNames{"found",         "partial",      "unreachable", "not in search area",
                               "start blocked", "goal blocked", "off terrain", "budget exhausted",
-                              "interrupted"};
+                              "interrupted",   "cannot stop"};
   *out << kNames.at(static_cast<std::size_t>(outcome) - 1);
 }
 
@@ -70,7 +70,7 @@ PathCheck recheck(const Route& route, const Mover& mover, const MetricRegistry& 
                   std::optional<PlanePoint> current) {
   std::vector<FollowedPoint> points;
   for (const PathPoint& point : route.path.points) {
-    points.push_back({point.geodetic, point.way, point.escaping});
+    points.push_back({point.geodetic, point.way, point.escaping, point.reversing});
   }
   const Landscape& land = *route.landscape;
   return value_of(overland::check_path(

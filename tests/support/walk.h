@@ -51,6 +51,7 @@ Fault check_zones(const Walk& walk);
 Fault check_turns(const Walk& walk);
 Fault check_headings(const Walk& walk);
 Fault check_speeds(const Walk& walk);
+Fault check_states(const Walk& walk);
 Fault check_accelerations(const Walk& walk);
 
 }  // namespace overland::test

@@ -88,9 +88,17 @@ TEST_F(Metrics, TimeFactorsDoNotStackOnAnOffPathFormula) {
   }
 }
 
+TEST_F(Metrics, PandolfClimbsAtTheWalkersSustainedPower) {
+  for (const auto& [load_kg, metres_an_hour] : {std::pair(0.0, 460), {45, 250}}) {
+    const Price step = price({"foot", "pandolf", {{"load_kg", load_kg}}}, sloping(0.25F));
+    EXPECT_NEAR(step.cost / step.time_s, 550, 0.1);
+    EXPECT_NEAR(25 * 3600 / step.time_s, metres_an_hour, 10);
+  }
+}
+
 TEST_F(Metrics, PandolfGivesThePublishedPowerAndNeverGainsDownhill) {
   const auto watts = [&](float grade) {
-    const Price step = price({"foot", "pandolf"}, sloping(grade, Way::kRoad));
+    const Price step = price({"foot", "pandolf", {{"max_power_w", 1000}}}, sloping(grade, Way::kRoad));
     return step.cost / step.time_s;
   };
   EXPECT_NEAR(watts(0), 401.8, 0.06);
@@ -124,10 +132,12 @@ TEST_F(Metrics, BoundsKnowTheRise) {
   EXPECT_NEAR(bound({"foot", "langmuir"}, 1000, 100), 720 + 600, 0.01);
   EXPECT_NEAR(bound({"foot", "langmuir"}, 1000, -100), 720 - 199.98, 0.01);
   EXPECT_NEAR(bound({"foot", "langmuir"}, 1000, -212.5), 295.04, 0.01);
-  for (const char* metric : {"tobler", "irmischer_clarke", "pandolf"}) {
+  // Pandolf's bound must allow for ground that slows the walker to a more economical speed.
+  for (const auto& [metric, share] :
+       {std::pair("tobler", 0.95), {"irmischer_clarke", 0.95}, {"pandolf", 0.92}}) {
     for (const float grade : {-0.25F, -0.1F, 0.0F, 0.1F, 0.25F}) {
       EXPECT_GT(bound({"foot", metric}, 100, 100 * grade),
-                0.95 * price({"foot", metric}, sloping(grade)).cost)
+                share * price({"foot", metric}, sloping(grade)).cost)
           << metric << grade;
     }
   }

@@ -136,7 +136,12 @@ TEST(Lanes, AHairpinThatIsTooTightTakesOneManoeuvre) {
   land.line("road.tertiary", {{-200, -6}, {0, -4}, {3, -3}, {4, 0}, {3, 3}, {0, 4}, {-200, 6}});
   const Route route = land.plan({-190, -5.9}, {-190, 5.9}, "truck", {.verge_penalty_s = 3600});
   EXPECT_EQ(route.length_m(Way::kOffRoad), 0);
-  EXPECT_EQ(route.tight_turns(), 1);
+  EXPECT_LE(route.tight_turns(), 4);
+  EXPECT_TRUE(std::ranges::any_of(route.path.points, &PathPoint::reversing));
+  EXPECT_EQ(
+      land.plan({-190, -5.9}, {-190, 5.9}, "truck", {.verge_penalty_s = 3600, .max_reverse_speed_kmh = 0})
+          .tight_turns(),
+      1);
 }
 
 TEST(Steps, NameEachRoadAndTheTurnIntoItAndAddUp) {

@@ -153,11 +153,13 @@ TEST(Headings, AMovingEntityReplansWithoutAKink) {
   }
 }
 
-TEST(Headings, FacingAWallTakesATightTurn) {
+TEST(Headings, FacingAWallBacksAwayOrTurnsOnTheSpot) {
   Landscape land;
   land.line("barrier", {{-4, -100}, {-4, 100}});
   PlanRequest request = land.request({0, 0}, {300, 0}, "truck");
   request.start_heading_deg = 270;
+  EXPECT_TRUE(land.plan(request).path.points.at(0).reversing);
+  request.mover.mobility.max_reverse_speed_kmh = 0;
   const Route route = land.plan(request);
   EXPECT_THAT(route, IsFound());
   EXPECT_EQ(route.tight_turns(), 1);

@@ -28,9 +28,9 @@ class SteepHill : public testing::TestWithParam<int> {
 TEST_P(SteepHill, IsClimbedAtTheGradeLimitInAFewTraverses) {
   for (const double aside_m : {0, 130, -310}) {
     const Route route = land_.plan(climb({0, -600}, {aside_m, 600}));
-    // The allowance is for the turns.
+    // The allowance is for the turns, and for shunting at the sharpest.
     const double least_m = 400 + 800 * slope_ / 0.15;
-    EXPECT_THAT(route, HasLength(least_m, 0.1 * least_m));
+    EXPECT_THAT(route, HasLength(least_m, 0.1 * least_m + 10 * route.tight_turns()));
     EXPECT_LE(route.tight_turns(), 4);
   }
 }

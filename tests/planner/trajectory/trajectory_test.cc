@@ -81,7 +81,7 @@ class Trajectory : public ::testing::Test {
 
   Path drive(const std::vector<std::vector<Station>>& legs, const PathOptions& options = {},
              std::optional<double> heading_deg = {}) const {
-    return make_trajectory(legs, land.world(), mobility, options, heading_deg);
+    return make_trajectory(legs, land.world(), mobility, options, {heading_deg}).path;
   }
 
   Landscape land{{.height_m = [](PlanePoint p) { return 500 + 0.2 * std::max(0.0, p.x - 505); }}};
@@ -122,6 +122,7 @@ TEST_F(Trajectory, SlowsForABendAndWaitsAtATightTurn) {
   for (std::size_t i = 1; i <= 10; ++i) {
     leg[i].curvature = 1.0 / 9;
   }
+  mobility.turning_radius_m = 9;
   const double without_wait_s = drive({leg}).duration_s;
   leg[11].tight_turn = true;
   const Path path = drive({leg});
