@@ -85,8 +85,9 @@ std::vector<Endpoint> levels_at(QueryContext& context, const std::vector<RoadSeg
 }
 
 // Elevation data often shows no dip under a bridge, so that a height cannot tell its deck from the ground. A
-// vehicle is then on whichever has the nearer road.
-void prefer_level_decks(std::vector<Endpoint>& levels) {
+// vehicle is then on whichever has the nearer road. The same goes for a shallow tunnel, if it has given its
+// height.
+void prefer_level_decks(std::vector<Endpoint>& levels, bool with_tunnels) {
   constexpr double kLevelM = 1.5;
   const auto gap_m = [](const Endpoint& level) {
     double least_m = SearchArea::kUnbounded;
@@ -97,7 +98,7 @@ void prefer_level_decks(std::vector<Endpoint>& levels) {
   };
   for (Endpoint& deck : std::span(levels).subspan(1)) {
     Endpoint& first = levels.front();
-    if (deck.candidates.front().road.feature->level == Level::kBridge &&
+    if ((with_tunnels || deck.candidates.front().road.feature->level == Level::kBridge) &&
         std::abs(deck.point.height_m - first.point.height_m) < kLevelM && gap_m(deck) < gap_m(first)) {
       std::swap(deck, first);
     }
@@ -113,7 +114,7 @@ Endpoint endpoint_at(QueryContext& context, PlanePoint at, std::optional<double>
   std::vector<Endpoint> levels = levels_at(context, roads, at);
   const bool keeps_to_roads = context.permissions.mobility().verge_penalty_s > 0;
   if (keeps_to_roads) {
-    prefer_level_decks(levels);
+    prefer_level_decks(levels, height_m.has_value());
   }
   if (height_m) {
     Endpoint& nearest = *std::ranges::min_element(levels, {}, [&](const Endpoint& end) {
@@ -127,7 +128,7 @@ Endpoint endpoint_at(QueryContext& context, PlanePoint at, std::optional<double>
     }
   }
   for (Endpoint& level : levels) {
-    if (level.point.on_ground || level.candidates.front().road.feature->level == Level::kBridge) {
+    if (level.point.on_ground || height_m || level.candidates.front().road.feature->level == Level::kBridge) {
       add_access_edges(context, level, role, roads);
     }
     if (!level.access_edges.empty()) {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "overland/v1/field.pb.h"
 #include "tests/engine/served.h"
 
 namespace overland::test {

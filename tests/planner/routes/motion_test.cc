@@ -109,6 +109,34 @@ TEST(Motion, AReplanFromAnyPointOfAPathArrivesWhenThatDoes) {
   }
 }
 
+TEST(Motion, AVehicleInAShallowTunnelCarriesOnThroughIt) {
+  Landscape land;
+  land.line("road.primary", {{-900, 0}, {-100, 0}}).line("road.primary", {{100, 0}, {900, 0}});
+  land.line("road.primary", {{-100, 0}, {100, 0}}, {{"tunnel", "yes"}});
+  PlanRequest request = land.request({-800, 0}, {800, 0}, "truck");
+  request.path.point_spacing_m = 10;
+  const PathPoint inside = land.plan(request).point_nearest({0, 0});
+  request.path = {};
+  EXPECT_EQ(land.plan(from_state(request, inside)).path.points.at(0).way, Way::kTunnel);
+}
+
+TEST(Motion, AVehicleOnARoundaboutTakesItsExitAndNotAnotherLap) {
+  Line ring;
+  for (int degrees = 0; degrees <= 360; degrees += 30) {
+    ring.push_back(towards(-(degrees % 360), 11));
+  }
+  Landscape land;
+  land.line("road.tertiary", ring, {{"oneway", "yes"}})
+      .line("road.tertiary", {{-300, 0}, ring[3]})
+      .line("road.tertiary", {ring[9], {300, 0}});
+  const PlanRequest request = land.request({-200, 0}, {200, 0}, "car");
+  const Route whole = land.plan(request);
+  for (const PathPoint& point : std::span(whole.path.points).first(whole.path.points.size() - 1)) {
+    EXPECT_NEAR(point.distance_m + land.plan(from_state(request, point)).path.length_m, whole.path.length_m,
+                3);
+  }
+}
+
 TEST(Reversing, AShortWayBackIsReversedOnARoadOrOffIt) {
   for (const Landscape& land : {ladder(), Landscape()}) {
     PlanRequest request = moving(land.request({-300, 0}, {-320, 0}, "truck"), 90, 0);
