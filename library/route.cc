@@ -31,7 +31,8 @@ Point to_point(const PathPoint& point) {
           .pitch_deg = point.pitch_deg,
           .roll_deg = point.roll_deg,
           .way = point.way,
-          .tight_turn = point.tight_turn, .reversing = point.reversing};
+          .tight_turn = point.tight_turn,
+          .reversing = point.reversing};
 }
 
 }  // namespace

@@ -9,7 +9,7 @@ import pyproj
 from osgeo import gdal
 
 from .bench import ROOT, Bench, Run
-from .tables import TIMING_HEADINGS, excess, figure, ms, table, times, timing
+from .tables import TIMING_HEADINGS, excess, figure, table, times, timing
 
 PEERS = ROOT / "bench" / "peers"
 gdal.UseExceptions()

@@ -15,6 +15,9 @@ namespace {
 // A search that expands this many nodes from a new endpoint has left the enclosure.
 constexpr std::uint64_t kOutOfComponent = 4'000;
 constexpr int kMostMoves = 8;
+// An enclosed endpoint is tried in squares, of which there are this many to the snap radius.
+constexpr double kSquaresToSnapAgain = 40;
+constexpr double kSquaresToSnapAndLeadOut = 12;
 // The lattices that lead an endpoint out of an enclosure. kFiner finds most gaps. A steep slope can be
 // crossed on few headings, so kForSlopes have all the directions, and each has others. kFinest finds any gap
 // between walls that is a ninth of a node spacing wider than the mover, and is tried only up to
@@ -150,9 +153,10 @@ bool EndpointResolver::move_out_of_component(std::span<const AccessEdge> other_e
   };
   ++moves_;
   const bool was_snapped = way_out_.route.empty() && endpoint_.point.at != asked_;
-  if (auto moved = was_snapped ? nearest_endpoint(context_, asked_, role_, options_.snap_radius_m,
-                                                  budget_.control(), leads_out)
-                               : std::nullopt) {
+  if (auto moved = was_snapped
+                       ? nearest_endpoint(context_, asked_, role_, options_.snap_radius_m, budget_.control(),
+                                          leads_out, options_.snap_radius_m / kSquaresToSnapAgain)
+                       : std::nullopt) {
     endpoint_ = std::move(*moved);
     return true;
   }
@@ -220,7 +224,7 @@ bool EndpointResolver::lead_out(const OtherLattice& lattice, bool may_snap,
           endpoint_at(other, in_other_plane(endpoint_.point.at), endpoint_.point.height_m, role_))) {
     if (!may_snap || !search.exhausts_within(0) ||
         !nearest_endpoint(other, in_other_plane(asked_), role_, options_.snap_radius_m, budget_.control(),
-                          leads_out_from)) {
+                          leads_out_from, options_.snap_radius_m / kSquaresToSnapAndLeadOut)) {
       return false;
     }
     way_out_ = {};

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <set>
 #include <vector>
 
 namespace overland {
@@ -87,7 +88,8 @@ class CrossingTest {
 
 std::optional<Endpoint> nearest_endpoint(QueryContext& context, PlanePoint at, EndpointRole role,
                                          double radius_m, const Control& control,
-                                         const std::function<bool(const Endpoint&)>& accept) {
+                                         const std::function<bool(const Endpoint&)>& accept,
+                                         double coarseness_m) {
   if (radius_m == 0) {
     return std::nullopt;
   }
@@ -97,6 +99,11 @@ std::optional<Endpoint> nearest_endpoint(QueryContext& context, PlanePoint at, E
   const CrossingTest crossing_test(context, at);
   const std::vector<PlanePoint> on_roads = road_points(context, at, radius_m);
   auto next_on_road = on_roads.begin();
+  std::set<std::pair<int, int>> squares_tried;
+  const auto square_of = [&](PlanePoint point) {
+    return std::pair(floor_to_int((point.x - at.x) / coarseness_m),
+                     floor_to_int((point.y - at.y) / coarseness_m));
+  };
   std::vector<PlanePoint> candidates;
   for (double ring_m = 0; ring_m < radius_m;) {
     throw_if_stopped(control);
@@ -108,7 +115,11 @@ std::optional<Endpoint> nearest_endpoint(QueryContext& context, PlanePoint at, E
     for (int i = 0; i < kRingPoints; ++i) {
       const double angle = 2 * std::numbers::pi * i / kRingPoints;
       if (const PlanePoint point = at + ring_m * PlanePoint{std::sin(angle), std::cos(angle)};
+          (coarseness_m == 0 || !squares_tried.contains(square_of(point))) &&
           context.costmap.is_open(point)) {
+        if (coarseness_m > 0) {
+          squares_tried.insert(square_of(point));
+        }
         candidates.push_back(point);
       }
     }
