@@ -15,6 +15,8 @@ namespace {
 
 // Off road, a route along the grid's eight directions is up to this much longer than it is once smoothed.
 constexpr double kGridExcess = 1.09;
+// A vehicle that is no faster than this turns round as readily as one at rest.
+constexpr double kShuntingMps = 3;
 
 // Cuts a route at its first node on the ground past the horizon, and returns whether there was one. The first
 // segment is not counted, so that even the shortest horizon takes a step along the lattice. Nor is it cut at
@@ -60,7 +62,11 @@ LegQuery query_for(const PlanRequest& request, std::size_t leg, const Place& fro
   LegQuery query{
       .start = from, .goal = request.goal, .goal_radius_m = request.goal_radius_m, .options = request.search};
   query.start_heading_deg = heading_deg;
-  query.starts_at_rest = leg == 0 && request.start_speed_mps == 0;
+  query.starts_at_rest = leg == 0 && request.start_speed_mps && request.start_speed_mps <= kShuntingMps;
+  // The search knows no gears, so one that is backing sets off the way that it is going.
+  if (leg == 0 && heading_deg && request.start_reversing && request.start_speed_mps > 0) {
+    query.start_heading_deg = *heading_deg + 180;
+  }
   if (leg > 0) {
     query.starts_at_via_point = true;
     query.start_name = fmt::format("via point {}", leg);

@@ -18,6 +18,8 @@ constexpr int kMostReplans = 12;
 // all.
 constexpr double kSlightOverspeed = 1.15;
 constexpr double kMostOverspeed = 2;
+// A moving entity whose place is blocked may be put this far away: no more than a state can be out by.
+constexpr double kMostShiftM = 5;
 
 struct Attempt {
   PlanResult result;
@@ -32,6 +34,7 @@ PlanRequest after(const RouteSection& run_out, PlanRequest request) {
   request.start = place_of(end, run_out.settings.frame);
   request.start_heading_deg =
       run_out.settings.frame.heading_deg(end.at, (end.reversing ? -1.0 : 1.0) * moving);
+  request.start_reversing = end.reversing;
   return request;
 }
 
@@ -41,7 +44,9 @@ double deliver(const FinishedLegs& finished, const PlanRequest& request, const P
   auto [path, overspeed] = make_trajectory(
       finished.legs, permissions.world(), permissions.mobility(), request.path,
       {request.start_heading_deg, request.start_speed_mps, request.start_reversing,
-       result.outcome == Outcome::kFound ? request.goal_speed_mps : 0, finished.ends_at_horizon});
+       result.outcome == Outcome::kFound ? request.goal_speed_mps : 0, finished.ends_at_horizon,
+       result.outcome == Outcome::kFound && !finished.ends_at_horizon ? request.goal_heading_deg
+                                                                      : std::nullopt});
   result.path = std::move(path);
   const Geocentric end = to_surface(result.path.points.back().geodetic);
   if (finished.ends_at_horizon) {
@@ -103,11 +108,20 @@ Attempt attempt(const PlanRequest& request, const RouteSection* run_out, Permiss
 PlanResult plan(const PlanRequest& request, const Permissions& permissions, const Router& router,
                 SearchBudget& budget) {
   Attempt direct = attempt(request, nullptr, permissions, router, budget);
+  if (request.start_speed_mps > 0 && direct.result.start_offset_m > kMostShiftM) {
+    return {
+        .outcome = Outcome::kUnreachable,
+        .detail = fmt::format(
+            "No way leads on from where the entity is, and one that is moving is not moved by over {:g} m.",
+            kMostShiftM),
+        .where = request.start};
+  }
   if (direct.overspeed <= kSlightOverspeed || !direct.beginning) {
     return std::move(direct.result);
   }
   ++budget.statistics().retries;
-  const auto way_on = run_out(request, direct.beginning->settings, direct.beginning->route.front());
+  const auto way_on =
+      run_out(request, direct.beginning->settings, direct.beginning->route.front(), budget.control());
   Attempt later = way_on ? attempt(request, &*way_on, permissions, router, budget)
                          : Attempt{{.outcome = Outcome::kCannotStop,
                                     .detail = way_on.error().detail,

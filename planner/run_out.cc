@@ -7,15 +7,19 @@
 #include "planner/costmap/directed_road.h"
 #include "planner/costmap/lane_offset.h"
 #include "planner/search/endpoint.h"
+#include "planner/smoothing/carry_on.h"
 #include "planner/smoothing/curves.h"
 #include "planner/smoothing/lane_keeping.h"
 #include "planner/smoothing/simplify.h"
+#include "planner/smoothing/turns.h"
 #include "planner/validation/path_validator.h"
 
 namespace overland {
 namespace {
 
 constexpr double kMarginM = 0.2;
+// The road this far beyond a run-out shapes its curve.
+constexpr double kLookAheadM = 100;
 // A run that is shorter than this is straight, even on a road that bends.
 constexpr double kShortestAlongRoadM = 3;
 // A road runs the entity's way, or goes on from another, if it is within the angle with this cosine.
@@ -78,11 +82,32 @@ double length_of(std::span<const Waypoint> route) {
   return length_m;
 }
 
+// Up to a length, or to the first tight turn, where the entity stops anyway.
+Route first_part_of(const Route& curve, double length_m) {
+  Route part{curve.front()};
+  for (std::size_t i = 1; i < curve.size() && length_m >= kMarginM / 2; ++i) {
+    const double segment_m = distance(curve[i - 1].at, curve[i].at);
+    if (segment_m > length_m) {
+      const double share = length_m / segment_m;
+      part.push_back(
+          {.at = lerp(curve[i - 1].at, curve[i].at, share),
+           .height_m = std::lerp(curve[i - 1].height_m, curve[i].height_m, static_cast<float>(share)),
+           .on_ground = !is_span(curve[i - 1].road)});
+      break;
+    }
+    part.push_back(curve[i]);
+    length_m = curve[i].tight_turn ? 0 : length_m - segment_m;
+  }
+  part.back().reversing = part[part.size() - 2].reversing;
+  return part;
+}
+
 class RunOut {
  public:
-  RunOut(const PlanRequest& request, QueryContext& context, const Waypoint& start)
+  RunOut(const PlanRequest& request, QueryContext& context, const Waypoint& start, const Control& control)
       : request_(request),
         context_(context),
+        control_(control),
         speed_mps_(request.start_speed_mps.value_or(0)),
         length_m_(stopping_distance_m(context.permissions.mobility(), speed_mps_) + kMarginM),
         start_(endpoint_at(context, start.at, start.height_m, EndpointRole::kStart)),
@@ -108,11 +133,26 @@ class RunOut {
       return tl::unexpected(
           collision_at(route.back().at, length_of(route), "comes to the end of the road that is open to it"));
     }
-    return request_.path.centre_line ? simplify_roads(route)
-                                     : keep_to_lanes(simplify_roads(route), context_, true);
+    return first_part_of(curve_along(along_road(*heading, start_.point, length_m_ + kLookAheadM, context_)),
+                         length_m_);
   }
 
  private:
+  Route curve_along(const Route& road) {
+    const auto in_lane = [&](const Route& centre) {
+      return request_.path.centre_line ? simplify_roads(centre)
+                                       : keep_to_lanes(simplify_roads(centre), context_, true);
+    };
+    for (const Route& longer : routes_from_behind(road, context_)) {
+      if (auto rest = carry_on(fit_turns(in_lane(longer), {}, context_, control_),
+                               {start_.point, nose_, false}, context_)) {
+        return *std::move(rest);
+      }
+    }
+    return fit_turns(in_lane(road), {.start = nose_, .start_speed_mps = speed_mps_, .is_rolling = true},
+                     context_, control_);
+  }
+
   tl::expected<Route, Collision> in_the_open() {
     const Mobility& mobility = context_.permissions.mobility();
     const double sharpest =
@@ -169,6 +209,7 @@ class RunOut {
 
   const PlanRequest& request_;
   QueryContext& context_;
+  const Control& control_;
   double speed_mps_;
   double length_m_;
   Endpoint start_;
@@ -182,9 +223,9 @@ double stopping_distance_m(const Mobility& mobility, double speed_mps) {
 }
 
 tl::expected<RouteSection, Collision> run_out(const PlanRequest& request, const QuerySettings& settings,
-                                              const Waypoint& start) {
+                                              const Waypoint& start, const Control& control) {
   const auto context = std::make_shared<QueryContext>(settings);
-  return RunOut(request, *context, start).find().map([&](Route route) {
+  return RunOut(request, *context, start, control).find().map([&](Route route) {
     return RouteSection{
         .settings = settings, .context = context, .route = std::move(route), .runs_out = true};
   });

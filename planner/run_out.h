@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "base/control.h"
 #include "planner/costmap/route_section.h"
 
 namespace overland {
@@ -15,9 +16,9 @@ struct Collision {
 // The way that a moving entity goes while it brakes to a stop: on along its road, by the straightest turn at
 // each junction, or else straight on, or in the sharpest swerve that its speed allows. The request gives a
 // heading and a speed, and its entity needs some distance to stop. `start` is where its route begins in the
-// settings' plane.
+// settings' plane. The result is fitted already.
 tl::expected<RouteSection, Collision> run_out(const PlanRequest& request, const QuerySettings& settings,
-                                              const Waypoint& start);
+                                              const Waypoint& start, const Control& control);
 
 double stopping_distance_m(const Mobility& mobility, double speed_mps);
 

@@ -15,12 +15,13 @@ constexpr double kMaxRadiusM = 10'000;
 
 void check_angle(std::optional<double> degrees, const RequestPath& at) { at.within(degrees, -360, 360); }
 
-void check_speed(double speed_mps, const Mobility& mobility, const RequestPath& at) {
+void check_speed(double speed_mps, double top_kmh, const RequestPath& at) {
   constexpr double kRounding = 1.001;  // A path's own speeds are to be accepted.
-  const double top_mps = mobility.top_speed_kmh * kMpsPerKmh;
+  const double top_mps = top_kmh * kMpsPerKmh;
   if (at.finite(speed_mps) < 0 || speed_mps > kRounding * top_mps) {
-    at.fail(fmt::format("got {}; give 0 to {:.4g}, which is the profile's top speed in metres a second",
-                        speed_mps, top_mps));
+    at.fail(fmt::format(
+        "got {}; give 0 to {:.4g}, which is the profile's top speed in that gear, in metres a second",
+        speed_mps, top_mps));
   }
 }
 
@@ -99,9 +100,12 @@ void check_start_state(std::optional<double> heading_deg, std::optional<double> 
   const std::string speed = prefix + "speed_mps";
   const std::string gear = prefix + "reversing";
   check_angle(heading_deg, at / heading);
-  check_speed(speed_mps.value_or(0), mobility, at / speed);
+  check_speed(speed_mps.value_or(0), mobility.top_speed_kmh, at / speed);
   if (speed_mps > 0 && !heading_deg) {
     (at / speed).fail(fmt::format("a moving entity needs a heading; give {} too", heading));
+  }
+  if (reversing && mobility.max_reverse_speed_kmh > 0) {
+    check_speed(speed_mps.value_or(0), mobility.max_reverse_speed_kmh, at / speed);
   }
   if (reversing && (!speed_mps || mobility.max_reverse_speed_kmh == 0)) {
     (at / gear).fail(fmt::format("needs {}, and a profile whose max_reverse_speed_kmh is above 0", speed));
@@ -113,7 +117,7 @@ void check_plan_request(const PlanRequest& request) {
   (at / "via").count_at_most(request.via.size(), kMaxViaPoints);
   check_start_state(request.start_heading_deg, request.start_speed_mps, request.start_reversing,
                     request.mover.mobility, at, "start_");
-  check_speed(request.goal_speed_mps, request.mover.mobility, at / "goal_speed_mps");
+  check_speed(request.goal_speed_mps, request.mover.mobility.top_speed_kmh, at / "goal_speed_mps");
   check_angle(request.goal_heading_deg, at / "goal_heading_deg");
   (at / "goal_radius_m").within(request.goal_radius_m, 0, kMaxRadiusM);
   check_search_options(request.search, at / "search");

@@ -115,6 +115,9 @@ void EndpointResolver::face(std::optional<double> heading_deg, bool is_at_rest) 
   if (heading_deg) {
     overland::face(context_, endpoint_, *heading_deg, is_at_rest);
   }
+  if (heading_deg && role_ == EndpointRole::kStart) {
+    add_merging_edges(context_, endpoint_, *heading_deg);
+  }
 }
 
 ReachabilitySearch& EndpointResolver::reachability() {

@@ -209,6 +209,44 @@ void face(QueryContext& context, Endpoint& end, double heading_deg, bool is_at_r
   }
 }
 
+void add_merging_edges(QueryContext& context, Endpoint& start, double heading_deg) {
+  constexpr double kBesideM = 12;
+  constexpr double kAheadM = 70;
+  constexpr double kMergingCosine = 0.93;
+  if (!start.candidates.empty() || !start.is_open || context.permissions.mobility().verge_penalty_s == 0) {
+    return;
+  }
+  const PlanePoint at = start.point.at;
+  const PlanePoint heading = context.frame.direction(at, heading_deg);
+  std::vector<AccessEdge> merging;
+  for (const RoadSegment& road : context.roads.near(PlaneBox{at, at}.grown(kAheadM))) {
+    const PlanePoint along = unit(road.to.at - road.from.at);
+    const bool forward = dot(along, heading) > 0;
+    if (!has_lanes(context, road) || std::abs(dot(along, heading)) < kMergingCosine ||
+        std::abs(cross(along, at - road.from.at)) > kBesideM) {
+      continue;
+    }
+    for_each_road_node_near(context, road, at, kAheadM, [&](const RoadNode& road_node, int interval) {
+      std::vector<AccessEdge> way;
+      if (dot(unit(road_node.at - at), heading) >= kMergingCosine) {
+        connect_off_road(context, start, EndpointRole::kStart,
+                         {.road_node = road_node, .penalty = joining_cost(context, *road.feature)}, way);
+      }
+      if (!way.empty()) {
+        add_for_lanes(context, road, interval, forward, EndpointRole::kStart, way.front(), merging);
+      }
+    });
+  }
+  keep_passable(context, merging);
+  // A driver would not swerve to save a few metres of verge, so no other way may seem cheaper than merging.
+  const double least = merging.empty() ? 0 : std::ranges::min(merging, {}, &AccessEdge::cost).cost;
+  for (AccessEdge& edge : start.access_edges) {
+    edge.penalty += least;
+    edge.cost += least;
+  }
+  std::ranges::copy(merging, std::back_inserter(start.access_edges));
+}
+
 void keep_passable(QueryContext& context, std::vector<AccessEdge>& access_edges) {
   std::vector<RouteSegment> segments(access_edges.size());
   std::ranges::transform(access_edges, segments.begin(), &AccessEdge::segment);

@@ -22,6 +22,9 @@ void add_edges_along(QueryContext& context, const Endpoint& end, const RoadCandi
 // does more readily.
 void face(QueryContext& context, Endpoint& end, double heading_deg, bool is_at_rest = false);
 
+// For a vehicle that is beside a road and faces along it: adds ways onto that road some way ahead.
+void add_merging_edges(QueryContext& context, Endpoint& start, double heading_deg);
+
 // Prices access edges, and drops those that a limit or the metric refuses.
 void keep_passable(QueryContext& context, std::vector<AccessEdge>& access_edges);
 

@@ -124,9 +124,18 @@ class Manoeuvres {
   }
 
   bool turn_by_shunting(std::size_t i) {
-    return shunt_at(curve_[i].along_m) ||
-           (is_half_turn(i) && (turn_round_elsewhere(i, true) || back_to_next_spin(i, kLongestBackM) ||
-                                turn_round_elsewhere(i, false)));
+    if (!is_half_turn(i)) {
+      return shunt_at(curve_[i].along_m);
+    }
+    // One that is backing already backs on: to a goal that it is to face away from, or to the best place to
+    // turn.
+    const bool is_backing = i == 0 && headings_.starts_reversing.value_or(false);
+    if (is_backing && ((curve_[next_tight_turn(0)].tight_turn && back_to_next_spin(0, kLongestBackM)) ||
+                       turn_round_elsewhere(0, true))) {
+      return true;
+    }
+    return shunt_at(curve_[i].along_m) || turn_round_elsewhere(i, true) ||
+           back_to_next_spin(i, kLongestBackM) || turn_round_elsewhere(i, false);
   }
 
   // Changes gear at a half turn, and turns round at the nearest place ahead or behind that has room. Between
@@ -146,7 +155,10 @@ class Manoeuvres {
     // The first place that serves is often the worst, since its manoeuvre reaches for room further on.
     for (int steps = 1, more = kPlacesCompared; steps * radius_m_ < room_m && more > 0;
          ++steps, more -= static_cast<int>(best.has_value())) {
-      const double at_m = was[i].along_m + (ahead ? 1 : -1) * steps * radius_m_;
+      // Places are counted from the far end, so that a replan on the way there tries the same ones.
+      const double at_m = was[i].along_m + (ahead ? std::fmod(was[end].along_m - was[i].along_m, radius_m_) +
+                                                        (steps - 0.5) * radius_m_
+                                                  : -steps * radius_m_);
       const std::size_t there = split_at(at_m);
       ahead ? change_gear(i, there) : change_gear(there, i + curve_.size() - was.size());
       if (shunt_at(curve_[there].along_m) && (!best || effort_of(curve_) < effort_of(*best))) {

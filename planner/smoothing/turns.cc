@@ -88,6 +88,9 @@ class TurnFitter {
     if (is_aligned(heading, reference_.heading(0)) || (headings_.is_rolling && turn <= kArcStep)) {
       return true;
     }
+    if (headings_.starts_reversing.value_or(false)) {
+      return false;
+    }
     const double lateral_mps2 = context_.permissions.mobility().max_lateral_acceleration_mps2;
     const double speed_mps = headings_.start_speed_mps.value_or(0);
     const double at_speed_m =
@@ -327,8 +330,7 @@ void mark_tight_turns(Route& curve, double radius_m) {
 
 Route fit_turns(const Route& route, const Headings& headings, QueryContext& context, const Control& control) {
   const double radius_m = context.permissions.mobility().turning_radius_m;
-  // A curve that reverses has been drawn to the turning radius already.
-  if (radius_m == 0 || route.size() < 2 || route.front().reversing) {
+  if (radius_m == 0 || route.size() < 2) {
     return route;
   }
   Route curve = TurnFitter(route, headings, context, control).fit();

@@ -60,8 +60,11 @@ bool Yard::body_is_clear(const PlaneSegment& piece) {
   const PlanePoint aside = mobility.width_m / 2 * to_the_right(unit(piece.to - piece.from));
   return std::ranges::none_of(std::array{0.0, 1.0, -1.0}, [&](double side) {
     const PlaneSegment flank{body.from + side * aside, body.to + side * aside};
-    return context_.costmap.any_obstacle_edge(
-        flank, [&](const ObstacleEdge& edge) { return edge.stops(flank, kSolid, 0); });
+    return context_.costmap.any_obstacle_edge(flank, [&](const ObstacleEdge& edge) {
+      const bool is_water = edge.feature != nullptr &&
+                            (edge.feature->kind == Kind::kRiver || edge.feature->kind == Kind::kWater);
+      return edge.stops(flank, kSolid | kLostSpan | (is_water && side == 0 ? kImpassable : 0), 0);
+    });
   });
 }
 

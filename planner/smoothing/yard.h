@@ -10,7 +10,8 @@
 namespace overland {
 
 // The ground round a place on a route where a vehicle may shunt to and fro. Beside a road, a mover that keeps
-// to roads has only those: its own, and any other that runs both ways. No part of its body may touch a wall.
+// to roads has only those: its own, and any other that runs both ways. No part of its body may touch a wall,
+// nor its middle water that it cannot cross.
 class Yard {
  public:
   // `part` is the part of the route there. The context must outlive this.

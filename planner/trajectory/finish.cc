@@ -165,7 +165,8 @@ Finished finish(const RouteSection& section, const Headings& headings, const End
   if (const auto straights = segments_of(smooth); note(straights, validator.slopes(straights))) {
     return finished;
   }
-  const Route drivable = fit_to_ending(section, headings, ending, context, control);
+  const Route drivable =
+      section.runs_out ? smooth : fit_to_ending(section, headings, ending, context, control);
   const Route clamped = clamp_to_ground(drivable, context, control);
 
   Route approached = headings.approach;

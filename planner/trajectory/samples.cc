@@ -69,6 +69,10 @@ bool ends_a_leg(const Course& course, std::size_t i) {
   return i == 0 || std::ranges::binary_search(course.leg_ends, i);
 }
 
+bool is_always_delivered(const Course& course, std::size_t i) {
+  return ends_a_leg(course, i) || course.stations[i].reversing != course.stations[i - 1].reversing;
+}
+
 std::vector<Sample> control_points(const Course& course) {
   std::vector<Sample> samples;
   for (std::size_t i = 0; i <= course.last(); ++i) {
@@ -89,12 +93,12 @@ std::vector<Sample> evenly_spaced(const Course& course, double spacing_m, const 
   std::vector<Sample> samples;
   std::size_t count = 1;
   for (std::size_t i = 0; i < course.last(); ++i) {
-    if (ends_a_leg(course, i)) {
+    if (is_always_delivered(course, i)) {
       samples.push_back(at_station(course, i));
     }
     samples.back().tight_turn = samples.back().tight_turn || course.stations[i].tight_turn;
-    const double from_m = ends_a_leg(course, i) ? kLeastGapM : 0;
-    const double to_m = course.length_m(i) - (ends_a_leg(course, i + 1) ? kLeastGapM : 0);
+    const double from_m = is_always_delivered(course, i) ? kLeastGapM : 0;
+    const double to_m = course.length_m(i) - (is_always_delivered(course, i + 1) ? kLeastGapM : 0);
     for (; static_cast<double>(count) * spacing_m < course.distance_m[i + 1]; ++count) {
       const double offset_m = static_cast<double>(count) * spacing_m - course.distance_m[i];
       if (offset_m >= from_m && offset_m <= to_m) {

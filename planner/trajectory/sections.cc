@@ -109,10 +109,12 @@ FinishedLegs fit_turns_and_clamp(std::vector<RouteSection> sections, const PlanR
     const bool is_first = section == sections.begin();
     headings.start_speed_mps = is_first && !request.start_reversing ? request.start_speed_mps : std::nullopt;
     headings.starts_reversing =
-        request.start_speed_mps > 0 ? std::optional(is_first && request.start_reversing) : std::nullopt;
+        request.start_speed_mps > 0
+            ? std::optional(request.start_reversing && (is_first || std::prev(section)->runs_out))
+            : std::nullopt;
     headings.is_rolling = is_rolling && (is_first || std::prev(section)->runs_out);
     headings.may_end_in_reverse = next == sections.end() && arrives && request.goal_speed_mps == 0;
-    headings.goal = section->runs_out ? std::nullopt : headings.goal;
+
     if (!result.legs.empty() && result.faults.empty()) {
       headings.approach = approach_of(result.legs.back(), frame);
     }

@@ -65,8 +65,22 @@ std::vector<PathPoint> points_at(std::span<const Sample> samples, const Course& 
   if (points.size() > 1) {
     points.back().way = points[points.size() - 2].way;
   }
+  // The last point's time is that at which it has turned.
+  if (course.stations.back().tight_turn && ends.goal_heading_deg) {
+    poses.back().forward = Frame(to_geodetic(poses.back().surface), *ends.goal_heading_deg).y_axis();
+  }
   set_poses(poses, points);
   return points;
+}
+
+// Sections are fitted one by one, so a joint between two can still be sharp.
+Course course_of(std::span<const std::vector<Station>> legs, const Mobility& mobility) {
+  constexpr double kSharpCosine = 0.965;
+  Course course(legs);
+  for (std::size_t i = 1; i < course.last() && mobility.turning_radius_m > 0; ++i) {
+    course.stations[i].tight_turn = course.stations[i].tight_turn || course.turn_cosine(i) < kSharpCosine;
+  }
+  return course;
 }
 
 void add_legs(const Course& course, std::span<const Sample> samples, Path& path) {
@@ -111,10 +125,10 @@ void add_totals(const Course& course, Path& path) {
 
 Trajectory make_trajectory(std::span<const std::vector<Station>> legs, const World& world,
                            const Mobility& mobility, const PathOptions& options, const EndStates& ends) {
-  Course course(legs);
+  Course course = course_of(legs, mobility);
   const Timetable timetable(course, mobility, ends);
   if (ends.ends_at_horizon) {
-    course = Course(legs.first(legs.size() - 1));
+    course = course_of(legs.first(legs.size() - 1), mobility);
   }
   const std::vector<Sample> samples = choose_samples(course, timetable, world, options);
   Path path{.points = points_at(samples, course, timetable, options.height_offset_m, ends)};

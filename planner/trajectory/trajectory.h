@@ -40,6 +40,7 @@ struct EndStates {
   bool start_reversing = false;
   double goal_speed_mps = 0;
   bool ends_at_horizon = false;  // Then the last leg is timed, but not delivered.
+  std::optional<double> goal_heading_deg;
 };
 
 struct Trajectory {

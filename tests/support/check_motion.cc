@@ -108,7 +108,9 @@ Fault check_headings(const Walk& walk) {
   for (std::size_t i = 0; i <= walk.legs() && walk.legs() > 0; ++i) {
     const bool turns_from_rest = i == 0 && walk.request.start_speed_mps &&
                                  (walk.points[0].tight_turn || walk.limits.turning_radius_m == 0);
-    if (!turns_from_rest && strays(i, walk.points[i].heading_deg)) {
+    const bool has_turned_at_goal =
+        i == walk.legs() && walk.points[i].tight_turn && walk.request.goal_heading_deg;
+    if (!turns_from_rest && !has_turned_at_goal && strays(i, walk.points[i].heading_deg)) {
       return "does not face the way it goes at " + walk.at(i);
     }
   }

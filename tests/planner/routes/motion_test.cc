@@ -191,6 +191,35 @@ TEST(Reversing, ATruckBacksOutOfADeadEndAndUpToAGoalInOne) {
   }
 }
 
+TEST(Reversing, ATruckThatReplansAsItBacksStillArrives) {
+  const Landscape land = walled_dead_end();
+  PlanRequest in = land.request({0, 250}, {80, 0}, "truck");
+  in.goal_heading_deg = 270;
+  for (const PlanRequest& request : {moving(land.request({80, 0}, {0, 250}, "truck"), 90, 0), in}) {
+    PlanRequest spaced = request;
+    spaced.path.point_spacing_m = 5;
+    const Route whole = land.plan(spaced);
+    for (const double x_m : {30, 50, 70}) {
+      const PathPoint& point = whole.point_nearest({x_m, 0});
+      ASSERT_TRUE(point.reversing);
+      EXPECT_NEAR(point.time_s + land.plan(from_state(request, point)).path.duration_s, whole.path.duration_s,
+                  8)
+          << x_m;
+    }
+    EXPECT_EQ(std::ranges::count_if(whole.path.points,
+                                    [](const PathPoint& p) { return p.tight_turn && p.speed_mps > 0; }),
+              0);
+  }
+}
+
+TEST(Motion, AVehicleOnTheVergeMergesAhead) {
+  const Landscape land = ladder();
+  for (const double speed_mps : {0, 4, 12}) {
+    EXPECT_THAT(land.plan(moving(land.request({-700, -6}, {-200, 0}, "car"), 90, speed_mps)),
+                HasLength(500, 3));
+  }
+}
+
 TEST(Reversing, ATrackedVehiclePivotsAndThatTakesTime) {
   const Landscape land = walled_dead_end();
   for (const double radius_m : {0.0, 6.0}) {

@@ -122,7 +122,7 @@ TEST_F(Trajectory, SlowsForABendAndWaitsAtATightTurn) {
   for (std::size_t i = 1; i <= 10; ++i) {
     leg[i].curvature = 1.0 / 9;
   }
-  mobility.turning_radius_m = 9;
+  mobility.pedestrian = true;  // So that the same corner takes no time unless it is marked.
   const double without_wait_s = drive({leg}).duration_s;
   leg[11].tight_turn = true;
   const Path path = drive({leg});
