@@ -45,6 +45,10 @@ void BoundedLabels::relax_fan(std::span<const QueueEntry> grid_nodes, int fan, B
 std::size_t BoundedLabels::expand(std::span<QueueEntry> entries, BucketQueue& queue) {
   std::size_t live = 0;
   std::size_t on_grid = 0;
+  for (const QueueEntry entry : entries) {
+    landmarks_.prefetch(entry.node);
+    graph_.prefetch_arcs(entry.node);
+  }
   vectorised([&] {
     for (const auto [label, node] : entries) {
       const Cost so_far = cost(node);

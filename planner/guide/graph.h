@@ -41,6 +41,7 @@ class GuideGraph {
     return {grid_node, edges_[grid_node.node].costs[fan], offsets_[fan], false};
   }
   void prefetch(NodeIndex grid_node) const { __builtin_prefetch(&edges_[grid_node]); }
+  void prefetch_arcs(NodeIndex node) const { __builtin_prefetch(&out_.first[node]); }
 
   // Calls `visit(neighbour, cost)` for each passable arc out of a node.
   template <class Visit>

@@ -204,9 +204,20 @@ bool try_simple_curves(const Gap& gap, const Pose& apex, double radius_m, double
       }
     }
   }
+  // No curve through the apex is shorter than the shortest direct one, which often serves.
+  if (const auto best = std::ranges::min_element(candidates, {}, &Candidate::length_m);
+      best != candidates.end()) {
+    if (attempt(drawn(gap, best->heading, best->bends))) {
+      return true;
+    }
+    candidates.erase(best);
+  }
   for (const double aside : {0.0, 0.15, -0.15, 0.35, -0.35}) {
     const Pose through{apex.at + aside * radius_m * to_the_right(apex.heading), apex.heading};
     const auto [in, heading] = shortest(through, gap.from.at, gap.from_headings, false, radius_m);
+    if (in.turning() > most_turning) {
+      continue;
+    }
     const Curve out = shortest(through, gap.to.at, gap.to_headings, true, radius_m).first;
     if (in.turning() + out.turning() <= most_turning) {
       candidates.push_back({heading, {in.bends.begin(), in.bends.end()}, in.length_m() + out.length_m()});

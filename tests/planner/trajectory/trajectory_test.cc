@@ -189,6 +189,9 @@ class Checker : public Trajectory {
       station.way = way;
     }
     result.path = drive({leg});
+    for (PathPoint& point : result.path.points) {
+      point.tight_turn = false;  // The trajectory marks sharp corners, which would excuse them.
+    }
     return check_path(land, request, result);
   }
 
