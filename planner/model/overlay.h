@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <string>
 #include <variant>
@@ -35,11 +36,28 @@ struct AddedRoad {
   friend bool operator==(const AddedRoad&, const AddedRoad&) = default;
 };
 
+// Seconds on the scenario's clock. Neither end is part of it.
+struct TimeWindow {
+  double from_s = -std::numeric_limits<double>::infinity();
+  double until_s = std::numeric_limits<double>::infinity();
+
+  bool overlaps(double first_s, double last_s) const { return first_s < until_s && last_s > from_s; }
+  friend bool operator==(const TimeWindow&, const TimeWindow&) = default;
+};
+
+// A zone, or the closing of the feature with an id, that holds only for a time.
+struct Closure {
+  std::variant<Zone, std::string> what;
+  TimeWindow during;
+  friend bool operator==(const Closure&, const Closure&) = default;
+};
+
 // What one side knows that the world does not.
 struct Overlay {
   std::vector<Zone> zones;
   std::vector<std::string> closed_feature_ids;  // Not followed if a line, not entered if an area.
   std::vector<AddedRoad> added_roads;
+  std::vector<Closure> closures;  // The search does not see these: planner/schedule/ keeps paths out of them.
   friend bool operator==(const Overlay&, const Overlay&) = default;
 };
 

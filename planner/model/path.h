@@ -64,6 +64,7 @@ struct Path {
   std::vector<PathPoint> points;
   std::vector<PathLeg> legs;
   std::vector<PathStep> steps;
+  double depart_at_s = 0;  // On the scenario's clock. A point's time counts from then.
   double length_m = 0;
   double duration_s = 0;
   double cost = 0;

@@ -81,6 +81,13 @@ struct PathOptions {
   bool centre_line = false;  // Else a vehicle keeps to its own side of a two-way road.
 };
 
+// In seconds on the scenario's clock.
+struct Schedule {
+  double depart_at_s = 0;
+  std::optional<double> arrive_at_s;  // Leaves later, so as to arrive then.
+  std::vector<double> via_waits_s;    // Empty, or one for each via point.
+};
+
 struct PlanRequest {
   Place start;
   Place goal;
@@ -94,6 +101,7 @@ struct PlanRequest {
   double goal_radius_m = 0;   // 0 to 10,000.
   // The path stops, as a partial one, soon after this length. Not allowed with via points.
   std::optional<double> horizon_m;
+  Schedule schedule;
   Mover mover;
   SearchOptions search;
   PathOptions path;

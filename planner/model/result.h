@@ -53,6 +53,7 @@ struct PlanResult {
   double start_offset_m = 0;
   double goal_offset_m = 0;
   std::vector<double> via_offsets_m;
+  double late_s = 0;  // After Schedule::arrive_at_s.
   Statistics statistics;
   std::vector<Strip> explored;   // Empty unless SearchOptions::report_explored.
   bool is_out_of_tries = false;  // Routes were found, but each broke a limit.
