@@ -8,8 +8,13 @@ RouteSegment segment_along(const RoadSegment& road, bool forward, const RoadNode
   if (road.feature->kind == Kind::kGate) {
     return {from.at, to.at};
   }
-  return {from.at,     to.at, road.feature, to.height_m - from.height_m, forward ? road.grade : -road.grade,
-          road.winding};
+  return {from.at,
+          to.at,
+          road.feature,
+          to.height_m - from.height_m,
+          forward ? road.grade : -road.grade,
+          road.winding,
+          from.height_m};
 }
 
 bool is_barred(QueryContext& context, const RoadSegment& road, bool forward, const RouteSegment& segment) {

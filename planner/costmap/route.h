@@ -34,7 +34,7 @@ inline RouteSegment segment_between(const Waypoint& from, const Waypoint& to) {
   if (from.road == nullptr) {
     return {from.at, to.at};
   }
-  return {from.at, to.at, from.road, to.height_m - from.height_m, from.grade};
+  return {from.at, to.at, from.road, to.height_m - from.height_m, from.grade, 1, from.height_m};
 }
 
 // Continues a route with another that starts where it ends.

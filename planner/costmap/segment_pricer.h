@@ -22,8 +22,9 @@ struct RouteSegment {
   const Feature* road = nullptr;  // What it runs along. Null off road.
   // The rise is spread evenly along the segment. Off road it may be NaN, which means to follow the ground.
   float rise_m = std::numeric_limits<float>::quiet_NaN();
-  float grade = 0;    // Of the road, in the direction of travel.
-  float winding = 1;  // See RoadSegment.
+  float grade = 0;                                                // Of the road, in the direction of travel.
+  float winding = 1;                                              // See RoadSegment.
+  float from_height_m = std::numeric_limits<float>::quiet_NaN();  // Of the road. NaN: on the ground.
 };
 
 struct SegmentPrice {

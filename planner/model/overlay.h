@@ -52,12 +52,27 @@ struct Closure {
   friend bool operator==(const Closure&, const Closure&) = default;
 };
 
+// Where someone looks from, and how far.
+struct Viewpoint {
+  Geocentric surface;
+  double eye_height_m = 2;  // Above the ground.
+  double range_m = 0;       // 1 to 30,000.
+  friend bool operator==(const Viewpoint&, const Viewpoint&) = default;
+};
+
+struct Observer {
+  Viewpoint viewpoint;
+  double cost_factor = 1;  // Where the mover would be seen. 1 only measures.
+  friend bool operator==(const Observer&, const Observer&) = default;
+};
+
 // What one side knows that the world does not.
 struct Overlay {
   std::vector<Zone> zones;
   std::vector<std::string> closed_feature_ids;  // Not followed if a line, not entered if an area.
   std::vector<AddedRoad> added_roads;
   std::vector<Closure> closures;  // The search does not see these: planner/schedule/ keeps paths out of them.
+  std::vector<Observer> observers;
   friend bool operator==(const Overlay&, const Overlay&) = default;
 };
 

@@ -29,6 +29,7 @@ struct PathPoint {
   Way way = Way::kOffRoad;  // Of the segment that leaves this point; the last point repeats the one before.
   bool tight_turn = false;
   bool escaping = false;
+  bool exposed = false;  // An observer sees the entity here.
   bool reversing =
       false;  // Of the segment that leaves this point. The heading is still where the nose points.
   double speed_mps = 0;
@@ -72,6 +73,7 @@ struct Path {
   double descent_m = 0;
   double steepest_grade_percent = 0;
   double unmapped_m = 0;
+  double exposed_m = 0;
   std::map<Way, double> length_by_way_m;
 };
 

@@ -45,6 +45,8 @@ using MetricParameters = std::map<std::string, double>;
 
 enum class MoveType : std::uint8_t { kRoadsAndCrossCountry, kRoadsOnly, kCrossCountry };
 
+class View;
+
 // An entity as the planner sees it: its mobility, metric, move type and overlay.
 struct Mover {
   Mobility mobility;
@@ -53,6 +55,8 @@ struct Mover {
   MoveType move_type = MoveType::kRoadsAndCrossCountry;
   std::shared_ptr<const Overlay> overlay;  // May be null.
   bool by_time = false;  // Each step costs its time, whatever the metric would charge. For fields alone.
+  // Views of the overlay's observers that are worked out already. They save time, and change no answer.
+  std::vector<std::shared_ptr<const View>> views;
 
   friend bool operator==(const Mover&, const Mover&) = default;  // Overlays compare by address.
 };
@@ -101,6 +105,7 @@ struct PlanRequest {
   double goal_radius_m = 0;   // 0 to 10,000.
   // The path stops, as a partial one, soon after this length. Not allowed with via points.
   std::optional<double> horizon_m;
+  std::uint32_t max_alternatives = 0;  // 0 to 3. Not allowed with a horizon.
   Schedule schedule;
   Mover mover;
   SearchOptions search;

@@ -50,6 +50,7 @@ struct PlanResult {
   std::optional<Place> where;  // The place that `detail` speaks of.
   PartialReason partial_reason = PartialReason::kNone;
   Path path;  // Empty unless found or partial.
+  std::vector<Path> alternatives;
   double start_offset_m = 0;
   double goal_offset_m = 0;
   std::vector<double> via_offsets_m;
