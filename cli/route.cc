@@ -25,7 +25,8 @@ class RouteCommand : public Command {
     declare_journey_flags(flags, request_);
     flags
         .path("output", "FILE",
-              "Write the route as .geojson, .gpx, .kml or .csv; or the responses to --requests", output_)
+              "Write the route as .geojson, .gpx, .kml, .csv or .czml; or the responses to --requests",
+              output_)
         .letter = 'o';
     flags.toggle("json", "Print the whole response as JSON, not a summary", json_);
     flags.toggle("steps", "Print a route card after the summary: each road, and the turn into it", steps_);

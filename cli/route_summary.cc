@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "cli/output.h"
-#include "engine/formats/route_formats.h"
+#include "engine/formats/path_parts.h"
 
 namespace overland {
 namespace {

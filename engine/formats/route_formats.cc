@@ -4,99 +4,22 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <vector>
 
 #include "base/error.h"
 #include "base/text.h"
-#include "terrain/geo/coordinates.h"
-#include "terrain/gis/geoid.h"
+#include "engine/formats/path_csv.h"
+#include "engine/formats/path_czml.h"
+#include "engine/formats/path_geojson.h"
 
 namespace overland {
 namespace {
 
-using Line = std::vector<Geodetic>;
-
 constexpr std::string_view kXmlHead = R"(<?xml version="1.0" encoding="UTF-8"?>)";
-
-// The path's points, and at least two of them, since every format needs two for a line.
-Line line_of(const v1::Path& path) {
-  Line line;
-  for (const v1::PathPoint& point : path.points()) {
-    const v1::Geodetic& place = point.geodetic();
-    line.push_back({place.latitude_deg(), place.longitude_deg(), place.height_m()});
-  }
-  if (line.size() == 1) {
-    line.push_back(line.front());
-  }
-  return line;
-}
-
-std::vector<double> geoid_heights_m(const Line& line) {
-  std::vector<double> longitudes_deg;
-  std::vector<double> latitudes_deg;
-  for (const Geodetic& point : line) {
-    longitudes_deg.push_back(point.longitude_deg);
-    latitudes_deg.push_back(point.latitude_deg);
-  }
-  std::vector<double> heights_m(line.size());
-  Geoid::egm96()->heights(longitudes_deg, latitudes_deg, heights_m);
-  return heights_m;
-}
-
-std::vector<Line> cut_at_longitude_180(const Line& line) {
-  std::vector<Line> parts(1);
-  Geodetic from = line.front();
-  for (const Geodetic& to : line) {
-    if (std::abs(to.longitude_deg - from.longitude_deg) > 180) {
-      const double edge_deg = std::copysign(180, from.longitude_deg);
-      const double span_deg = to.longitude_deg + 2 * edge_deg - from.longitude_deg;
-      const double share = span_deg == 0 ? 0 : (edge_deg - from.longitude_deg) / span_deg;
-      const double latitude_deg = std::lerp(from.latitude_deg, to.latitude_deg, share);
-      const double height_m = std::lerp(from.height_m, to.height_m, share);
-      parts.back().push_back({latitude_deg, edge_deg, height_m});
-      parts.push_back({{latitude_deg, -edge_deg, height_m}});
-    }
-    parts.back().push_back(to);
-    from = to;
-  }
-  return parts;
-}
-
-std::vector<std::pair<std::string_view, double>> totals_of(const v1::Path& path) {
-  return {{"length_m", path.length_m()},   {"duration_s", path.duration_s()},
-          {"cost", path.cost()},           {"ascent_m", path.ascent_m()},
-          {"descent_m", path.descent_m()}, {"steepest_grade_percent", path.steepest_grade_percent()}};
-}
-
-// RFC 7946: heights are above the ellipsoid, and a line is cut at longitude 180.
-std::string to_geojson(const v1::MakePathResponse& response) {
-  std::vector<std::string> parts;
-  for (const Line& part : cut_at_longitude_180(line_of(response.path()))) {
-    std::vector<std::string> points;
-    for (const Geodetic& point : part) {
-      points.push_back(
-          fmt::format("[{:.8f},{:.8f},{:.3f}]", point.longitude_deg, point.latitude_deg, point.height_m));
-    }
-    parts.push_back(fmt::format("[{}]", fmt::join(points, ",")));
-  }
-  const std::string geometry =
-      parts.size() == 1
-          ? fmt::format(R"({{"type":"LineString","coordinates":{}}})", parts.front())
-          : fmt::format(R"({{"type":"MultiLineString","coordinates":[{}]}})", fmt::join(parts, ","));
-  std::string properties = fmt::format(R"("outcome":"{}")", v1::Outcome_Name(response.outcome()));
-  for (const auto& [name, value] : totals_of(response.path())) {
-    properties += fmt::format(R"(,"{}":{:.3f})", name, value);
-  }
-  return fmt::format(
-      R"({{"type":"FeatureCollection","features":[{{"type":"Feature","properties":{{{}}},"geometry":{}}}]}})"
-      "\n",
-      properties, geometry);
-}
 
 // GPX 1.1: elevations are above sea level, and longitudes are less than 180.
 std::string to_gpx(const v1::MakePathResponse& response) {
-  const Line line = line_of(response.path());
+  const std::vector<Geodetic> line = line_of(response.path());
   const std::vector<double> geoid_m = geoid_heights_m(line);
   std::string points;
   for (std::size_t i = 0; i < line.size(); ++i) {
@@ -121,7 +44,7 @@ std::string to_gpx(const v1::MakePathResponse& response) {
 
 // KML 2.2: absolute altitudes are above the EGM96 geoid.
 std::string to_kml(const v1::MakePathResponse& response) {
-  const Line line = line_of(response.path());
+  const std::vector<Geodetic> line = line_of(response.path());
   const std::vector<double> geoid_m = geoid_heights_m(line);
   std::string points;
   for (std::size_t i = 0; i < line.size(); ++i) {
@@ -152,60 +75,53 @@ std::string to_kml(const v1::MakePathResponse& response) {
                      kXmlHead, totals, points);
 }
 
-// A row for each point. The name of the column of WKT lets GDAL find the geometry and CRS with no other file.
-std::string to_csv(const v1::MakePathResponse& response) {
-  const Line line = line_of(response.path());
-  const std::vector<double> geoid_m = geoid_heights_m(line);
-  std::string text =
-      "latitude_deg,longitude_deg,height_m,egm96_height_m,geocentric_x,geocentric_y,geocentric_z,distance_m,"
-      "time_s,speed_mps,heading_deg,pitch_deg,roll_deg,way,tight_turn,escaping,_WKT_EPSG_4979,reversing\n";
-  for (int i = 0; i < response.path().points_size(); ++i) {
-    const v1::PathPoint& point = response.path().points(i);
-    const auto [latitude_deg, longitude_deg, height_m] = line[i];
-    const std::array measures{height_m,
-                              height_m - geoid_m[i],
-                              point.geocentric().x(),
-                              point.geocentric().y(),
-                              point.geocentric().z(),
-                              point.distance_m(),
-                              point.time_s(),
-                              point.speed_mps(),
-                              point.heading_deg(),
-                              point.pitch_deg(),
-                              point.roll_deg()};
-    text += fmt::format("{0:.8f},{1:.8f},{2:.3f},{3},{4:d},{5:d},POINT Z ({1:.8f} {0:.8f} {6:.3f}),{7:d}\n",
-                        latitude_deg, longitude_deg, fmt::join(measures, ","),
-                        short_name(v1::Way_Name(point.way())), point.tight_turn(), point.escaping(), height_m,
-                        point.reversing());
-  }
-  return text;
+std::string to_csv(const v1::MakePathResponse& response) { return csv_of(response.path()); }
+
+std::string to_czml(const v1::MakePathResponse& response) {
+  return czml_of(std::array{NamedPath{"Route", response.path()}});
 }
 
-constexpr std::array<RouteFormat, 5> kFormats{{{".geojson", "application/geo+json", to_geojson},
-                                               {".json", "application/geo+json", to_geojson},
+constexpr std::array<RouteFormat, 6> kFormats{{{".geojson", "application/geo+json", geojson_of},
+                                               {".json", "application/geo+json", geojson_of},
                                                {".gpx", "application/gpx+xml", to_gpx},
                                                {".kml", "application/vnd.google-earth.kml+xml", to_kml},
-                                               {".csv", "text/csv", to_csv}}};
+                                               {".csv", "text/csv", to_csv},
+                                               {".czml", "application/json", to_czml}}};
+
+constexpr std::array<PathsFormat, 4> kPathsFormats{
+    {{".geojson", geojson_of}, {".json", geojson_of}, {".csv", csv_of}, {".czml", czml_of}}};
+
+template <class Format, std::size_t Count>
+const Format* find_format(const std::array<Format, Count>& formats, const std::filesystem::path& file) {
+  const auto* found = std::ranges::find(formats, folded(file.extension().string()), &Format::ending);
+  return found == formats.end() ? nullptr : found;
+}
+
+Failure unknown_ending(const std::filesystem::path& file, std::string_view endings) {
+  return {ErrorKind::kBadInput,
+          fmt::format("{}: no format has this ending; give {}", file.string(), endings)};
+}
 
 }  // namespace
 
 const RouteFormat* find_route_format(const std::filesystem::path& file) {
-  const auto* found = std::ranges::find(kFormats, folded(file.extension().string()), &RouteFormat::ending);
-  return found == kFormats.end() ? nullptr : found;
+  return find_format(kFormats, file);
 }
 
 const RouteFormat& route_format_for(const std::filesystem::path& file) {
   const RouteFormat* found = find_route_format(file);
   if (found == nullptr) {
-    throw Failure(
-        ErrorKind::kBadInput,
-        fmt::format("{}: no format has this ending; give .geojson, .gpx, .kml or .csv", file.string()));
+    throw unknown_ending(file, ".czml, .geojson, .gpx, .kml or .csv");
   }
   return *found;
 }
 
-std::string short_name(const std::string& enum_value_name) {
-  return folded(enum_value_name.substr(enum_value_name.find('_') + 1));
+const PathsFormat& paths_format_for(const std::filesystem::path& file) {
+  const PathsFormat* found = find_format(kPathsFormats, file);
+  if (found == nullptr) {
+    throw unknown_ending(file, ".czml, .geojson or .csv");
+  }
+  return *found;
 }
 
 }  // namespace overland

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 
+#include "engine/formats/path_parts.h"
 #include "overland/v1/plan.pb.h"
 
 namespace overland {
@@ -21,7 +23,14 @@ struct RouteFormat {
 const RouteFormat* find_route_format(const std::filesystem::path& file);
 const RouteFormat& route_format_for(const std::filesystem::path& file);
 
-// "WAY_OFF_ROAD" gives "off_road".
-std::string short_name(const std::string& enum_value_name);
+// A kind of file that several timed paths, such as those of a unit's members, can be saved as.
+struct PathsFormat {
+  std::string_view ending;
+  // Leaves out a path with no points. Throws Failure as a RouteFormat does.
+  std::string (*write)(std::span<const NamedPath>);
+};
+
+// Throws Failure for an unknown ending.
+const PathsFormat& paths_format_for(const std::filesystem::path& file);
 
 }  // namespace overland

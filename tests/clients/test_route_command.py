@@ -151,3 +151,18 @@ def test_shortcuts_for_zones_positions_and_empty_lists(tmp_path):
     assert zone.closed and (zone.circle.center.geodetic.latitude_deg, zone.circle.radius_m) == (-16.8, 250)
     assert request.overlay.closed_feature_ids == ["way/7"] and request.via[0].projected.y == 2
     assert request.mobility.HasField("preferred_types") and not request.mobility.preferred_types.types
+
+
+def test_czml_holds_each_points_time_place_and_heading(server, client, tmp_path):
+    assert run(*JOURNEY, "--server", server.grpc, "-o", tmp_path / "a.czml").returncode == 0
+    document, entity = json.loads((tmp_path / "a.czml").read_text())
+    assert (document["id"], document["version"]) == ("document", "1.0")
+    route = client.route(VILLAGE, FARM)
+    samples = np.reshape(entity["position"]["cartesian"], (-1, 4))
+    assert samples == pytest.approx(np.column_stack([route.time_s, route.geocentric]), abs=1e-3)
+    _, x, y, z, w = np.reshape(entity["orientation"]["unitQuaternion"], (-1, 5)).T
+    nose = np.column_stack([1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w)])
+    roof = np.column_stack([2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)])
+    moves = np.diff(route.geocentric, axis=0)
+    assert np.median((nose[:-1] * moves).sum(axis=1) / np.linalg.norm(moves, axis=1)) > 0.99
+    assert ((roof * route.geocentric).sum(axis=1) / np.linalg.norm(route.geocentric, axis=1) > 0.8).all()
