@@ -10,8 +10,9 @@ from overland import v1
 from overland._async_client import AsyncClient
 from overland._client import Client
 from overland._errors import Error
-from overland._requests import Place, closed_circle, closed_polygon, path_request, position
-from overland._results import Answer, Route
+from overland._messages import Place, message, position
+from overland._requests import closed_circle, closed_polygon, path_request, unit
+from overland._results import Answer, Route, UnitMove
 
 __all__ = [
     "Answer",
@@ -20,9 +21,12 @@ __all__ = [
     "Error",
     "Place",
     "Route",
+    "UnitMove",
     "closed_circle",
     "closed_polygon",
+    "message",
     "path_request",
     "position",
+    "unit",
     "v1",
 ]

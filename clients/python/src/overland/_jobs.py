@@ -8,7 +8,7 @@ from google.protobuf.message import Message
 
 from overland import v1
 from overland._errors import Error, numbered_error
-from overland._results import Answer, Route
+from overland._results import Answer, Route, UnitMove
 
 Result = TypeVar("Result")
 Reply = TypeVar("Reply", bound=Message)
@@ -51,6 +51,8 @@ class Planned(Job[Route]):
     """One route, with its progress if someone is watching."""
 
     def __init__(self, request: v1.MakePathRequest, on_progress: OnProgress | None) -> None:
+        self._asked = v1.MakePathRequest()
+        self._asked.CopyFrom(request)  # The user may change theirs while the Route lives.
         if on_progress:
             super().__init__(v1.WatchPathRequest(request=request), v1.WatchPathResponse)
         else:
@@ -62,7 +64,13 @@ class Planned(Job[Route]):
             self._on_progress(reply.progress)
         else:
             self.can_repeat = False
-            yield Route(reply.response if self._on_progress else reply)
+            yield Route(reply.response if self._on_progress else reply, self._asked)
+
+
+def _entity_of(field: v1.Field) -> v1.MakePathRequest:
+    """All that a field says of its entity, world and overlay."""
+    shared = v1.MakePathRequest.DESCRIPTOR.fields_by_name
+    return v1.MakePathRequest(**{part.name: value for part, value in field.ListFields() if part.name in shared})
 
 
 class Batch(Job[Answer]):
@@ -72,7 +80,8 @@ class Batch(Job[Answer]):
         is_field = isinstance(request, v1.FollowFieldRequest)
         super().__init__(request, v1.FollowFieldResponse if is_field else v1.MakePathsResponse)
         self._list_name = "starts" if is_field else "requests"
-        self._items: Sequence[Message] = getattr(request, self._list_name)
+        self._items: Sequence[Any] = getattr(request, self._list_name)
+        self._field_entity = _entity_of(request.field) if isinstance(request, v1.FollowFieldRequest) else None
         self._kept = kept
         self._unanswered = set(range(len(self._items)))
         self._sent: list[int] = []
@@ -98,7 +107,7 @@ class Batch(Job[Answer]):
         has_goal = isinstance(reply, v1.FollowFieldResponse) and reply.HasField("goal_index")
         yield Answer(
             index,
-            route=Route(reply.response) if kind == "response" else None,
+            route=Route(reply.response, self._field_entity or self._items[index]) if kind == "response" else None,
             steering=reply.steering if kind == "steering" else None,
             error=error,
             goal_index=reply.goal_index if has_goal else None,
@@ -107,3 +116,69 @@ class Batch(Job[Answer]):
     def finish(self) -> None:
         if self._deferred:
             raise self._deferred
+
+
+def _member_entity(unit: v1.Unit, member: v1.Member) -> v1.MakePathRequest:
+    request = v1.MakePathRequest()
+    request.CopyFrom(unit.route)
+    request.profile = member.profile or request.profile
+    for field, _ in member.mobility.ListFields():
+        if field.name.endswith("_types"):  # A list of types replaces the unit's, where merging would append.
+            request.mobility.ClearField(field.name)
+    request.mobility.MergeFrom(member.mobility)
+    return request
+
+
+class March(Job[UnitMove]):
+    """Units, each handed over once and whole.
+
+    Later units give way to earlier ones, so another attempt carries them all. It repeats the same answers.
+    """
+
+    def __init__(self, request: v1.MoveUnitsRequest, kept: Callable[[str], bool]) -> None:
+        super().__init__(request, v1.MoveUnitsResponse)
+        self._units = request.units
+        self._kept = kept
+        self._answered = 0
+        self._world_version = ""
+        self._plan = v1.UnitPlan()
+        self._paths: dict[int, v1.Path] = {}
+
+    def accept(self, reply: v1.MoveUnitsResponse) -> Iterator[UnitMove]:
+        if reply.unit < self._answered:
+            return
+        unit = self._units[reply.unit]
+        if reply.HasField("error"):
+            error = numbered_error(reply.error.code, reply.error.message)
+            if error.code == grpc.StatusCode.FAILED_PRECONDITION and self._kept(unit.route.overlay_hash):
+                raise error
+            self._answered += 1
+            yield UnitMove(reply.unit, error=error)
+            return
+        if reply.HasField("plan"):
+            self._begin(reply.plan)
+        else:
+            self._paths[reply.member.index] = reply.member.path
+        has_members = self._plan.outcome in (v1.OUTCOME_FOUND, v1.OUTCOME_PARTIAL)
+        if not has_members or len(self._paths) == len(unit.members):
+            self._answered += 1
+            self._world_version = self._world_version or self._plan.world_version
+            members = [self._route(self._paths[i], _member_entity(unit, unit.members[i])) for i in sorted(self._paths)]
+            yield UnitMove(reply.unit, self._plan, self._route(self._plan.route, unit.route), tuple(members))
+
+    def finish(self) -> None:
+        if self._answered < len(self._units):
+            raise Error(grpc.StatusCode.INTERNAL, f"the server did not finish units[{self._answered}]")
+
+    def _begin(self, plan: v1.UnitPlan) -> None:
+        if self._world_version and plan.world_version not in ("", self._world_version):
+            raise Error(
+                grpc.StatusCode.ABORTED, "the world changed after some units were answered; move them all again"
+            )
+        self._plan, self._paths = plan, {}
+
+    def _route(self, path: v1.Path, entity: v1.MakePathRequest) -> Route:
+        plan = self._plan
+        return Route(
+            v1.MakePathResponse(outcome=plan.outcome, detail=plan.detail, path=path, late_s=plan.late_s), entity
+        )

@@ -1,66 +1,54 @@
-"""Messages from plain Python values."""
+"""Short ways to write the commonest messages. In each, a keyword is a field, and takes plain values."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from typing import Any, TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
-
 from overland import v1
-
-Place: TypeAlias = (
-    v1.Position | v1.Geodetic | v1.Geocentric | v1.Projected | str | Sequence[float] | NDArray[np.float64]
-)
+from overland._messages import Fields, Place, message
+from overland._results import Route
 
 
-def position(place: Place) -> v1.Position:
-    """From (latitude, longitude), the same with a height above the ellipsoid, MGRS text, or a message."""
-    if isinstance(place, v1.Position):
-        return place
-    if isinstance(place, v1.Geodetic):
-        return v1.Position(geodetic=place)
-    if isinstance(place, v1.Geocentric):
-        return v1.Position(geocentric=place)
-    if isinstance(place, v1.Projected):
-        return v1.Position(projected=place)
-    if isinstance(place, str):
-        return v1.Position(mgrs=place)
-    if len(place) not in (2, 3):
-        raise ValueError(f"got {len(place)} numbers for a place; give latitude, longitude and perhaps height")
-    height_m = place[2] if len(place) == 3 else None
-    return v1.Position(geodetic=v1.Geodetic(latitude_deg=place[0], longitude_deg=place[1], height_m=height_m))
+def closed_circle(center: Place, radius_m: float, **fields: Any) -> v1.Zone:
+    """A closed zone, for an overlay. `during=(from_s, until_s)` closes it for a time."""
+    return message(v1.Zone, circle={"center": center, "radius_m": radius_m}, closed=True, **fields)
 
 
-def closed_circle(center: Place, radius_m: float) -> v1.Zone:
-    """A closed zone, for an overlay."""
-    return v1.Zone(circle=v1.Circle(center=position(center), radius_m=radius_m), closed=True)
+def closed_polygon(corners: Iterable[Place], holes: Iterable[Iterable[Place]] = (), **fields: Any) -> v1.Zone:
+    """A closed zone, for an overlay. `during=(from_s, until_s)` closes it for a time."""
+    return message(v1.Zone, polygon={"outer": corners, "holes": holes}, closed=True, **fields)
 
 
-def closed_polygon(corners: Iterable[Place], holes: Iterable[Iterable[Place]] = ()) -> v1.Zone:
-    """A closed zone, for an overlay."""
-    outer, *inner = (v1.Ring(points=[position(corner) for corner in ring]) for ring in (corners, *holes))
-    return v1.Zone(polygon=v1.Polygon(outer=outer, holes=inner), closed=True)
+def path_request(start: Place, goal: Place, **fields: Any) -> v1.MakePathRequest:
+    """Every keyword is a field of MakePathRequest."""
+    return message(v1.MakePathRequest, start=start, goal=goal, **fields)
 
 
-def path_request(
-    start: Place,
-    goal: Place,
-    *,
-    via: Iterable[Place] = (),
-    profile: str = "",
-    mobility: v1.Mobility | Mapping[str, Any] | None = None,
-    search: v1.SearchOptions | Mapping[str, Any] | None = None,
-    overlay: v1.Overlay | Mapping[str, Any] | None = None,
-    **fields: Any,
-) -> v1.MakePathRequest:
-    """Every keyword is a field of MakePathRequest. A dict can stand for a message."""
-    return v1.MakePathRequest(
-        start=position(start),
-        goal=position(goal),
-        via=[position(place) for place in via],
-        profile=profile,
-        mobility=mobility,
-        search=search,
-        overlay=overlay,
-        **fields,
-    )
+def unit(start: Place, goal: Place, members: Iterable[v1.Member | Fields | str], **fields: Any) -> v1.Unit:
+    """A member may be just its profile's name. Every keyword is a field of Unit or of MakePathRequest."""
+    return message(v1.Unit, start=start, goal=goal, members=members, **fields)
+
+
+def batch_request(requests: Iterable[v1.MakePathRequest | Fields], fields: Fields) -> v1.MakePathsRequest:
+    batch = message(v1.MakePathsRequest, requests=requests)
+    return v1.MakePathsRequest(requests=[message(v1.MakePathRequest, one, **fields) for one in batch.requests])
+
+
+def march_request(units: Iterable[v1.Unit | Fields], fields: Fields) -> v1.MoveUnitsRequest:
+    march = message(v1.MoveUnitsRequest, units=units)
+    return v1.MoveUnitsRequest(units=[message(v1.Unit, one, **fields) for one in march.units])
+
+
+Checked: TypeAlias = v1.CheckPathRequest | v1.MakePathRequest | v1.Path | Route | Fields | None
+
+
+def check_request(subject: Checked, fields: Fields) -> v1.CheckPathRequest:
+    """A Route is checked for the entity and overlay that it was planned for, unless the fields say otherwise."""
+    if isinstance(subject, (Route, v1.Path)):
+        subject = {"path": subject}
+    elif isinstance(subject, v1.MakePathRequest):
+        subject = {"request": subject}
+    if not isinstance(subject, v1.CheckPathRequest):
+        subject = {**(subject or {}), **fields}
+        path, fields = subject.get("path"), {}
+        subject = {"request": path.request if isinstance(path, Route) else {}, **subject}
+    return message(v1.CheckPathRequest, subject, **fields)

@@ -31,7 +31,9 @@ def _cut_at_longitude_180(line: _Line) -> list[_Line]:
 class Route:
     """A route, or why there is none. Each array has a row for each point, and none if there is no path."""
 
-    def __init__(self, response: v1.MakePathResponse) -> None:
+    def __init__(self, response: v1.MakePathResponse, request: v1.MakePathRequest | None = None) -> None:
+        """`request` gives the entity, world and overlay that it was planned for."""
+        self.request = v1.MakePathRequest() if request is None else request
         self.response = response
         self.path = response.path
         self.outcome = response.outcome
@@ -40,6 +42,9 @@ class Route:
         self.length_m = response.path.length_m
         self.duration_s = response.path.duration_s
         self.cost = response.path.cost
+        self.depart_at_s = response.path.depart_at_s
+        self.arrive_at_s = self.depart_at_s + self.duration_s
+        self.late_s = response.late_s
 
     def __bool__(self) -> bool:
         """Whether there is a path to follow, whole or partial."""
@@ -90,6 +95,11 @@ class Route:
         return self._columns("time_s").ravel()
 
     @cached_property
+    def clock_s(self) -> Floats:
+        """On the scenario's clock."""
+        return self.time_s + self.depart_at_s
+
+    @cached_property
     def speed_mps(self) -> Floats:
         return self._columns("speed_mps").ravel()
 
@@ -97,6 +107,13 @@ class Route:
     def way(self) -> NDArray[np.int64]:
         """Of the stretch that leaves each point, such as v1.WAY_BRIDGE."""
         return self._columns("way").ravel().astype(np.int64)
+
+    def place_at(self, clock_s: float) -> v1.Geocentric:
+        """Where the entity is at a time on the scenario's clock: before it leaves or after it arrives, at that end."""
+        if not self:
+            raise ValueError(f"there is no path: {self.detail}")
+        x, y, z = (float(np.interp(clock_s, self.clock_s, axis)) for axis in self.geocentric.T)
+        return v1.Geocentric(x=x, y=y, z=z)
 
     def _columns(self, *fields: str) -> Floats:
         row_of = attrgetter(*fields)
@@ -112,3 +129,18 @@ class Answer:
     steering: v1.Steering | None = None
     error: Error | None = None
     goal_index: int | None = None
+
+
+@dataclass(frozen=True)
+class UnitMove:
+    """For one unit: its plan, with the route of its head and of each member in order; or an error."""
+
+    index: int
+    plan: v1.UnitPlan | None = None
+    route: Route | None = None
+    members: tuple[Route, ...] = ()
+    error: Error | None = None
+
+    def __bool__(self) -> bool:
+        """Whether the members have paths to follow."""
+        return len(self.members) > 0

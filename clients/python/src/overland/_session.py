@@ -31,11 +31,11 @@ CHANNEL_OPTIONS = (
 
 
 def overlay_hashes(message: Message) -> Iterator[str]:
-    """Those that a request names, itself or in the requests and fields that it holds."""
+    """Those that a request names, itself or in the requests, fields and units that it holds."""
     for field, value in message.ListFields():
         if field.name == "overlay_hash":
             yield value
-        elif field.name in ("request", "requests", "field"):
+        elif field.name in ("request", "requests", "field", "units", "route"):
             for part in [value] if isinstance(value, Message) else value:
                 yield from overlay_hashes(part)
 
