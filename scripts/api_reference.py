@@ -1,5 +1,5 @@
-#!/usr/bin/python3
-"""Write the reference part of docs/api.md from the protos' comments, or check that it is up to date."""
+#!/usr/bin/python3 -B
+"""Write the reference part of docs/api.md and the C# messages from the protos, or check that they are up to date."""
 
 import argparse
 import re
@@ -8,10 +8,12 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+import csharp_messages
 from google.protobuf import descriptor_pb2 as pb
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGE = ROOT / "docs" / "api.md"
+CSHARP = ROOT / "clients" / "csharp" / "Messages.cs"
 MARK = "<!-- The rest is written by scripts/api_reference.py. Change the protos, then run ./dev lint --fix. -->\n"
 FIRST_FILES = ["service", "plan", "position", "path", "mobility", "overlay"]
 
@@ -110,15 +112,19 @@ class Reference:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--fix", action="store_true", help="rewrite the page")
+    parser.add_argument("--fix", action="store_true", help="rewrite them")
     fix = parser.parse_args().fix
-    present = PAGE.read_text(encoding="utf-8")
-    blocks = [block for file in read_protos() for block in Reference(file).blocks()]
-    wanted = present.partition(MARK)[0] + MARK + "\n" + "\n\n".join(blocks) + "\n"
-    if fix:
-        PAGE.write_text(wanted, encoding="utf-8")
-    elif present != wanted:
-        sys.exit("docs/api.md differs from the protos; run scripts/api_reference.py --fix")
+    references = [Reference(file) for file in read_protos()]
+    blocks = [block for reference in references for block in reference.blocks()]
+    wanted = {
+        PAGE: PAGE.read_text(encoding="utf-8").partition(MARK)[0] + MARK + "\n" + "\n\n".join(blocks) + "\n",
+        CSHARP: csharp_messages.source_of([(reference.file, reference.comment) for reference in references]),
+    }
+    for file, text in wanted.items():
+        if fix:
+            file.write_text(text, encoding="utf-8")
+        elif file.read_text(encoding="utf-8") != text:
+            sys.exit(f"{file.relative_to(ROOT)} differs from the protos; run scripts/api_reference.py --fix")
 
 
 if __name__ == "__main__":

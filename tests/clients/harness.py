@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 import time
@@ -28,6 +29,17 @@ def run(*arguments, **options):
     return subprocess.run([PROGRAM, *map(str, arguments)], capture_output=True, text=True, **options)
 
 
+def compile_csharp(source, client_folder, folder):
+    """As docs/csharp.md says to. Gives the program."""
+    [command] = re.findall(r"^mcs .*?[^\\]$", (ROOT / "docs/csharp.md").read_text(), re.MULTILINE | re.DOTALL)
+    options = [word for word in command.split() if word.startswith("-r:")]
+    program = folder / f"{source.stem}.exe"
+    subprocess.run(
+        ["mcs", "-warnaserror", f"-out:{program}", *options, source, *client_folder.glob("*.cs")], check=True
+    )
+    return program
+
+
 def wait_until(condition, timeout_s=90):
     deadline = time.monotonic() + timeout_s
     while not (value := condition()):
@@ -39,9 +51,9 @@ def wait_until(condition, timeout_s=90):
 class Server:
     """`overland serve` on loopback, on ports that the system chooses."""
 
-    def __init__(self, *arguments, listen="127.0.0.1:0"):
+    def __init__(self, *arguments, listen="127.0.0.1:0", http="127.0.0.1:0", program=PROGRAM):
         self._log = tempfile.NamedTemporaryFile()
-        command = [PROGRAM, "serve", "--listen", listen, "--http", "127.0.0.1:0", *map(str, arguments)]
+        command = [program, "serve", "--listen", listen, "--http", http, *map(str, arguments)]
         self.process = subprocess.Popen(command, stderr=self._log)
         wait_until(lambda: self.events("serving") or self.process.poll() is not None)
         assert self.process.poll() is None, Path(self._log.name).read_text()
@@ -52,6 +64,9 @@ class Server:
         return self
 
     def __exit__(self, *_):
+        self.stop()
+
+    def stop(self):
         self.process.kill()
         self.process.wait()
 
