@@ -1,22 +1,15 @@
 #include "terrain/gis/gdal_access.h"
 
 #include <cpl_conv.h>
-#include <cpl_http.h>
 #include <cpl_vsi.h>
-#include <cpl_vsi_virtual.h>
 #include <fmt/format.h>
-#include <gdal_frmts.h>
-#include <ogr_srs_api.h>
-#include <ogrsf_frmts.h>
 
-#include <algorithm>
-#include <array>
-#include <cerrno>
 #include <mutex>
-#include <set>
 #include <string_view>
-#include <vector>
+
 #include "terrain/gis/byte_stream.h"
+#include "terrain/gis/drivers.h"
+#include "terrain/gis/remote_file_systems.h"
 
 namespace overland {
 namespace {
@@ -24,67 +17,13 @@ namespace {
 // Our own cache holds the pages. GDAL's need only hold the strips or tiles under the few being read.
 constexpr std::int64_t kGdalCacheBytes = std::int64_t{64} << 20U;
 
-constexpr const char* kNoNetwork = "it refers to the network, and Overland reads only local files";
-
-CPLHTTPResult* refuse_fetch(const char* /*url*/, CSLConstList options, GDALProgressFunc /*progress*/,
-                            void* /*progress_data*/, CPLHTTPFetchWriteFunc /*write*/, void* /*write_data*/,
-                            void* /*data*/) {
-  auto* result = static_cast<CPLHTTPResult*>(CPLCalloc(1, sizeof(CPLHTTPResult)));
-  if (CSLFetchNameValue(options, "CLOSE_PERSISTENT") == nullptr) {
-    result->nStatus = 1;
-    result->pszErrBuf = CPLStrdup(kNoNetwork);
-    CPLError(CE_Failure, CPLE_AppDefined, "%s", kNoNetwork);
-  }
-  return result;
-}
-
-// Every file system that is not known to be local is replaced, so a newer GDAL's are refused too.
-void refuse_remote_file_systems() {
-  constexpr std::array<std::string_view, 7> kLocal{"/vsimem/",     "/vsizip/",    "/vsigzip/",  "/vsitar/",
-                                                   "/vsisubfile/", "/vsisparse/", "/vsistdout/"};
-  // GDAL keeps pointers to the prefixes until it is unloaded.
-  static auto* const prefixes = new std::set<std::string>{"/vsicurl?", "/vsicurl/", "/vsicurl_streaming/"};
-  const CPLStringList known(VSIGetFileSystemsPrefixes());
-  for (int i = 0; i < known.size(); ++i) {
-    if (std::ranges::find(kLocal, known[i]) == kLocal.end()) {
-      prefixes->insert(known[i]);
-    }
-  }
-  VSIFilesystemPluginCallbacksStruct* refusal = VSIAllocFilesystemPluginCallbacksStruct();
-  refusal->stat = [](void*, const char*, VSIStatBufL*, int) { return -1; };
-  refusal->open = [](void*, const char*, const char*) -> void* {
-    CPLError(CE_Failure, CPLE_OpenFailed, "%s", kNoNetwork);
-    errno = EACCES;
-    return nullptr;
-  };
-  // GDAL forgets a handler that is replaced, which a leak checker would report.
-  static auto* const replaced = new std::vector<VSIFilesystemHandler*>();
-  for (const std::string& prefix : *prefixes) {
-    replaced->push_back(VSIFileManager::GetHandler(prefix.c_str()));
-    VSIInstallPluginHandler(prefix.c_str(), refusal);
-  }
-  VSIFreeFilesystemPluginCallbacksStruct(refusal);
-}
-
 void configure_gdal() {
-  for (const auto add :
-       {GDALRegister_VRT, GDALRegister_GTiff, GDALRegister_COG, GDALRegister_DTED, GDALRegister_SRTMHGT,
-        GDALRegister_USGSDEM, GDALRegister_AAIGrid, GDALRegister_AIGrid, GDALRegister_HFA, GDALRegister_MEM,
-        RegisterOGRGeoPackage, RegisterOGRShape, RegisterOGRGeoJSON, RegisterOGRFlatGeobuf,
-        RegisterOGROpenFileGDB, RegisterOGRLIBKML, RegisterOGRKML, RegisterOGRMEM}) {
-    add();
-  }
-  CPLHTTPSetFetchCallback(refuse_fetch, nullptr);
-  refuse_remote_file_systems();
-  OSRSetPROJEnableNetwork(FALSE);
-  CPLSetConfigOption("GDAL_VRT_ENABLE_PYTHON", "NO");
-  CPLSetConfigOption("GTIFF_REPORT_COMPD_CS", "YES");
-  CPLSetConfigOption("CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO");  // It would write beside the user's file.
-  // Sources that VRTs share are not safe to read from several threads.
-  CPLSetConfigOption("VRT_SHARED_SOURCE", "NO");
-  if (CPLGetConfigOption("GDAL_CACHEMAX", nullptr) == nullptr) {
+  // A program that has started GDAL before us has the cache that it wants.
+  if (GDALGetDriverCount() == 0 && CPLGetConfigOption("GDAL_CACHEMAX", nullptr) == nullptr) {
     GDALSetCacheMax64(kGdalCacheBytes);
   }
+  register_drivers();
+  guard_remote_file_systems();
 }
 
 std::string why_unopened(const DataFile& file, DataKind kind, const GdalErrors& errors) {
@@ -123,13 +62,9 @@ std::string why_unopened(const DataFile& file, DataKind kind, const GdalErrors& 
 
 }  // namespace
 
-void start_gdal() {
+GdalErrors::GdalErrors() {
   static std::once_flag once;
   std::call_once(once, configure_gdal);
-}
-
-GdalErrors::GdalErrors() {
-  start_gdal();
   CPLPushErrorHandlerEx(note, this);
 }
 

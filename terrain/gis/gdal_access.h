@@ -5,15 +5,13 @@
 
 #include <string>
 
+#include "terrain/gis/confinement.h"
 #include "terrain/gis/data_files.h"
 
 namespace overland {
 
-// Registers the drivers that we read with and no others, and cuts GDAL and PROJ off from the network, for the
-// whole process. Call it before any other use of GDAL; later calls do nothing.
-void start_gdal();
-
-// While one lives, what GDAL says on this thread is kept from stderr, and its first failure is remembered.
+// Every use of GDAL is made while one of these lives. It starts GDAL if need be, and holds this thread under
+// Confinement. What GDAL says on the thread is kept from stderr, and its first failure is remembered.
 class GdalErrors {
  public:
   GdalErrors();
@@ -28,6 +26,7 @@ class GdalErrors {
  private:
   static void note(CPLErr level, CPLErrorNum number, const char* message);
 
+  Confinement confinement_;
   std::string first_;
 };
 

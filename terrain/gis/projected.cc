@@ -74,7 +74,7 @@ std::shared_ptr<const Crs> make_crs(const std::string& text) {
     throw Failure(ErrorKind::kBadInput,
                   "give a code such as EPSG:32631, or a PROJ string or WKT that names no file or grid");
   }
-  start_gdal();
+  const GdalErrors quiet;
   OGRSpatialReference reference;
   read_crs(text, reference);
   return std::make_shared<const Crs>(reference);
