@@ -1,7 +1,7 @@
 find_package(OpenSSL REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 
-# The engine in the planner's own types. It links no Protobuf, so the library brings none into its host.
+# The engine in the planner's own types. It links no Protobuf.
 file(GLOB sources CONFIGURE_DEPENDS *.cc memory/*.cc validation/*.cc worlds/*.cc)
 add_library(overland_engine STATIC ${sources})
 target_link_libraries(overland_engine PUBLIC overland_planner PRIVATE OpenSSL::Crypto)

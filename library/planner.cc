@@ -1,6 +1,7 @@
 #include "engine/engine.h"
 #include "engine/validation/status.h"
 #include "library/parts.h"
+#include "library/service.h"
 
 namespace overland::api {
 namespace {
@@ -19,10 +20,11 @@ auto translating_failures(const Function& function) {
 
 struct Planner::Parts {
   explicit Parts(const WorldsOptions& options)
-      : engine(translating_failures([&] { return or_throw(Worlds::load(options)); })),
-        served(engine.worlds().find({})) {}
+      : engine(
+            std::make_shared<Engine>(translating_failures([&] { return or_throw(Worlds::load(options)); }))),
+        served(engine->worlds().find({})) {}
 
-  mutable Engine engine;  // It is thread-safe.
+  std::shared_ptr<Engine> engine;
   Worlds::Pinned served;
 };
 
@@ -40,8 +42,12 @@ Planner Planner::sample() { return Planner(std::make_shared<const Parts>(WorldsO
 
 Route Planner::plan(const Request& request, std::stop_token stop) const {
   return Route(std::make_shared<const Route::Parts>(translating_failures([&] {
-    return parts_->engine.plan(parts_->served, request.parts_->resolve(*parts_->served), {.stop = stop});
+    return parts_->engine->plan(parts_->served, request.parts_->resolve(*parts_->served), {.stop = stop});
   })));
+}
+
+overland_engine* Planner::open_engine() const {
+  return new overland_engine{std::make_shared<Service>(parts_->engine)};
 }
 
 const std::string& Planner::world_version() const { return parts_->served->world->version(); }

@@ -63,12 +63,12 @@ LAYERS = """
     engine/memory
     engine/worlds
     engine
-    library
     engine/wire
     engine/formats
     engine/dispatch
     engine/calls
 
+    library
     server/access
     server/monitoring
     server/grpc
@@ -85,9 +85,9 @@ INCLUDE_RULES = [
     (rf"(?!library/){PRODUCT}", r"library/", "the library is a front, which nothing else stands on"),
     (rf"(?!terrain/gis/){PRODUCT}", r"(gdal|ogr|cpl_|geos|proj[._])", "only terrain/gis includes GDAL, GEOS or PROJ"),
     (
-        rf"(?!engine/(wire|formats|dispatch|calls)/|server/|cli/){PRODUCT}",
+        rf"(?!engine/(wire|formats|dispatch|calls)/|library/|server/|cli/){PRODUCT}",
         r"(google/protobuf|.*\.pb\.h)",
-        "Protobuf starts at engine/wire, so that the library links none",
+        "Protobuf starts at engine/wire",
     ),
     (rf"(?!server/grpc/){PRODUCT}", r"(grpc|.*\.grpc\.pb\.h)", "only server/grpc includes gRPC"),
     (r"engine/", r"(boost/beast|boost/asio/ip|sys/socket)", "the engine has no sockets"),

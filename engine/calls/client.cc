@@ -1,9 +1,14 @@
 #include "engine/calls/client.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <condition_variable>
 #include <mutex>
 #include <optional>
+#include <vector>
 
+#include "base/text.h"
 #include "engine/calls/methods.h"
 #include "engine/dispatch/dispatcher.h"
 
@@ -65,7 +70,10 @@ Status call_and_wait(Dispatcher& dispatcher, std::string_view name, std::string_
                      const Envelope& envelope, const Receiver& receive, std::stop_token stop) {
   const Method* method = find_method(name);
   if (method == nullptr) {
-    return {Code::kUnimplemented, "there is no call named " + std::string(name)};
+    std::vector<std::string_view> names(methods().size());
+    std::ranges::transform(methods(), names.begin(), &Method::name);
+    return {Code::kUnimplemented,
+            fmt::format("there is no call named {}; is it {}?", name, nearest_word(name, names))};
   }
   Mailbox mailbox;
   const auto call = dispatcher.start(*method, request, envelope, mailbox);

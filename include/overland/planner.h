@@ -14,6 +14,7 @@
 #include <string>
 #include <string_view>
 
+#include "overland/c.h"
 #include "overland/metric.h"
 
 namespace overland::api {
@@ -141,6 +142,10 @@ class Planner {
   // Plans on the calling thread, and gives the path that a server would. A stop ends it with kInterrupted.
   // Throws Error.
   Route plan(const Request& request, std::stop_token stop = {}) const;
+
+  // Every other call and option, through overland/c.h, on this planner's world and caches. Give it to
+  // overland_close(), before or after the planner has gone.
+  overland_engine* open_engine() const;
 
   // Changes whenever the world's content does.
   const std::string& world_version() const;

@@ -1,14 +1,21 @@
 """Overland as its users get it: installed outside the checkout. Run by `.ci/run package`."""
 
 import json
+import math
 import os
+import re
+import shlex
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
+sys.path.append(str(ROOT / "tests/clients"))
+from harness import Server, compile_csharp  # noqa: E402
+
 VILLAGE = ("46.983223", "9.024984")
 FARM = ("46.992175", "9.106528")
 
@@ -81,13 +88,77 @@ def test_an_outside_project_plans_the_same_route(prefix, world, points, tmp_path
     assert not any(name in run("ldd", program) for name in ("libgrpc", "libprotobuf"))
 
 
+@pytest.fixture(scope="module")
+def server(prefix):
+    with Server(program=prefix / "bin/overland") as running:
+        yield running
+
+
+def test_a_c_program_plans_with_an_overlay_and_moves_a_unit(prefix, world, points, tmp_path):
+    plan, unit, *members = map(json.loads, run(example("c", prefix, tmp_path) / "detour", world).splitlines())
+    for path in (plan["path"], unit["plan"]["route"]):
+        assert [step["name"] for step in path["steps"] if step["way"] == "WAY_BRIDGE"] == ["North Bridge"]
+        assert path["lengthM"] > points[-1]["distanceM"] + 1000
+    stops = [member["member"]["path"]["points"][-1]["geocentric"].values() for member in members]
+    from_goal_m = [math.dist(stop, points[-1]["geocentric"].values()) for stop in stops]
+    assert len(members) == 3 and from_goal_m == sorted(from_goal_m) and 60 < from_goal_m[-1] < 120
+
+
+def test_the_c_header_is_strict_c99_and_pkg_config_finds_it(prefix, tmp_path):
+    [file] = prefix.rglob("overland.pc")
+    flags = shlex.split(run("pkg-config", "--cflags", "--libs", "--with-path", file.parent, "overland"))
+    run("cc", "-std=c99", "-Wall", "-pedantic", "-Werror", ROOT / "examples/c/detour.c", *flags, "-o", tmp_path / "a")
+
+
+def test_the_csharp_example_runs_with_the_installed_client(prefix, server, tmp_path):
+    program = compile_csharp(ROOT / "examples/csharp/Detour.cs", prefix / "share/overland/csharp", tmp_path)
+    output = run("mono", program, server.http)
+    direct_m, detour_m = map(float, re.findall(r"(\d+) m (?:by South Bridge|without it)", output))
+    assert detour_m > direct_m + 1000 and re.findall(r"member (\d) stops", output) == ["0", "1", "2"]
+
+
+def without_statistics(lines):
+    """They hold a time, and counts that depend on what is cached."""
+    return sorted(re.sub(r'"statistics":{.*?}', "", line) for line in lines.splitlines())
+
+
+def test_every_call_through_c_gives_the_servers_answer(prefix, server):
+    [library] = prefix.rglob("liboverland.so.1")
+    village, farm = ({"geodetic": {"latitudeDeg": lat, "longitudeDeg": lon}} for lat, lon in (VILLAGE, FARM))
+    journey = {"start": village, "goal": farm, "startHeadingDeg": 90, "moveType": "MOVE_TYPE_ROADS_ONLY"}
+    field = {"goals": [{"position": village}], "maxCost": 60}
+    requests = {
+        "MakePath": journey,
+        "MakePaths": {"requests": [journey, {}]},
+        "CheckPath": {"request": journey, "path": json.load(server.fetch("/v1/MakePath", journey))["path"]},
+        "Interrupt": {"planId": "none"},
+        "PutOverlay": {"overlay": {"closedFeatureIds": ["roads/4"]}},
+        "FollowField": {"field": field, "starts": [village, farm]},
+        "GetFieldGrid": {"field": field},
+        "FindReach": {"starts": [village], "timesS": [60]},
+        "MakeCostMatrix": {"starts": [village], "goals": [farm]},
+        "SampleTerrain": {"positions": [farm]},
+    }
+    replies = json.loads(
+        run(sys.executable, Path(__file__).with_name("call_c.py"), library, stdin=json.dumps(requests))
+    )
+    for method, request in requests.items():
+        expected = server.fetch(f"/v1/{method}", request).read().decode()
+        assert without_statistics(replies[method]) == without_statistics(expected) != [], method
+
+
+def test_the_library_shares_no_name_with_protobuf(prefix):
+    for library in [*prefix.rglob("liboverland.so.1"), *prefix.rglob("liboverland-pb.so")]:
+        assert "protobuf" not in run("nm", "--dynamic", "--format=just-symbols", library)
+
+
 def test_a_metric_builds_against_the_installed_header(prefix, tmp_path):
     plugin = example("metric", prefix, tmp_path) / "libthreat.so"
     assert "threat" in run(prefix / "bin/overland", "check-metric", plugin)
 
 
 def test_only_the_public_headers_are_installed(prefix):
-    assert sorted(file.name for file in prefix.rglob("*.h")) == ["metric.h", "planner.h"]
+    assert sorted(file.name for file in prefix.rglob("*.h")) == ["c.h", "metric.h", "planner.h"]
 
 
 def test_the_protos_and_profiles_work_where_they_lie(prefix, world, tmp_path):
