@@ -97,9 +97,18 @@ namespace Overland
             GetFieldGridRequest request, CancellationToken cancel = default(CancellationToken))
         {
             var job = new WholeJob<GetFieldGridResponse>(
-                request, parts => parts[0].Layout == null || parts.Sum(part => part.Costs.Count) ==
-                                                                 parts[0].Layout.Columns * parts[0].Layout.Rows);
+                request, parts => Fills(parts[0].Layout, parts.Sum(part => part.Costs.Count)));
             await session.RunAsync("GetFieldGrid", job, cancel).ConfigureAwait(false);
+            return job.Replies;
+        }
+
+        /// <summary>Maps cross-country speed as a raster: its layout, and then its rows in parts.</summary>
+        public async Task<List<GetGoingGridResponse>> GetGoingGridAsync(
+            GetGoingGridRequest request, CancellationToken cancel = default(CancellationToken))
+        {
+            var job = new WholeJob<GetGoingGridResponse>(
+                request, parts => Fills(parts[0].Layout, parts.Sum(part => part.SpeedsKmh.Count)));
+            await session.RunAsync("GetGoingGrid", job, cancel).ConfigureAwait(false);
             return job.Replies;
         }
 
@@ -158,6 +167,8 @@ namespace Overland
 
         internal static List<T> Pick<T>(IReadOnlyList<T> all,
                                         List<int> indices) => indices.ConvertAll(index => all[index]);
+
+        static bool Fills(GridLayout layout, int cells) => layout == null || cells == layout.Columns * layout.Rows;
 
         static bool EndsMarch(List<MoveUnitsResponse> replies, MoveUnitsRequest request)
         {

@@ -1,4 +1,6 @@
 using System;
+using System.Globalization;
+using System.IO;
 using Newtonsoft.Json;
 using Newtonsoft.Json.Converters;
 
@@ -8,7 +10,7 @@ namespace Overland
     public static class Json
     {
         static readonly JsonSerializerSettings Settings = new JsonSerializerSettings {
-            Converters = { new OpenEnumConverter() },
+            Converters = { new OpenEnumConverter(), new ExactDoubleConverter() },
             DateParseHandling = DateParseHandling.None,
             NullValueHandling = NullValueHandling.Ignore,
         };
@@ -16,13 +18,31 @@ namespace Overland
         // These leave out JsonConvert.DefaultSettings, which belong to the program.
         public static string Write(object message)
         {
-            var text = new System.IO.StringWriter(System.Globalization.CultureInfo.InvariantCulture);
+            var text = new StringWriter(CultureInfo.InvariantCulture);
             JsonSerializer.Create(Settings).Serialize(text, message);
             return text.ToString();
         }
 
         public static T Read<T>(string json) =>
-            JsonSerializer.Create(Settings).Deserialize<T>(new JsonTextReader(new System.IO.StringReader(json)));
+            JsonSerializer.Create(Settings).Deserialize<T>(new JsonTextReader(new StringReader(json)));
+
+        /// <summary>Writes 17 digits. Mono's shortest form of a double is now and then one bit out.</summary>
+        sealed class ExactDoubleConverter : JsonConverter
+        {
+            public override bool CanRead => false;
+
+            public override bool CanConvert(Type type) => type == typeof(double) || type == typeof(double?);
+
+            public override void WriteJson(JsonWriter writer, object value, JsonSerializer serializer)
+            {
+                var number = (double)value;
+                var text = number.ToString("G17", CultureInfo.InvariantCulture);
+                writer.WriteRawValue(double.IsNaN(number) || double.IsInfinity(number) ? $"\"{text}\"" : text);
+            }
+
+            public override object ReadJson(JsonReader reader, Type type, object present,
+                                            JsonSerializer serializer) => throw new NotSupportedException();
+        }
 
         /// <summary>Reads a value that a newer server has added as Unspecified.</summary>
         sealed class OpenEnumConverter : StringEnumConverter

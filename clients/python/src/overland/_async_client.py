@@ -108,6 +108,12 @@ class AsyncClient:
         """A whole field as a raster, in parts. It is not tried again once the first has come."""
         return self._run(Plain(message(v1.GetFieldGridRequest, request, **fields), v1.GetFieldGridResponse))
 
+    def get_going_grid(
+        self, request: v1.GetGoingGridRequest | Fields | None = None, **fields: Any
+    ) -> AsyncGenerator[v1.GetGoingGridResponse, None]:
+        """Cross-country speed as a raster, in parts. It is not tried again once the first has come."""
+        return self._run(Plain(message(v1.GetGoingGridRequest, request, **fields), v1.GetGoingGridResponse))
+
     async def get_world(self, world: str = "", *, survey: bool = False) -> v1.GetWorldResponse:
         """Describes a world, with the profiles and metrics on offer."""
         return await self._one(Plain(v1.GetWorldRequest(world=world, survey=survey), v1.GetWorldResponse))
