@@ -148,8 +148,9 @@ def test_every_call_through_c_gives_the_servers_answer(prefix, server):
 
 
 def test_the_library_shares_no_name_with_protobuf(prefix):
-    for library in [*prefix.rglob("liboverland.so.1"), *prefix.rglob("liboverland-pb.so")]:
-        assert "protobuf" not in run("nm", "--dynamic", "--format=just-symbols", library)
+    for name in ("liboverland.so.1", "liboverland-pb.so"):
+        [library] = prefix.rglob(name)
+        assert not re.findall(r"google(?:::|_2f)protobuf", run("nm", "--dynamic", "--demangle", library))
 
 
 def test_a_metric_builds_against_the_installed_header(prefix, tmp_path):
