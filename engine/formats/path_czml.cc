@@ -34,7 +34,7 @@ struct Period {
 std::string date_of(double clock_s) {
   const double clock_ms = std::floor(clock_s * 1000);
   const double whole_s = std::floor(clock_ms / 1000);
-  if (!(whole_s >= kYear1S && whole_s < kYear10000S)) {
+  if (std::isnan(whole_s) || whole_s < kYear1S || whole_s >= kYear10000S) {
     throw Failure(ErrorKind::kBadInput,
                   fmt::format("CZML has no date for {} s after 1970; give a smaller depart_at_s", clock_s));
   }

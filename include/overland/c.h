@@ -13,6 +13,8 @@
 extern "C" {
 #endif
 
+/* NOLINTBEGIN(modernize-use-using, readability-identifier-naming): this is C. */
+
 /* A loaded world, with its caches and a worker thread for each core. */
 typedef struct overland_engine overland_engine;
 
@@ -22,6 +24,8 @@ typedef struct overland_engine overland_engine;
  * followed by a zero byte that `size` does not count. A stream that fails midway has its Error after its
  * replies. It is an Error exactly if overland_last_error() is not empty. */
 typedef int (*overland_reply)(void* context, const void* data, size_t size);
+
+/* NOLINTEND(modernize-use-using, readability-identifier-naming) */
 
 /* Loads a world file, or with NULL the built-in sample. Its elevation files must stay in place while the
  * engine lives. On failure `*engine` is NULL. */
