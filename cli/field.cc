@@ -6,8 +6,8 @@
 #include "cli/backend.h"
 #include "cli/command.h"
 #include "cli/output.h"
-#include "cli/typed_position.h"
 #include "engine/formats/reach_geojson.h"
+#include "engine/wire/typed_position.h"
 #include "overland/v1/field.pb.h"
 #include "terrain/gis/writing.h"
 

@@ -9,9 +9,9 @@
 
 #include "base/embedded_file.h"
 #include "base/text.h"
-#include "cli/typed_position.h"
 #include "engine/validation/status.h"
 #include "engine/wire/codec.h"
+#include "engine/wire/typed_position.h"
 
 namespace overland {
 namespace {

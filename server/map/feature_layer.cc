@@ -23,7 +23,7 @@ int least_zoom(const Feature& feature, std::string_view type) {
   if (feature.kind == Kind::kLandcover || is_any({"road.secondary", "road.tertiary"})) {
     return 9;
   }
-  if (is_any({"road.footway", "road.steps", "road.cycleway", "road.dispatcher"})) {
+  if (is_any({"road.footway", "road.steps", "road.cycleway", "road.service"})) {
     return 13;
   }
   return feature.kind == Kind::kBuilding || feature.kind == Kind::kBarrier ? 12 : 10;
@@ -58,6 +58,13 @@ const char* name_of(Level level) {
   return level == Level::kBridge ? "bridge" : "tunnel";
 }
 
+int oneway_sign(Oneway oneway) {
+  if (oneway == Oneway::kForward) {
+    return 1;
+  }
+  return oneway == Oneway::kBackward ? -1 : 0;
+}
+
 }  // namespace
 
 std::string list_features(const World& world, const MapTile& tile, const Control& control) {
@@ -86,6 +93,7 @@ std::string list_features(const World& world, const MapTile& tile, const Control
                       {"level", name_of(feature.level)},
                       {"id", feature.id},
                       {"name", feature.name},
+                      {"oneway", oneway_sign(feature.oneway)},
                       {"area", pieces[i].is_area},
                       {"runs", runs}});
     }

@@ -21,7 +21,8 @@ Picture draw_barred_ground(const ServedWorld& served, const Mover& mover, const 
                            const Control& control);
 
 // A JSON array of the pieces of features that show at this scale, in the tile's pixels:
-// {"type", "level", "id", "name", "area", "runs": [[x, y, x, y, ...], ...]}
+// {"type", "level", "id", "name", "oneway", "area", "runs": [[x, y, x, y, ...], ...]}
+// "oneway" is 1 if traffic only follows the runs, -1 if it only goes against them, and otherwise 0.
 std::string list_features(const World& world, const MapTile& tile, const Control& control);
 
 // Between the slices of a layer's work, lets other jobs have the worker.

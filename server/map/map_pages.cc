@@ -10,9 +10,12 @@
 #include "engine/dispatch/dispatcher.h"
 #include "engine/formats/route_formats.h"
 #include "engine/wire/codec.h"
+#include "engine/wire/read_position.h"
 #include "engine/wire/read_request.h"
+#include "engine/wire/typed_position.h"
 #include "server/map/first_journey.h"
 #include "server/map/layers.h"
+#include "terrain/geo/positions.h"
 
 namespace overland {
 namespace {
@@ -106,6 +109,19 @@ HttpResponse journey(const PageContext& context) {
                               goal.latitude_deg, goal.longitude_deg)};
 }
 
+// Takes any text that the command line takes as a position, and gives [latitude, longitude], with the height
+// after them if the text has one.
+HttpResponse place(const PageContext& context) {
+  const Place found =
+      read_position(position_from(parameter(context, "text")), *world_of(context), RequestPath());
+  const std::string height = found.height_m ? fmt::format(",{:.3f}", *found.height_m) : "";
+  return {.body = fmt::format("[{:.8f},{:.8f}{}]", found.latitude_deg, found.longitude_deg, height)};
+}
+
+HttpResponse grid_reference(const PageContext& context) {
+  return {.body = fmt::format("\"{}\"", to_mgrs(or_throw(parse_position(parameter(context, "at")))))};
+}
+
 // Takes a MakePathResponse, and gives the file that `overland route -o` would write.
 HttpResponse route_file(const PageContext& context) {
   const RouteFormat& format = route_format_for(subject_of(context));
@@ -126,6 +142,8 @@ std::vector<Page> map_pages() {
           {.path = "/map/features/*", .handler = features, .needs_worker = true},
           {.path = "/map/barred/*", .handler = barred, .needs_worker = true},
           {.path = "/map/journey", .handler = journey, .needs_worker = true},
+          {.path = "/map/place", .handler = place, .needs_worker = true},
+          {.path = "/map/mgrs", .handler = grid_reference},
           {.path = "/map/export/*", .handler = route_file, .needs_worker = true, .takes_body = true}};
 }
 

@@ -196,6 +196,20 @@ Expected<Geodetic> from_mgrs(std::string_view reference) {
       fmt::format("\"{}\" is not an MGRS reference such as 31T CH 78400 06400: {}", shown(reference), cause));
 }
 
+std::string to_mgrs(Geodetic position) {
+  constexpr int kDigits = 5;
+  int zone = 0;
+  bool north = false;
+  double x = 0;
+  double y = 0;
+  GeographicLib::UTMUPS::Forward(position.latitude_deg, position.longitude_deg, zone, north, x, y);
+  std::string text;
+  GeographicLib::MGRS::Forward(zone, north, x, y, position.latitude_deg, kDigits, text);
+  const std::size_t northing = text.size() - kDigits;
+  const std::size_t easting = northing - kDigits;
+  return text.insert(northing, " ").insert(easting, " ").insert(easting - 2, " ");
+}
+
 Expected<Geodetic> parse_position(std::string_view text) {
   const std::string plain = text.size() > kMaxLength ? "" : in_plain_signs(text);
   if (looks_like_mgrs(plain) && plain.find_first_of("0123456789") != std::string::npos) {

@@ -16,6 +16,9 @@ namespace overland {
 // The centre of the square that a reference names, with or without spaces.
 Expected<Geodetic> from_mgrs(std::string_view reference);
 
+// The square metre that holds a position, as "31T CH 78390 06440".
+std::string to_mgrs(Geodetic position);
+
 // "42.5,1.52", "42.5N 1.52E", degrees, minutes and seconds, or MGRS. Latitude comes first unless letters say
 // otherwise.
 Expected<Geodetic> parse_position(std::string_view text);

@@ -1,8 +1,10 @@
 """Runs the program, and knows the built-in sample."""
 
+import contextlib
 import json
 import os
 import re
+import signal
 import subprocess
 import tempfile
 import time
@@ -69,6 +71,15 @@ class Server:
     def stop(self):
         self.process.kill()
         self.process.wait()
+
+    @contextlib.contextmanager
+    def frozen(self):
+        """Meanwhile, every call is under way and none ends."""
+        self.process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.process.send_signal(signal.SIGCONT)
 
     def events(self, name):
         lines = Path(self._log.name).read_text().split("\n")[:-1]

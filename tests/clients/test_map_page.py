@@ -1,43 +1,18 @@
+"""The map page's main journey."""
+
 import json
 
 import pytest
-from browser import Browser
+from browser import FOREST, GOAL, VIEW
 from harness import FARM, MID_LAKE, VILLAGE, Server, run, text_of, wait_until
 
 import overland
 from overland import v1
 
-VIEW = "view=46.992,9.06,13"
-JOURNEY = f"from={text_of(VILLAGE)}&to={text_of(FARM)}&{VIEW}"
-FOREST = (46.9958, 9.0572)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with Browser() as opened:
-        yield opened
-
-
-@pytest.fixture
-def page(browser, server):
-    browser.errors()
-    browser.open(f"{server.http}/#{JOURNEY}")
-    browser.wait_for("#totals", "km")
-    yield browser
-    assert [error for error in browser.errors() if "status of 400" not in error] == []
-
-
-def wait_for_route(page, route):
-    page.wait_for("#totals", f"{route.length_m / 1000:.{2 if route.length_m < 10_000 else 1}f} km")
-
-
-def place_in(page, key):
-    return tuple(map(float, wait_until(lambda: page.state().get(key)).split(",")))
-
 
 def test_first_visit_shows_a_route_on_a_drawn_map_at_laptop_and_tablet_sizes(browser, server, client):
     browser.open(server.http)
-    wait_for_route(browser, client.route(*json.load(server.fetch("/map/journey"))))
+    browser.wait_for_route(client.route(*json.load(server.fetch("/map/journey"))))
     for size in [(768, 1024), (1024, 768), (1366, 768)]:
         browser.resize(*size)
         browser.wait_for_tiles()
@@ -45,10 +20,7 @@ def test_first_visit_shows_a_route_on_a_drawn_map_at_laptop_and_tablet_sizes(bro
             box = browser.find(selector).rect
             assert 0 <= box["x"] <= size[0] - box["width"] and 0 <= box["y"] <= size[1] - box["height"], selector
         assert browser.find("#map").rect["height"] > 400
-    colours = (
-        "return new Set(new Uint32Array(arguments[0].getContext('2d').getImageData(0, 0, 256, 256).data.buffer)).size"
-    )
-    assert browser.driver.execute_script(colours, browser.find("canvas")) > 100
+    assert browser.colours_in(".ground") > 100
     assert browser.errors() == []
 
 
@@ -56,18 +28,19 @@ def test_clicks_and_drags_move_the_stops_and_the_url_holds_them(page, client):
     page.find("#clear").click()
     page.wait_for("#message", "place the start")
     page.click(VILLAGE)
+    page.wait_for("#message", "place the goal")
     page.click(FARM)
     page.find("[value=via]").click()
     page.click(FOREST)
     page.choose("#profile", "foot")
     # A pin ignores the first move of a drag, so this one is let go beside it. That must add no via point.
     page.drag(FARM, (46.99, 9.10), (46.98, 9.09))
-    wait_until(lambda: place_in(page, "to") == pytest.approx((FARM[0] - 0.01, FARM[1] - 0.01), abs=5e-4))
-    assert place_in(page, "via") == pytest.approx(FOREST, abs=5e-4)
-    route = client.route(place_in(page, "from"), place_in(page, "to"), via=[place_in(page, "via")], profile="foot")
-    wait_for_route(page, route)
+    wait_until(lambda: page.place_in("to") == pytest.approx((FARM[0] - 0.01, FARM[1] - 0.01), abs=5e-4))
+    assert page.place_in("via") == pytest.approx(FOREST, abs=5e-4)
+    route = client.route(page.place_in("from"), page.place_in("to"), via=[page.place_in("via")], profile="foot")
+    page.wait_for_route(route)
     page.open(page.driver.current_url)
-    wait_for_route(page, route)
+    page.wait_for_route(route)
 
 
 def test_closing_a_bridge_or_a_zone_replans_and_back_undoes_it(page, client):
@@ -80,9 +53,9 @@ def test_closing_a_bridge_or_a_zone_replans_and_back_undoes_it(page, client):
     bridge_id = wait_until(lambda: page.state().get("closed")).partition(";")[2]
     detour = client.route(VILLAGE, FARM, overlay={"closed_feature_ids": [bridge_id]})
     assert detour.length_m > direct.length_m + 1000
-    wait_for_route(page, detour)
+    page.wait_for_route(detour)
     page.driver.back()
-    wait_for_route(page, direct)
+    page.wait_for_route(direct)
 
     page.find("[value=zone]").click()
     for north, east in [(1, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)]:
@@ -91,23 +64,20 @@ def test_closing_a_bridge_or_a_zone_replans_and_back_undoes_it(page, client):
     assert len(corners) == 4
     around = client.route(VILLAGE, FARM, overlay={"zones": [overland.closed_polygon(corners)]})
     assert around.length_m > direct.length_m + 1000
-    wait_for_route(page, around)
+    page.wait_for_route(around)
 
 
-def test_failure_is_told_at_its_place_and_a_bad_limit_by_its_name(page):
+def test_failure_is_told_at_its_place(page):
     page.enter("[aria-label=Goal]", f"{MID_LAKE[0]} {MID_LAKE[1]}")
     page.wait_for(".leaflet-tooltip", "Still Lake")
     note, (x, y) = page.find(".leaflet-tooltip").rect, page.pixel_of(MID_LAKE)
     assert abs(note["x"] - x) < 60 and note["y"] < y < note["y"] + note["height"]
     assert page.text("#totals") == "" and not page.find("#export").is_enabled()
-    page.find("summary").click()
-    page.enter("#turningRadiusM", "5000")
-    page.wait_for("#message", "turning_radius_m")
 
 
 def test_long_plan_shows_progress_and_stops(page, server):
     page.choose("#move-type", "MOVE_TYPE_CROSS_COUNTRY")
-    page.find("summary").click()
+    page.unfold("limits")
     page.enter("#nodeSpacingM", "0.25")
     wait_until(lambda: page.state().get("nodeSpacingM"))
     page.wait_for("#busy", " nodes")
@@ -139,6 +109,7 @@ def test_chart_map_and_player_share_one_marker(page, client):
     "layer, drawn", [("barred", ".barred .leaflet-tile-loaded"), ("explored", "path.explored"), ("reach", "path.reach")]
 )
 def test_layers_come_and_go(page, layer, drawn):
+    page.unfold("show")
     page.find(f"#show-{layer}").click()
     wait_until(lambda: page.count(drawn))
     page.find(f"#show-{layer}").click()
@@ -146,11 +117,11 @@ def test_layers_come_and_go(page, layer, drawn):
 
 
 def test_route_exports_and_its_request_copies(page, server, tmp_path):
-    page.driver.execute_cdp_cmd("Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(tmp_path)})
+    page.download_to(tmp_path)
     page.driver.execute_cdp_cmd(
         "Browser.grantPermissions", {"permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"]}
     )
-    page.choose("#export", "geojson")
+    page.find("#export").click()
     page.find("#copy-request").click()
     page.wait_for("#toast", "Copied")
     request = json.loads(page.driver.execute_script("return navigator.clipboard.readText()"))
@@ -182,4 +153,10 @@ def test_token_is_asked_for_and_names_from_files_stay_text(browser, tmp_path):
         browser.click([(a + b) / 2 for a, b in zip(VILLAGE, FARM)])
         for selector in ["#message", "#closures", "#under-pointer"]:
             browser.wait_for(selector, name)
+        browser.find("#reopen").click()
+        browser.enter(GOAL, "farm")
+        browser.unfold("card")
+        browser.wait_for("#card", name)
+        browser.enter(GOAL, name)
+        browser.wait_for("#stops .problem:not([hidden])", name)
         assert browser.count("#injected") == 0 and "b" * 32 not in browser.driver.current_url

@@ -51,6 +51,20 @@ def test_features_lie_where_they_belong(server):
     assert any(piece["type"] == "building" and piece["area"] for piece in pieces)
 
 
+@pytest.mark.parametrize("text", ["farm", "32T NT 08100 04300", "46.99217N 9.10653E", "46°59'31.8\"N 9°6'23.5\"E"])
+def test_places_are_read_as_the_command_line_reads_them(server, text):
+    place = json.load(server.fetch(f"/map/place?{urllib.parse.urlencode({'text': text})}"))
+    assert place == pytest.approx(FARM, abs=2e-5)
+
+
+@pytest.mark.parametrize(
+    "at, reference",
+    [("33.3,44.4", "38S MB 44140 84706"), ("0,3", "31N EA 00000 00000"), ("90,0", "Z AH 00000 00000")],
+)
+def test_mgrs_names_the_square_that_holds_a_place(server, at, reference):
+    assert json.load(server.fetch(f"/map/mgrs?at={at}")) == reference
+
+
 def test_first_journey_has_a_route(server, client):
     assert client.route(*json.load(server.fetch("/map/journey"))).length_m > 2000
 
@@ -80,6 +94,9 @@ def test_export_is_the_file_that_the_command_writes(server, tmp_path):
         ("/map/features/14/1/1/1", None, 400, "ZOOM/COLUMN/ROW"),
         ("/map/relief/14/1/1?world=no%20such%", None, 400, "no such%"),
         ("/map/barred/14/1/1?request=%7B%22profile%22:%22x%22%7D", None, 400, "profile"),
+        ("/map/place?text=nowhere", None, 400, '"nowhere" is not a position'),
+        ("/map/place?text=%7B%7D", None, 400, "give a geodetic"),
+        ("/map/mgrs?at=95,1", None, 400, "latitude 95"),
         ("/map/page/absent.js", None, 404, "absent.js"),
         ("/map/export/route.gpx", {}, 400, "path"),
         ("/map/export/route.gpx", None, 405, "POST"),
@@ -96,7 +113,8 @@ def test_only_the_page_itself_is_open_to_strangers(tmp_path):
     address = tile_of(VILLAGE, 14)[0]
     with Server("--tokens", tmp_path / "tokens") as server:
         assert "frame-ancestors 'none'" in server.fetch("/").headers["Content-Security-Policy"]
-        for path in ["journey", f"relief/{address}", f"features/{address}", f"barred/{address}?request=%7B%7D"]:
+        tiles = [f"relief/{address}", f"features/{address}", f"barred/{address}?request=%7B%7D"]
+        for path in ["journey", "place?text=farm", "mgrs?at=1,1", *tiles]:
             others = [{}, blue, blue | {"Sec-Fetch-Site": "cross-site"}]
             assert [server.fetch(f"/map/{path}", headers=headers).status for headers in others] == [401, 200, 403]
         assert server.fetch("/map/export/route.gpx", {}).status == 401

@@ -1,8 +1,12 @@
-import { byId, fillLegend, make, swatch } from "./dom.js";
-import { countText, durationText, lengthText } from "./format.js";
-import { state, watch } from "./state.js";
+import { RouteCard } from "./card.js";
+import { byId, linkButton, make } from "./dom.js";
+import { hideMessage, showMessage } from "./message.js";
+import { outlineOf, placeFrom } from "./places.js";
+import { remarksOn } from "./remarks.js";
+import { refresh, state, watch } from "./state.js";
+import { showEffort, showRemarks, showShares, showTotals } from "./summary.js";
 import { Timeline } from "./timeline.js";
-import { bandsOf, trackOf } from "./track.js";
+import { bandsOf, placesOf, trackOf } from "./track.js";
 
 /** @type {Record<string, string>} */
 const HEADINGS = {
@@ -14,110 +18,85 @@ const HEADINGS = {
   OUTCOME_BUDGET_EXHAUSTED: "The search ran out of nodes",
 };
 
-/**
- * @param {string} heading
- * @param {(Node | string)[]} parts
- */
-export function showMessage(heading, parts, isFailure = false) {
-  byId("message").replaceChildren(make("strong", {}, heading), ...parts);
-  Object.assign(byId("message"), { hidden: false, className: isFailure ? "failure" : "" });
-}
-
-/**
- * @param {Path} path
- * @param {MakePathResponse} response
- */
-function showTotals(path, { statistics = {}, startOffsetM = 0, goalOffsetM = 0 }) {
-  const { lengthM = 0, durationS = 0, ascentM = 0, descentM = 0, steepestGradePercent = 0 } = path;
-  const totals = Object.entries({
-    Distance: lengthText(lengthM),
-    Time: durationText(durationS),
-    Steepest: `${Math.round(steepestGradePercent)}%`,
-    Climb: `↑ ${Math.round(ascentM)}  ↓ ${Math.round(descentM)} m`,
-    "Mean speed": `${(durationS > 0 ? (3.6 * lengthM) / durationS : 0).toFixed(1)} km/h`,
-    "Tight turns": countText(path.points.filter((point) => point.tightTurn).length),
-  });
-  byId("totals").replaceChildren(
-    ...totals.map(([name, value]) => make("div", {}, make("dt", {}, name), make("dd", {}, value))),
-  );
-  const moves = Object.entries({ Start: startOffsetM, Goal: goalOffsetM })
-    .filter(([, metres]) => metres >= 0.5)
-    .map(([end, metres]) => `${end} moved ${lengthText(metres)}. `);
-  const { planningTimeMs = 0, nodesExpanded, nodeSpacingM } = statistics;
-  const time = `${planningTimeMs < 10 ? planningTimeMs.toFixed(1) : countText(Math.round(planningTimeMs))} ms`;
-  byId("effort").textContent =
-    `${moves.join("")}Planned in ${time}: ${countText(nodesExpanded)} nodes, ${nodeSpacingM} m apart.`;
-}
-
-/** The latest response: its route or its failure, on the map and in the panel. */
+/** The latest plan: its route or its failure, on the map and in the panel. */
 export class Answer {
-  /** @type {MakePathResponse | null} */
-  response = null;
+  /** @type {Plan | null} */
+  plan = null;
+  /** @type {Path | undefined} The plan's route that is on show. */
+  path;
+  /** Whether the journey has changed since the plan was made. */
+  isStale = false;
   /** @type {Moment[]} */
   #track = [];
   #route = L.layerGroup();
   #marks = L.layerGroup();
-  #basemap;
+  #viewport;
   #timeline;
+  #card;
 
-  /** @param {import("./basemap.js").Basemap} basemap */
-  constructor(basemap) {
-    this.#basemap = basemap;
-    this.#timeline = new Timeline(basemap.map);
-    basemap.map.createPane("route").style.zIndex = "450";
-    basemap.map.addLayer(this.#route).addLayer(this.#marks);
+  /** @param {import("./viewport.js").Viewport} viewport */
+  constructor(viewport) {
+    const { map } = viewport;
+    this.#viewport = viewport;
+    map.createPane("route").style.zIndex = "450";
+    map.addLayer(this.#route).addLayer(this.#marks);
+    this.#card = new RouteCard(viewport, (distanceM) => this.#timeline.pointAt(distanceM));
+    this.#timeline = new Timeline(map, (moment) => this.#card.point(moment));
     watch(
       () => state.colouring,
       () => this.#drawRoute(),
     );
   }
 
-  /** @param {MakePathResponse | null} response */
-  show(response) {
-    this.response = response;
-    this.#track = response?.path ? trackOf(response.path, this.#basemap) : [];
-    this.#basemap.reveal(this.#track.map(({ place }) => place));
+  /** @param {boolean} isStale */
+  markStale(isStale) {
+    this.isStale = isStale;
+    document.body.classList.toggle("stale", isStale);
+    refresh();
+  }
+
+  /**
+   * @param {Plan | null} plan
+   * @param {boolean} isLatest False if the next is already due.
+   */
+  show(plan, isLatest) {
+    const path = plan?.path;
+    this.plan = plan;
+    this.path = path;
+    this.#track = path ? trackOf(path) : [];
     this.#marks.clearLayers();
+    this.#card.show(path?.steps ?? [], this.#track);
     this.#drawRoute();
-    byId("message").hidden = true;
-    byId("route").hidden = byId("export", HTMLSelectElement).disabled = !response?.path;
-    if (!response) return;
-    this.#drawExplored(response.explored ?? []);
-    if (response.path) {
-      showTotals(response.path, response);
-      this.#drawOffsets(response.path);
-    } else {
-      this.#explain(response);
-    }
+    hideMessage();
+    byId("route").hidden = !path;
+    if (isLatest) this.#viewport.showRoute(path?.steps ?? [], placesOf(this.#track));
+    if (!plan) return;
+    this.#drawExplored(plan.explored ?? []);
+    if (!path) return this.#explain(plan);
+    showTotals(path);
+    showRemarks(remarksOn(plan, path, this.#track));
+    showEffort(plan);
+    this.#drawMoves(plan);
   }
 
   #drawRoute() {
     const bands = bandsOf(this.#track, state.colouring);
-    const placesOf = (/** @type {Moment[]} */ moments) => moments.map(({ place }) => place);
     const style = { pane: "route", interactive: false, smoothFactor: 0.4 };
     this.#route.clearLayers();
-    L.polyline(placesOf(this.#track), { ...style, color: "#fff", weight: 8.5 }).addTo(this.#route);
+    L.polyline(placesOf(this.#track), { ...style, className: "route", color: "#fff", weight: 8.5 }).addTo(this.#route);
     for (const { stretches, colour } of bands) {
       L.polyline(stretches.map(placesOf), { ...style, color: colour, weight: 4.5 }).addTo(this.#route);
     }
-    const shares = bands.map(({ colour }) => swatch(colour));
-    for (const [i, share] of shares.entries()) share.style.flexGrow = `${bands[i].lengthM}`;
-    byId("shares").replaceChildren(...shares);
-    fillLegend(
-      "legend",
-      bands.map(({ label, colour, lengthM }) => ({ colour, label: `${label}: ${lengthText(lengthM)}` })),
-    );
+    showShares(bands);
     this.#timeline.show(this.#track, state.colouring);
   }
 
   /**
    * From each stop as it was asked for to where the route meets it.
-   * @param {Path} path
+   * @param {Plan} plan
    */
-  #drawOffsets(path) {
-    const met = [0, ...path.legs.map((leg) => leg.lastPoint ?? 0)].map((index) => this.#track[index].place);
-    const asked = [state.start, ...state.via, state.goal];
-    const gaps = met.map((place, i) => [asked[i] ?? place, place]);
+  #drawMoves({ moves, stops }) {
+    const gaps = moves.map(({ stop, to }) => [stops[stop], to]);
     const style = { pane: "route", color: "#334155", weight: 2, dashArray: "1 5", interactive: false };
     L.polyline(gaps, style).addTo(this.#marks);
   }
@@ -125,7 +104,7 @@ export class Answer {
   /** @param {Ring[]} rings */
   #drawExplored(rings) {
     if (rings.length === 0) return;
-    const outlines = rings.map((ring) => [this.#basemap.outline(ring)]);
+    const outlines = rings.map((ring) => [outlineOf(ring)]);
     L.polygon(outlines, {
       className: "explored",
       stroke: false,
@@ -137,13 +116,12 @@ export class Answer {
     }).addTo(this.#marks);
   }
 
-  /** @param {MakePathResponse} response */
+  /** @param {Plan} plan */
   #explain({ outcome, detail = "", location }) {
     const heading = HEADINGS[outcome] ?? "No route";
     if (!location) return showMessage(heading, [detail], true);
-    const place = this.#basemap.place(location);
-    const onclick = () => this.#basemap.map.panTo(place);
-    showMessage(heading, [detail, make("button", { type: "button", className: "link", onclick }, "Show where")], true);
+    const place = placeFrom(location);
+    showMessage(heading, [detail, linkButton("Show where", () => this.#viewport.map.panTo(place))], true);
     const note = make("div", {}, make("strong", {}, heading), detail);
     L.circleMarker(place, { pane: "route", radius: 17, color: "#c2263f", weight: 2.5, interactive: false })
       .bindTooltip(note, { permanent: true, direction: "auto", offset: [20, 0], opacity: 1, className: "failure" })

@@ -1,104 +1,116 @@
 // Closed zones and roads, on the map and in a list.
 
-import { byId, make, pinIcon, removeButton, toast } from "./dom.js";
-import { placeOf, state, update, watch } from "./state.js";
+import { byId, keptRows, make, pinIcon, removeButton, toast } from "./dom.js";
+import { pieceText } from "./format.js";
+import { generation, report } from "./server.js";
+import { act, refresh, state, watch } from "./state.js";
 
-const ZONE_STYLE = { color: "#c2263f", weight: 2, fillOpacity: 0.18, interactive: false };
-const SAME_CORNER_PIXELS = 12;
+export const ZONE_STYLE = { color: "#c2263f", weight: 2, fillOpacity: 0.18, interactive: false };
 
-/** A zone that is being drawn. */
-export class ZoneDraft {
-  /** @type {Place[]} */
-  #corners = [];
-  #shape = L.polygon([], { ...ZONE_STYLE, dashArray: "5 5" });
-  #handles = L.layerGroup();
-  #map;
+// A closed road is looked for at these zooms in turn. The further out, the further from its sign it may be.
+const NAMING_ZOOMS = [16, 13, 10];
+const COMPASS = ["north", "east", "south", "west"];
 
-  /** @param {L.Map} map */
-  constructor(map) {
-    this.#map = map;
-    this.#shape.addTo(map);
-    this.#handles.addTo(map);
-    map.on("mousemove", (/** @type {L.LeafletMouseEvent} */ { latlng }) => {
-      if (this.#corners.length > 0) this.#shape.setLatLngs([...this.#corners, latlng]);
-    });
-  }
-
-  /**
-   * A click on the first corner or the last, as in a double click, finishes the zone.
-   * @param {Place} place
-   * @returns Whether it did.
-   */
-  click(place) {
-    const isAt = (/** @type {Place | undefined} */ corner) =>
-      corner && this.#map.project(corner).distanceTo(this.#map.project(place)) < SAME_CORNER_PIXELS;
-    if (isAt(this.#corners.at(0)) || isAt(this.#corners.at(-1))) return this.finish();
-    this.#corners.push(place);
-    this.#shape.setLatLngs(this.#corners);
-    L.circleMarker(place, { ...ZONE_STYLE, radius: 4, fillColor: "#fff", fillOpacity: 1 }).addTo(this.#handles);
-    return false;
-  }
-
-  /** @returns Whether there were corners enough. */
-  finish() {
-    if (this.#corners.length < 3) return false;
-    update({ zones: [...state.zones, this.#corners] });
-    this.discard();
-    return true;
-  }
-
-  discard() {
-    this.#corners = [];
-    this.#shape.setLatLngs([]);
-    this.#handles.clearLayers();
-  }
+/** @param {ClosedRoad} road */
+export function closeRoad(road) {
+  act({ closed: [...state.closed, road] });
 }
 
-/** @param {string} id */
-function reopen(id) {
-  update({ closed: state.closed.filter((closed) => closed.id !== id) });
+/** @param {number} index */
+function reopenRoad(index) {
+  act({ closed: state.closed.toSpliced(index, 1) });
 }
 
 /**
+ * Of the roads near a place, one that the route uses wins: the two halves of a dual carriageway can share a pixel.
  * @param {import("./basemap.js").Basemap} basemap
- * @param {L.LatLng} place
+ * @param {Place} at
+ * @param {Step[]} steps The route's.
  */
-export function toggleRoadAt(basemap, place) {
-  const road = basemap.lineAt(place, "road");
-  if (!road) toast("There is no road there.");
-  else if (state.closed.some(({ id }) => id === road.id)) reopen(road.id);
-  else update({ closed: [...state.closed, { id: road.id, at: placeOf(place) }] });
+export async function toggleRoadAt(basemap, at, steps) {
+  const used = new Set(steps.flatMap(({ featureIds = [] }) => featureIds));
+  const lines = (await basemap.linesNear(at)).map(({ line }) => line);
+  const road = lines.find(({ id }) => used.has(id)) ?? lines.find(({ type }) => type.startsWith("road"));
+  if (!road) return toast("There is no road there.");
+  const index = state.closed.findIndex(({ ids }) => ids.includes(road.id));
+  if (index < 0) closeRoad({ ids: [road.id], at });
+  else reopenRoad(index);
 }
 
 /**
- * @param {string} className
- * @param {string} name
- * @param {() => void} remove
+ * Its name, and for a one-way road the way that it leads.
+ * @param {import("./basemap.js").Basemap} basemap
+ * @param {ClosedRoad} road
  */
-function row(className, name, remove) {
-  const label = make("span", { className: "name", title: name }, name);
-  return make("li", {}, make("i", { className }), label, removeButton(`Reopen ${name}`, remove));
+async function describe(basemap, { at, ids }) {
+  for (const zoom of NAMING_ZOOMS) {
+    const near = (await basemap.linesNear(at, zoom)).find(({ line }) => ids.includes(line.id));
+    if (!near) continue;
+    const quarter = Math.round(near.bearingDeg / 90) + (near.line.oneway < 0 ? 6 : 4);
+    return { name: pieceText(near.line), bound: near.line.oneway ? `${COMPASS[quarter % 4]}bound` : "" };
+  }
+  return undefined;
+}
+
+/**
+ * Names closed roads, by their ids until the map has told more.
+ * @param {import("./basemap.js").Basemap} basemap
+ */
+function roadNamer(basemap) {
+  /** @type {Map<string, Awaited<ReturnType<typeof describe>>>} */
+  const known = new Map();
+  return (/** @type {ClosedRoad} */ road) => {
+    const key = `${generation} ${road.ids}`;
+    if (!known.has(key)) {
+      known.set(key, undefined);
+      describe(basemap, road).then((found) => known.set(key, found) && refresh(), report);
+    }
+    const { name = "Road", bound = "" } = known.get(key) ?? {};
+    return { name, note: [bound, road.ids.join(", ")].filter(Boolean).join(" · ") };
+  };
+}
+
+/**
+ * @param {string} className Of its sign.
+ * @param {() => void} reopen
+ */
+function closureRow(className, reopen) {
+  const [title, details] = [make("span", { className: "name" }), make("span", { className: "note" })];
+  const words = make("div", { className: "words" }, title, details);
+  const remove = removeButton("", reopen);
+  const fill = (/** @type {{ name: string, note?: string }} */ { name, note = "" }) => {
+    title.textContent = name;
+    details.textContent = note;
+    words.title = `${name} ${note}`;
+    remove.title = remove.ariaLabel = `Reopen ${name}`;
+  };
+  return { element: make("div", { className: "row" }, make("i", { className }), words, remove), fill };
 }
 
 /** @param {import("./basemap.js").Basemap} basemap */
 export function showClosures(basemap) {
   const layers = L.layerGroup().addTo(basemap.map);
-  const named = () => state.closed.map((road) => ({ ...road, name: basemap.names.get(road.id) ?? road.id }));
+  const nameOf = roadNamer(basemap);
+  const fillZones = keptRows(byId("closed-zones"), (index) =>
+    closureRow("dot zone", () => act({ zones: state.zones.toSpliced(index, 1) })),
+  );
+  const fillRoads = keptRows(byId("closed-roads"), (index) => closureRow("dot shut", () => reopenRoad(index)));
   watch(
-    () => ({ zones: state.zones, roads: named() }),
+    () => ({
+      zones: state.zones.map((zone, index) => ({ ...zone, name: `Zone ${index + 1}` })),
+      roads: state.closed.map((road) => ({ ...road, ...nameOf(road) })),
+    }),
     ({ zones, roads }) => {
       layers.clearLayers();
-      for (const zone of zones) L.polygon(zone, ZONE_STYLE).addTo(layers);
-      for (const { id, at, name } of roads) {
+      for (const { corners } of zones) L.polygon(corners, ZONE_STYLE).addTo(layers);
+      for (const [index, { at, name }] of roads.entries()) {
         const sign = L.marker(at, { icon: pinIcon("pin shut"), title: `Reopen ${name}` });
-        sign.addTo(layers).on("click", () => reopen(id));
+        sign.addTo(layers).on("click", () => reopenRoad(index));
       }
       byId("closures-section").hidden = zones.length + roads.length === 0;
-      byId("closures").replaceChildren(
-        ...zones.map((_, i) => row("dot zone", `Zone ${i + 1}`, () => update({ zones: zones.toSpliced(i, 1) }))),
-        ...roads.map(({ id, name }) => row("dot shut", name, () => reopen(id))),
-      );
+      fillZones(zones);
+      fillRoads(roads);
     },
   );
-  byId("reopen").onclick = () => update({ zones: [], closed: [] });
+  byId("reopen").onclick = () => act({ zones: [], closed: [] });
 }

@@ -43,6 +43,37 @@ export function fillLegend(id, bands) {
 }
 
 /**
+ * Gives a list a row for each item. Rows are kept and filled again, so that none loses its focus or what is being
+ * typed in it.
+ * @template T
+ * @param {HTMLElement} list
+ * @param {(index: number) => { element: HTMLElement, fill: (item: T) => void }} makeRow
+ * @returns {(items: T[]) => void}
+ */
+export function keptRows(list, makeRow) {
+  /** @type {ReturnType<typeof makeRow>[]} */
+  const rows = [];
+  return (items) => {
+    for (const row of rows.splice(items.length)) row.element.remove();
+    for (const [index, item] of items.entries()) {
+      if (index === rows.length) {
+        rows.push(makeRow(index));
+        list.append(rows[index].element);
+      }
+      rows[index].fill(item);
+    }
+  };
+}
+
+/**
+ * @param {string} text
+ * @param {() => void} onclick
+ */
+export function linkButton(text, onclick) {
+  return make("button", { type: "button", className: "link", onclick }, text);
+}
+
+/**
  * @param {string} label
  * @param {() => void} onclick
  */
@@ -67,12 +98,4 @@ export function toast(text) {
   element.hidden = false;
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => element.toggleAttribute("hidden", true), 2000 + 40 * text.length);
-}
-
-/**
- * Tells of any failure but a request that the page itself gave up.
- * @param {Error} error
- */
-export function report(error) {
-  if (error.name !== "AbortError") toast(error.message);
 }

@@ -21,13 +21,8 @@ export function countText(count = 0) {
   return Number(count).toLocaleString("en");
 }
 
-/** @param {Place} place */
-export function placeText([latitude, longitude]) {
-  return `${latitude.toFixed(5)}, ${L.Util.wrapNum(longitude, [-180, 180], true).toFixed(5)}`;
-}
-
 /** @param {Piece} piece */
-export function pieceText(piece) {
-  const kind = piece.level === "ground" ? piece.type : `${piece.type}, ${piece.level}`;
-  return piece.name ? `${piece.name} (${kind})` : kind;
+export function pieceText({ type, level, name }) {
+  const kind = level === "ground" ? type : `${type}, ${level}`;
+  return name ? `${name} (${kind})` : kind;
 }

@@ -1,71 +1,90 @@
-import { showMessage } from "./answer.js";
-import { watchPath } from "./api.js";
-import { byId, make } from "./dom.js";
+// Keeps the answer up with the journey.
+
+import { Outage, stream } from "./api.js";
+import { blame, withdrawRefusals } from "./box.js";
+import { linkButton } from "./dom.js";
 import { countText } from "./format.js";
+import { Job } from "./job.js";
+import { hideMessage, showMessage } from "./message.js";
+import { findMoves } from "./moves.js";
 import { pathRequest } from "./requests.js";
-import { state, watch } from "./state.js";
+import { connect, report, world } from "./server.js";
+import { allStops, state } from "./state.js";
 
-// A plan younger than this may finish though the request has changed, so that the route follows a dragged pin.
-const PATIENCE_MS = 150;
-const BUSY_AFTER_MS = 300;
-
-const currentRequest = () => pathRequest(state.shown.includes("explored"));
-
-/** @param {Progress} progress */
-function showProgress({ nodesExpanded, fraction }) {
-  byId("busy-text").textContent = nodesExpanded ? `Planning: ${countText(nodesExpanded)} nodes` : "Planning…";
-  byId("progress", HTMLProgressElement).value = fraction ?? 0;
+/**
+ * @param {object} request
+ * @param {AbortSignal} signal
+ * @param {Tell} tell
+ * @returns {Promise<MakePathResponse>}
+ */
+async function watchPath(request, signal, tell) {
+  let answer = null;
+  for await (const { progress, response } of stream("WatchPath", { request }, signal)) {
+    if (progress?.nodesExpanded) tell(`Planning: ${countText(progress.nodesExpanded)} nodes`, progress.fraction ?? 0);
+    answer = response;
+  }
+  if (!answer) throw new Outage();
+  return answer;
 }
 
-/** Keeps the answer up with the request, one plan at a time. */
-export class Planning {
-  /** @type {{ controller: AbortController, beganMs: number, outdated: boolean } | null} */
-  #running = null;
-  #answer;
+/** What to plan, or else what the journey lacks. */
+function currentTask() {
+  const request = pathRequest(state.shown.includes("explored"));
+  if (request) return { request, stops: /** @type {Place[]} */ (allStops()) };
+  if (!state.start || !state.goal) return { lacks: state.start ? "goal" : "start" };
+  return { isReading: true };
+}
 
-  /** @param {import("./answer.js").Answer} answer */
-  constructor(answer) {
-    this.#answer = answer;
-    byId("stop").onclick = () => this.#running?.controller.abort();
-    watch(currentRequest, () => {
-      const running = this.#running;
-      if (!running) return void this.#plan();
-      running.outdated = true;
-      setTimeout(() => running.controller.abort(), running.beganMs + PATIENCE_MS - performance.now());
-    });
-  }
+/**
+ * @param {ReturnType<typeof currentTask>} task
+ * @param {AbortSignal} signal
+ * @param {Tell} tell
+ * @returns {Promise<Plan | string>} A plan, or the stop that is missing.
+ */
+async function plan({ request, stops = [], lacks }, signal, tell) {
+  if (lacks) return lacks;
+  // While the server reads a typed place, the old route stays, dimmed. The place's arrival aborts this wait.
+  if (!request) return new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
+  const response = await watchPath(request, signal, tell);
+  if (response.worldVersion !== world.worldVersion) connect().catch(report);
+  return { ...response, stops, moves: await findMoves(response, stops, signal) };
+}
 
-  async #plan() {
-    const request = currentRequest();
-    if (!request) {
-      this.#answer.show(null);
-      return showMessage("No journey yet", [`Click the map to place the ${state.start ? "goal" : "start"}.`]);
-    }
-    const running = { controller: new AbortController(), beganMs: performance.now(), outdated: false };
-    this.#running = running;
-    showProgress({});
-    document.body.classList.add("stale");
-    const timer = setTimeout(() => byId("busy").toggleAttribute("hidden", false), BUSY_AFTER_MS);
-    try {
-      this.#answer.show(await watchPath(request, running.controller.signal, showProgress));
-    } catch (error) {
-      if (!running.outdated) this.#giveUp(running.controller.signal.aborted ? null : /** @type {Error} */ (error));
-    }
-    clearTimeout(timer);
-    byId("busy").hidden = true;
-    document.body.classList.remove("stale");
-    this.#running = null;
-    if (running.outdated) this.#plan();
-  }
+/** @param {Error | null} error Null if the user stopped the plan. */
+function explain(error) {
+  const again = linkButton("Plan again", () => connect().catch(report));
+  if (!error) return showMessage("Stopped", [again]);
+  const blamed = blame(error);
+  if (!blamed) return showMessage("Could not plan", [error.message, again], true);
+  const { box, problem } = blamed;
+  const mend = () => {
+    box.reveal();
+    box.input.focus();
+  };
+  box.refuse(problem);
+  showMessage("Could not plan", [linkButton(`Check “${box.label}”`, mend)], true);
+  box.reveal();
+}
 
-  /** @param {Error | null} error Null if the user stopped the plan. */
-  #giveUp(error) {
-    const again = make(
-      "button",
-      { type: "button", className: "link", onclick: () => this.#running ?? this.#plan() },
-      "Plan again",
-    );
-    this.#answer.show(null);
-    showMessage(error ? "Could not plan" : "Stopped", [error?.message ?? "", again], error !== null);
-  }
+/** @param {import("./answer.js").Answer} answer */
+export function keepPlanning(answer) {
+  new Job({
+    text: "Planning…",
+    request: currentTask,
+    run: plan,
+    markStale: (isStale) => {
+      answer.markStale(isStale);
+      if (!isStale) return;
+      withdrawRefusals();
+      if (!answer.plan) hideMessage();
+    },
+    show: (result, isLatest) => {
+      answer.show(typeof result === "string" ? null : result, isLatest);
+      if (typeof result === "string") showMessage("No journey yet", [`Click the map to place the ${result}.`]);
+    },
+    fail: (error) => {
+      answer.show(null, true);
+      explain(error);
+    },
+  }).follow();
 }

@@ -1,112 +1,122 @@
 // The panel's choices: world, profile, limits and what to show.
 
-import { byId, make } from "./dom.js";
-import { LIMITS } from "./limits.js";
-import { state, update, watch } from "./state.js";
+import { fieldBox } from "./box.js";
+import { byId } from "./dom.js";
+import { MOBILITY, REACH_MINUTES, SEARCH } from "./fields.js";
+import { chosenProfile, world } from "./server.js";
+import { act, state, watch } from "./state.js";
 
 const NO_SLOPE_LIMIT = 1000;
+const MOVE_TYPES = { "": "Anywhere", MOVE_TYPE_ROADS_ONLY: "Roads only", MOVE_TYPE_CROSS_COUNTRY: "Cross-country" };
 
-/**
- * @param {string} id
- * @param {"profile" | "moveType" | "metric" | "colouring"} key
- * @param {string[]} names To add as options.
- */
-function bindSelect(id, key, names = []) {
-  const select = byId(id, HTMLSelectElement);
-  select.append(...names.map((name) => new Option(name, name)));
-  select.onchange = () => update({ [key]: select.value });
-  watch(
-    () => state[key],
-    (value) => {
-      select.value = value || select.options[0].value;
-    },
-  );
+/** @param {string[]} names */
+function labelled(names) {
+  return Object.fromEntries(names.map((name) => [name, name]));
 }
 
 /**
- * @param {Profile | undefined} profile
- * @param {string} key
+ * A choice from the URL that is not on offer is listed too, so that the list shows what is being asked for.
+ * @param {string} id
+ * @param {Choice} key
+ * @param {() => Record<string, string>} options Labels by value.
  */
-function profileValue(profile, key) {
+function bindSelect(id, key, options) {
+  const select = byId(id, HTMLSelectElement);
+  select.onchange = () => act({ [key]: select.value });
+  watch(
+    () => Object.entries({ ...options(), [state[key]]: options()[state[key]] ?? state[key] }),
+    (entries) => select.replaceChildren(...entries.map(([value, label]) => new Option(label, value))),
+  );
+  watch(
+    () => [state[key], options()],
+    () => Object.assign(select, { value: state[key] }),
+  );
+}
+
+/** @param {string} key */
+function profileValue(key) {
   const keys = key === "maxGradePercent" ? ["maxGradeUpPercent", "maxGradeDownPercent"] : [key];
-  const values = keys.map((each) => Number(profile?.mobility[each]));
+  const values = keys.map((each) => Number(chosenProfile()?.mobility[each]));
   const texts = values.map((value) => (value < NO_SLOPE_LIMIT ? `${Number(value.toPrecision(4))}` : "no limit"));
   return [...new Set(texts)].join(" / ");
 }
 
 /**
  * The server checks ranges, and says what it takes.
- * @param {(typeof LIMITS)[number]} limit
- * @param {() => Profile | undefined} profile
- * @returns {HTMLElement}
+ * @param {Field} field
  */
-function limitField({ key, label, unset }, profile) {
-  const input = make("input", { id: key, type: "number", step: "any", min: "0" });
-  input.addEventListener("change", () => {
-    const others = Object.fromEntries(Object.entries(state.limits).filter(([other]) => other !== key));
-    if (input.validity.badInput) input.reportValidity();
-    else update({ limits: input.value === "" ? others : { ...others, [key]: input.valueAsNumber } });
-  });
+function boxFor(field) {
+  const { key, unset } = field;
+  const { box, element, fill } = fieldBox(field, (text) => act({ typed: { ...state.typed, [key]: text } }));
+  box.input.id = key;
+  watch(() => state.typed[key], fill);
   watch(
-    () => ({ value: `${state.limits[key] ?? ""}`, placeholder: unset ?? profileValue(profile(), key) }),
-    ({ value, placeholder }) => {
-      input.value = value;
-      input.placeholder = placeholder;
-    },
+    () => unset ?? profileValue(key),
+    (placeholder) => Object.assign(box.input, { placeholder }),
   );
-  return make("label", {}, label, input);
+  return element;
 }
 
-/** @param {World} world */
-function offerMover(world) {
-  const profile = () => world.profiles.find(({ name }) => name === state.profile);
-  const names = world.profiles.map(({ name }) => name);
-  const ownMetric = new Option("", "");
-  byId("metric").append(ownMetric);
-  bindSelect("profile", "profile", names);
-  bindSelect("move-type", "moveType");
-  bindSelect("metric", "metric", world.metrics);
-  watch(
-    () => state.profile,
-    () => {
-      byId("profile-description").textContent = profile()?.description ?? "";
-      ownMetric.text = `Default: ${profile()?.metric ?? "none"}`;
-    },
-  );
-  byId("limits").append(...LIMITS.map((limit) => limitField(limit, profile)));
-  byId("reset-limits").onclick = () => update({ limits: {}, metric: "" });
-  watch(
-    () => Object.keys(state.limits).length + (state.metric ? 1 : 0),
-    (count) => byId("limits-count").replaceChildren(count ? `· ${count} changed` : ""),
-  );
+/**
+ * Says beside a fold's title what has been chosen inside it.
+ * @param {string} id
+ * @param {() => unknown} text Anything false if nothing has.
+ */
+function noteOnFold(id, text) {
+  watch(text, (note) => byId(id).replaceChildren(note ? `· ${note}` : ""));
 }
 
-function offerLayers() {
-  for (const name of ["barred", "explored", "reach"]) {
-    const box = byId(`show-${name}`, HTMLInputElement);
+function offerLimits() {
+  const limits = [...MOBILITY, ...SEARCH];
+  const blank = Object.fromEntries(limits.map(({ key }) => [key, ""]));
+  const count = () => limits.filter(({ key }) => state.typed[key]).length + (state.metric ? 1 : 0);
+  bindSelect("metric", "metric", () => ({
+    "": `Default: ${chosenProfile()?.metric ?? "none"}`,
+    ...labelled(world.metrics),
+  }));
+  byId("limits").append(...limits.map(boxFor));
+  byId("reset-limits").onclick = () => act({ typed: { ...state.typed, ...blank }, metric: "" });
+  noteOnFold("limits-note", () => count() && `${count()} changed`);
+}
+
+// The checkbox "show-NAME" puts NAME in `state.shown`.
+function offerSwitches() {
+  const boxes = [...document.querySelectorAll("input")].filter(({ id }) => id.startsWith("show-"));
+  for (const box of boxes) {
+    const name = box.id.slice("show-".length);
     box.onchange = () =>
-      update({ shown: box.checked ? [...state.shown, name] : state.shown.filter((other) => other !== name) });
+      act({ shown: box.checked ? [...state.shown, name] : state.shown.filter((other) => other !== name) });
     watch(
       () => state.shown.includes(name),
       (checked) => Object.assign(box, { checked }),
     );
   }
-  const minutes = byId("reach-minutes", HTMLInputElement);
-  minutes.required = true;
-  minutes.onchange = () => minutes.reportValidity() && update({ reachMinutes: minutes.valueAsNumber });
-  watch(
-    () => state.reachMinutes,
-    (valueAsNumber) => Object.assign(minutes, { valueAsNumber }),
-  );
-  bindSelect("colouring", "colouring");
+  const count = () => boxes.filter((box) => box.checked && byId("show-fold").contains(box)).length;
+  noteOnFold("show-note", () => count() && `${count()} on`);
 }
 
-/** @param {World} world */
-export function offerSettings(world) {
+function offerWorlds() {
   const select = byId("world", HTMLSelectElement);
-  select.append(...world.worlds.map((name) => new Option(name, name, false, name === world.name)));
-  select.hidden = world.worlds.length < 2;
   select.onchange = () => location.assign(`#${new URLSearchParams({ world: select.value })}`);
-  offerMover(world);
-  offerLayers();
+  watch(
+    () => world.worlds,
+    (names) => {
+      select.replaceChildren(...names.map((name) => new Option(name, name, false, name === world.name)));
+      select.hidden = names.length < 2;
+    },
+  );
+}
+
+export function offerSettings() {
+  offerWorlds();
+  bindSelect("profile", "profile", () => labelled(world.profiles.map(({ name }) => name)));
+  bindSelect("move-type", "moveType", () => MOVE_TYPES);
+  bindSelect("colouring", "colouring", () => ({ "": "By way", grade: "By grade" }));
+  watch(
+    () => chosenProfile()?.description ?? "",
+    (text) => byId("profile-description").replaceChildren(text),
+  );
+  offerLimits();
+  offerSwitches();
+  byId("reach-row").append(boxFor(REACH_MINUTES));
 }

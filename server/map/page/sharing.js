@@ -1,18 +1,19 @@
 // Taking the route or its request elsewhere.
 
-import { send } from "./api.js";
-import { byId, make, report, toast } from "./dom.js";
-import { pathRequest } from "./requests.js";
+import { fetchFile } from "./api.js";
+import { byId, make, toast } from "./dom.js";
+import { pathRequest, unlessMistaken } from "./requests.js";
+import { report } from "./server.js";
 import { watch } from "./state.js";
 
 const DOWNLOAD_KEPT_MS = 60_000;
 
 /**
  * @param {string} download The file's name.
- * @param {MakePathResponse} response
+ * @param {object} body What to make it of.
  */
-async function save(download, { outcome, path }) {
-  const file = await (await send(`map/export/${download}`, { body: { outcome, path } })).blob();
+async function save(download, body) {
+  const file = await fetchFile(`map/export/${download}`, { body });
   const href = URL.createObjectURL(file);
   make("a", { href, download }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_KEPT_MS);
@@ -35,15 +36,18 @@ async function copyRequest() {
 
 /** @param {import("./answer.js").Answer} answer */
 export function offerSharing(answer) {
-  const formats = byId("export", HTMLSelectElement);
-  formats.onchange = () => {
-    if (answer.response) save(`route.${formats.value}`, answer.response).catch(report);
-    formats.value = "";
+  const [exporter, copier] = [byId("export", HTMLButtonElement), byId("copy-request", HTMLButtonElement)];
+  exporter.onclick = () => {
+    const ending = byId("format", HTMLSelectElement).value;
+    save(`route.${ending}`, { outcome: answer.plan?.outcome, path: answer.path }).catch(report);
   };
-  const copy = byId("copy-request", HTMLButtonElement);
-  copy.onclick = copyRequest;
+  copier.onclick = copyRequest;
   watch(
-    () => pathRequest() === null,
-    (disabled) => Object.assign(copy, { disabled }),
+    () => answer.isStale || !answer.path,
+    (disabled) => Object.assign(exporter, { disabled }),
+  );
+  watch(
+    () => unlessMistaken(pathRequest) === null,
+    (disabled) => Object.assign(copier, { disabled }),
   );
 }

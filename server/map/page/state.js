@@ -1,87 +1,20 @@
-// What the user has chosen. The URL holds all of it, so a link shares it and Back undoes a change.
+// What the user has chosen. The URL holds all of it, so a link shares it and Back undoes one action.
 
-import { LIMITS } from "./limits.js";
+import { toast } from "./dom.js";
+import { hashOf, stateIn } from "./url.js";
 
-const URL_DELAY_MS = 300;
-const TEXTS = /** @type {const} */ (["world", "profile", "moveType", "metric", "colouring"]);
-
-/** @param {string | null} text */
-function numbersIn(text) {
-  const numbers = (text ?? "").split(",").map((part) => (part.trim() === "" ? Number.NaN : Number(part)));
-  return numbers.every(Number.isFinite) ? numbers : [];
-}
-
-/**
- * @param {string | null} text "LAT,LON"
- * @returns {Place | null}
- */
-export function placeIn(text) {
-  const numbers = numbersIn(text);
-  const [latitude, longitude] = numbers;
-  const sound = numbers.length === 2 && Math.abs(latitude) <= 90 && Math.abs(longitude) <= 360;
-  return sound ? [latitude, longitude] : null;
-}
-
-/** @param {string | null} text */
-function placesIn(text) {
-  return (text ?? "")
-    .split(";")
-    .map(placeIn)
-    .filter((place) => place !== null);
-}
-
-/** @returns {State} */
 function readUrl() {
-  const query = new URLSearchParams(location.hash.slice(1));
-  return {
-    world: query.get("world") ?? "",
-    start: placeIn(query.get("from")),
-    via: placesIn(query.get("via")),
-    goal: placeIn(query.get("to")),
-    profile: query.get("profile") ?? "offroad",
-    moveType: query.get("moveType") ?? "",
-    metric: query.get("metric") ?? "",
-    limits: Object.fromEntries(LIMITS.flatMap(({ key }) => numbersIn(query.get(key)).map((n) => [key, n]))),
-    zones: query
-      .getAll("zone")
-      .map(placesIn)
-      .filter((zone) => zone.length >= 3),
-    closed: query.getAll("closed").flatMap((text) => {
-      const [where, ...id] = text.split(";");
-      return placesIn(where).map((at) => ({ at, id: id.join(";") }));
-    }),
-    shown: query.get("show")?.split(",") ?? [],
-    colouring: query.get("colouring") ?? "",
-    reachMinutes: numbersIn(query.get("reachMinutes"))[0] ?? 6,
-    view: numbersIn(query.get("view")),
-  };
+  return stateIn(location.hash, (part) => toast(`This part of the link could not be read, and is left out: ${part}`));
 }
 
-/** @param {State} from */
-function hashOf(from) {
-  const pairs = [
-    ["from", from.start ?? ""],
-    ["via", from.via.join(";")],
-    ["to", from.goal ?? ""],
-    ...TEXTS.map((key) => [key, from[key]]),
-    ...Object.entries(from.limits),
-    ...from.zones.map((zone) => ["zone", zone.join(";")]),
-    ...from.closed.map(({ at, id }) => ["closed", `${at};${id}`]),
-    ["show", from.shown],
-    ["reachMinutes", from.shown.includes("reach") ? from.reachMinutes : ""],
-    ["view", from.view],
-  ].filter(([, value]) => `${value}` !== "");
-  const readable = (/** @type {unknown} */ value) =>
-    encodeURIComponent(`${value}`).replace(/%2C|%3B|%2F/g, decodeURIComponent);
-  return `#${pairs.map(([key, value]) => `${key}=${readable(value)}`).join("&")}`;
-}
-
-/** Change it only through update(). */
+/** Change it only through act(), preview() and amend(). */
 export const state = readUrl();
+
+/** @type {Cause} What last changed the state. It decides whether the view follows the route. */
+export let cause = "link";
 
 /** @type {(() => void)[]} */
 const watchers = [];
-let urlTimer = 0;
 
 /**
  * Calls `react` now, and whenever what `select` gives has changed.
@@ -90,6 +23,7 @@ let urlTimer = 0;
  * @param {(value: T) => void} react
  */
 export function watch(select, react) {
+  /** @type {string | undefined} */
   let seen = "";
   const check = () => {
     const value = select();
@@ -101,27 +35,61 @@ export function watch(select, react) {
   check();
 }
 
-// Moving the map is no step to undo, and nor is the page's own first journey.
-function writeUrl() {
-  const isStep = location.hash && hashOf({ ...readUrl(), view: [] }) !== hashOf({ ...state, view: [] });
-  history[isStep ? "pushState" : "replaceState"](null, "", hashOf(state));
-}
-
-/** @param {Partial<State>} changes */
-export function update(changes) {
-  Object.assign(state, changes);
-  clearTimeout(urlTimer);
-  urlTimer = setTimeout(writeUrl, URL_DELAY_MS);
+/** For when something that is watched has changed, and it is no part of the state. */
+export function refresh() {
   for (const check of watchers) check();
 }
 
-addEventListener("hashchange", () => (readUrl().world === state.world ? update(readUrl()) : location.reload()));
+/**
+ * One action of the user's, which Back undoes.
+ * @param {Partial<State>} changes
+ * @param {Cause} by
+ */
+export function act(changes, by = "setting") {
+  Object.assign(state, changes);
+  cause = by;
+  if (hashOf(state) !== hashOf(stateIn(location.hash))) history.pushState(null, "", hashOf(state));
+  refresh();
+}
+
+/**
+ * A moment of a drag. The URL stays as it is until act() ends the drag.
+ * @param {Partial<State>} changes
+ */
+export function preview(changes) {
+  Object.assign(state, changes);
+  cause = "pointer";
+  refresh();
+}
+
+/**
+ * A change that is no step to undo, such as moving the map.
+ * @param {Partial<State>} changes
+ */
+export function amend(changes) {
+  Object.assign(state, changes);
+  history.replaceState(null, "", hashOf({ ...stateIn(location.hash), ...changes }));
+  refresh();
+}
+
+addEventListener("hashchange", () => {
+  if (stateIn(location.hash).world !== state.world) return location.reload();
+  Object.assign(state, readUrl());
+  cause = "link";
+  refresh();
+});
+
+/** The start, via points and goal, in order. */
+export function allStops() {
+  return [state.start, ...state.via, state.goal];
+}
 
 /**
  * To about a decimetre, which keeps the URL short.
- * @param {L.LatLng} point
+ * @param {L.LatLngExpression} point
  * @returns {Place}
  */
 export function placeOf(point) {
-  return [Number(point.lat.toFixed(6)), Number(point.lng.toFixed(6))];
+  const { lat, lng } = L.latLng(point);
+  return [Number(lat.toFixed(6)), Number(lng.toFixed(6))];
 }

@@ -1,23 +1,38 @@
 // The start, via points and goal: pins to drag, and a list to type in.
 
-import { byId, make, pinIcon, removeButton } from "./dom.js";
-import { placeText } from "./format.js";
-import { placeIn, placeOf, state, update, watch } from "./state.js";
+import { Outage } from "./api.js";
+import { Box } from "./box.js";
+import { byId, keptRows, make, removeButton } from "./dom.js";
+import { Pins } from "./pins.js";
+import { failureOf, placeText } from "./places.js";
+import { act, allStops, state, watch } from "./state.js";
 
-/** @returns {{ role: string, mark: string, name: string, place: Place | null, move: (to: Place | null) => void }[]} */
-function stops() {
-  const via = state.via.map((place, index) => ({
-    role: "via",
-    mark: `${index + 1}`,
-    name: `Via point ${index + 1}`,
-    place,
-    move: (/** @type {Place | null} */ to) => update({ via: state.via.toSpliced(index, 1, ...(to ? [to] : [])) }),
-  }));
-  return [
-    { role: "start", mark: "A", name: "Start", place: state.start, move: (start) => update({ start }) },
-    ...via,
-    { role: "goal", mark: "B", name: "Goal", place: state.goal, move: (goal) => update({ goal }) },
-  ];
+/**
+ * @typedef {object} Role
+ * @property {string} kind
+ * @property {string} mark
+ * @property {string} name
+ * @property {string} path
+ * @property {(to: Stop | null) => Partial<State>} moved
+ */
+
+/** @type {Role} */
+const START = { kind: "start", mark: "A", name: "Start", path: "start", moved: (start) => ({ start }) };
+/** @type {Role} */
+const GOAL = { kind: "goal", mark: "B", name: "Goal", path: "goal", moved: (goal) => ({ goal }) };
+
+/**
+ * @param {number} index
+ * @returns {Role}
+ */
+function viaRole(index) {
+  const moved = (/** @type {Stop | null} */ to) => ({ via: state.via.toSpliced(index, 1, ...(to ? [to] : [])) });
+  return { kind: "via", mark: `${index + 1}`, name: `Via point ${index + 1}`, path: `via[${index}]`, moved };
+}
+
+/** Of each of allStops(). */
+export function stopRoles() {
+  return [START, ...state.via.map((_, index) => viaRole(index)), GOAL];
 }
 
 /**
@@ -25,53 +40,48 @@ function stops() {
  * @param {Place} place
  */
 export function addVia(place) {
-  const ends = [state.start ?? place, ...state.via, state.goal ?? place].map((end) => L.latLng(end));
+  const ends = allStops().map((stop) => L.latLng(Array.isArray(stop) ? stop : place));
   const detours = ends
     .slice(1)
     .map((to, i) => ends[i].distanceTo(place) + to.distanceTo(place) - to.distanceTo(ends[i]));
-  update({ via: state.via.toSpliced(detours.indexOf(Math.min(...detours)), 0, place) });
+  act({ via: state.via.toSpliced(detours.indexOf(Math.min(...detours)), 0, place) }, "pointer");
 }
 
-/**
- * @param {ReturnType<typeof stops>[number]} stop
- * @param {L.Map} map
- */
-function rowFor({ role, mark, name, place, move }, map) {
-  const input = make("input", {
-    value: place ? placeText(place) : "",
-    placeholder: "Click the map, or type lat, lon",
-    ariaLabel: name,
-    oninput: () => input.setCustomValidity(""),
-    onchange: () => {
-      const typed = placeIn(input.value.trim().replace(/\s*[,;\s]\s*/, ","));
-      if (typed) map.panInside(typed, { padding: [40, 80] });
-      if (typed || input.value.trim() === "") return move(typed);
-      input.setCustomValidity("Give latitude and longitude in degrees, such as 42.5, 1.52");
-      input.reportValidity();
-    },
-  });
-  const remove = role === "via" ? [removeButton(`Remove ${name.toLowerCase()}`, () => move(null))] : [];
-  return make("li", {}, make("i", { className: `pin ${role}` }, mark), input, ...remove);
+/** @param {Stop | null} stop */
+function entryOf(stop) {
+  const failure = failureOf(stop);
+  return {
+    text: Array.isArray(stop) ? placeText(stop) : (stop ?? ""),
+    problem: failure && !(failure instanceof Outage) ? failure.message : "",
+  };
+}
+
+/** @param {Role} role */
+function rowFor({ kind, mark, name, path, moved }) {
+  const box = new Box(name, path, (text) => act(moved(text || null), "typing"));
+  box.input.placeholder = "Click the map, or type a place";
+  const remove = kind === "via" ? [removeButton(`Remove ${name.toLowerCase()}`, () => act(moved(null)))] : [];
+  const pin = make("i", { className: `pin ${kind}` }, mark);
+  return {
+    element: make("div", { className: "row" }, pin, box.input, ...remove, box.note),
+    fill: (/** @type {ReturnType<typeof entryOf>} */ { text, problem }) => box.show(text, problem),
+  };
 }
 
 /** @param {L.Map} map */
 export function showStops(map) {
-  const pins = L.layerGroup().addTo(map);
-  let dragging = false;
-  watch(stops, (all) => {
-    byId("stops").replaceChildren(...all.map((stop) => rowFor(stop, map)));
-    if (dragging) return;
-    pins.clearLayers();
-    for (const { role, mark, name, place, move } of all) {
-      if (!place) continue;
-      const pin = L.marker(place, { icon: pinIcon(`pin ${role}`, mark), draggable: true, title: name }).addTo(pins);
-      pin.on("drag", () => {
-        dragging = true;
-        move(placeOf(pin.getLatLng()));
-        dragging = false;
-      });
-    }
-  });
-  byId("reverse").onclick = () => update({ start: state.goal, via: state.via.toReversed(), goal: state.start });
-  byId("clear").onclick = () => update({ start: null, via: [], goal: null });
+  const [start, goal] = [rowFor(START), rowFor(GOAL)];
+  const fillVia = keptRows(byId("via"), (index) => rowFor(viaRole(index)));
+  byId("via").before(start.element);
+  byId("via").after(goal.element);
+  watch(() => entryOf(state.start), start.fill);
+  watch(() => state.via.map(entryOf), fillVia);
+  watch(() => entryOf(state.goal), goal.fill);
+
+  const pins = new Pins(map);
+  watch(allStops, (stops) =>
+    pins.show(stops.flatMap((place, i) => (Array.isArray(place) ? [{ ...stopRoles()[i], place }] : []))),
+  );
+  byId("reverse").onclick = () => act({ start: state.goal, via: state.via.toReversed(), goal: state.start });
+  byId("clear").onclick = () => act({ start: null, via: [], goal: null });
 }

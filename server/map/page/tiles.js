@@ -1,5 +1,7 @@
 import { fetchTile } from "./api.js";
-import { report } from "./dom.js";
+import { worldBounds } from "./places.js";
+import { report, world } from "./server.js";
+import { state } from "./state.js";
 
 export const TILE_SIDE = 256;
 export const LEAST_TILE_ZOOM = 7;
@@ -23,6 +25,15 @@ export class PaintedLayer extends L.GridLayer {
   }
 
   /**
+   * Draws every tile afresh.
+   * @param {L.Map} map
+   */
+  repaint(map) {
+    L.Util.setOptions(this, { bounds: worldBounds() });
+    this.remove().addTo(map);
+  }
+
+  /**
    * @param {L.Coords} tile
    * @param {L.DoneCallback} done
    */
@@ -41,11 +52,14 @@ export class PaintedLayer extends L.GridLayer {
 }
 
 /**
+ * The world's version is in the address, so that a browser never shows an old one's tile.
  * @param {string} layer
- * @param {L.Coords} tile
- * @param {Record<string, string>} query
- * @param {AbortSignal} signal
+ * @param {Tile} tile
+ * @param {AbortSignal} [signal]
+ * @param {object} [request] For a layer that depends on who moves.
  */
-export function fetchLayer(layer, { z, x, y }, query, signal) {
-  return fetchTile(`map/${layer}/${z}/${x}/${y}?${new URLSearchParams(query)}`, signal);
+export function fetchLayer(layer, { z, x, y }, signal, request) {
+  const query = new URLSearchParams({ world: state.world, version: world.worldVersion });
+  if (request) query.set("request", JSON.stringify(request));
+  return fetchTile(`map/${layer}/${z}/${x}/${y}?${query}`, signal);
 }

@@ -19,7 +19,7 @@ function describe(moment) {
 
 /** One moment of the route, marked on the chart and the map alike. Pointing at either moves it; so does Play. */
 export class Timeline {
-  #chart = new Chart((distanceM) => this.#pointAt(distanceM));
+  #chart = new Chart((distanceM) => this.pointAt(distanceM));
   #entity = L.marker([0, 0], { icon: pinIcon("entity"), interactive: false, keyboard: false, zIndexOffset: 500 });
   /** @type {Moment[]} */
   #track = [];
@@ -27,10 +27,15 @@ export class Timeline {
   #now = null;
   #frame = 0;
   #map;
+  #onMark;
 
-  /** @param {L.Map} map */
-  constructor(map) {
+  /**
+   * @param {L.Map} map
+   * @param {(moment: Moment | null) => void} onMark
+   */
+  constructor(map, onMark) {
     this.#map = map;
+    this.#onMark = onMark;
     byId("play").onclick = () => (this.#frame ? this.#pause() : this.#play());
     map.on("mousemove", (/** @type {L.LeafletMouseEvent} */ { latlng }) => this.#pointNear(latlng));
   }
@@ -49,7 +54,7 @@ export class Timeline {
   }
 
   /** @param {number} distanceM */
-  #pointAt(distanceM) {
+  pointAt(distanceM) {
     if (!this.#frame && this.#track.length > 0) this.#mark(momentAt(this.#track, "distanceM", distanceM));
   }
 
@@ -65,13 +70,14 @@ export class Timeline {
       const from = this.#track[i - 1];
       nearest = { gap, distanceM: from.distanceM + this.#map.unproject(foot).distanceTo(from.place) };
     }
-    if (nearest.distanceM >= 0) this.#pointAt(nearest.distanceM);
+    if (nearest.distanceM >= 0) this.pointAt(nearest.distanceM);
   }
 
   /** @param {Moment | null} moment */
   #mark(moment) {
     this.#now = moment;
     this.#chart.point(moment);
+    this.#onMark(moment);
     const hint = this.#track.length > 0 ? "Play the route, or point at it" : "No route to play";
     byId("readout").textContent = moment ? describe(moment) : hint;
     if (moment) this.#entity.setLatLng(moment.place).addTo(this.#map);

@@ -1,8 +1,10 @@
 // What a click on the map does.
 
-import { toggleRoadAt, ZoneDraft } from "./closures.js";
+import { toggleRoadAt } from "./closures.js";
 import { byId } from "./dom.js";
-import { placeOf, state, update, watch } from "./state.js";
+import { ZoneDraft } from "./draft.js";
+import { report } from "./server.js";
+import { act, placeOf, state, watch } from "./state.js";
 import { addVia } from "./stops.js";
 
 /** @type {Record<string, string>} */
@@ -14,8 +16,11 @@ const HINTS = {
   road: "Click a road or bridge to close or reopen it",
 };
 
-/** @param {import("./basemap.js").Basemap} basemap */
-export function offerTools(basemap) {
+/**
+ * @param {import("./basemap.js").Basemap} basemap
+ * @param {import("./answer.js").Answer} answer
+ */
+export function offerTools(basemap, answer) {
   const draft = new ZoneDraft(basemap.map);
   const buttons = byId("tools").querySelectorAll("button");
   let tool = "";
@@ -50,11 +55,11 @@ export function offerTools(basemap) {
     } else if (originalEvent.detail > 1) {
       // The second half of a double click, such as one that finished a zone.
     } else if (tool === "road") {
-      toggleRoadAt(basemap, latlng);
+      toggleRoadAt(basemap, place, answer.path?.steps ?? []).catch(report);
     } else if (tool === "via") {
       addVia(place);
     } else {
-      update({ [tool]: place });
+      act({ [tool]: place }, "pointer");
       choose();
     }
   });

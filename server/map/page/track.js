@@ -1,5 +1,7 @@
 // A route as a list of moments, and the bands that it is coloured in.
 
+import { placeFrom } from "./places.js";
+
 /** @type {Record<string, Band>} */
 export const WAYS = {
   WAY_ROAD: { label: "Road", colour: "#1d5fd6" },
@@ -20,12 +22,11 @@ const GRADES = [
 
 /**
  * @param {Path} path
- * @param {import("./basemap.js").Basemap} basemap
  * @returns {Moment[]}
  */
-export function trackOf(path, basemap) {
+export function trackOf(path) {
   return path.points.map((point) => ({
-    place: basemap.place(point.geodetic),
+    place: placeFrom(point.geodetic),
     way: point.way,
     distanceM: point.distanceM ?? 0,
     timeS: point.timeS ?? 0,
@@ -34,6 +35,21 @@ export function trackOf(path, basemap) {
     headingDeg: point.headingDeg ?? 0,
     gradePercent: 100 * Math.tan(((point.pitchDeg ?? 0) * Math.PI) / 180),
   }));
+}
+
+/** @param {Moment[]} track */
+export function placesOf(track) {
+  return track.map(({ place }) => place);
+}
+
+/**
+ * The metres of the stretches that leave such points.
+ * @param {Path} path
+ * @param {(point: PathPoint) => unknown} isSuch
+ */
+export function lengthWhere({ points }, isSuch) {
+  const stretchM = (/** @type {number} */ i) => (points[i + 1].distanceM ?? 0) - (points[i].distanceM ?? 0);
+  return points.slice(0, -1).reduce((sum, point, i) => sum + (isSuch(point) ? stretchM(i) : 0), 0);
 }
 
 /**

@@ -19,6 +19,19 @@ interface PathPoint {
   headingDeg?: number;
   pitchDeg?: number;
   tightTurn?: boolean;
+  escaping?: boolean;
+}
+
+interface Step {
+  firstPoint?: number;
+  lastPoint?: number;
+  way: string;
+  type?: string;
+  name?: string;
+  featureIds?: string[];
+  lengthM?: number;
+  durationS?: number;
+  turnDeg?: number;
 }
 
 interface Path {
@@ -29,6 +42,8 @@ interface Path {
   ascentM?: number;
   descentM?: number;
   steepestGradePercent?: number;
+  unmappedM?: number;
+  steps?: Step[];
 }
 
 interface MakePathResponse {
@@ -38,14 +53,15 @@ interface MakePathResponse {
   location?: Geodetic;
   path?: Path;
   startOffsetM?: number;
+  viaOffsetsM?: number[];
   goalOffsetM?: number;
   explored?: Ring[];
   statistics?: { nodesExpanded?: string; nodeSpacingM?: number; planningTimeMs?: number };
 }
 
-interface Progress {
-  nodesExpanded?: string;
-  fraction?: number;
+interface TerrainSample {
+  types?: string[];
+  slopePercent?: number;
 }
 
 interface FindReachResponse {
@@ -75,31 +91,87 @@ interface Piece {
   level: "ground" | "bridge" | "tunnel";
   id: string;
   name: string;
+  oneway: -1 | 0 | 1;
   area: boolean;
   runs: number[][];
 }
 
 // The page's own.
 
-// Latitude and longitude. Where a world crosses longitude 180, its eastern part lies past 180.
+// Latitude and longitude. Where a world crosses longitude 180, its eastern part lies past 180. A stop that was typed
+// with a height has that as a third number, which Leaflet takes though its types do not.
 type Place = [number, number];
+
+// A place, or the text of one that the server has not read, or could not.
+type Stop = Place | string;
+
+// What has been typed, by each field's key.
+type Texts = Record<string, string>;
+
+interface Field {
+  key: string;
+  path: string;
+  label: string;
+  unset?: string;
+  read: (text: string) => number;
+}
+
+interface Zone {
+  corners: Place[];
+}
+
+// The features that one click closed, and where their sign stands.
+interface ClosedRoad {
+  ids: string[];
+  at: Place;
+}
 
 // All that the URL holds.
 interface State {
   world: string;
-  start: Place | null;
-  via: Place[];
-  goal: Place | null;
+  start: Stop | null;
+  via: Stop[];
+  goal: Stop | null;
   profile: string;
   moveType: string;
   metric: string;
-  limits: Record<string, number>;
-  zones: Place[][];
-  closed: { id: string; at: Place }[];
+  typed: Texts;
+  zones: Zone[];
+  closed: ClosedRoad[];
   shown: string[];
   colouring: string;
-  reachMinutes: number;
   view: number[];
+}
+
+// A link or Back; a stop placed on the map; a stop typed; or any other choice.
+type Cause = "link" | "pointer" | "typing" | "setting";
+
+// Gives the progress of some work, with a fraction from 0 to 1.
+type Tell = (text: string, fraction?: number) => void;
+
+// A stop, by its index, that the route meets somewhere else.
+interface Move {
+  stop: number;
+  to: Place;
+  lengthM: number;
+  why: string;
+}
+
+interface Plan extends MakePathResponse {
+  stops: Place[];
+  moves: Move[];
+}
+
+interface Tile {
+  x: number;
+  y: number;
+  z: number;
+}
+
+interface NearLine {
+  line: Piece;
+  pixels: number;
+  bearingDeg: number;
 }
 
 // A point of a route, with every field set.
@@ -118,3 +190,6 @@ interface Band {
   label: string;
   colour: string;
 }
+
+// The parts of the state that are chosen from a list.
+type Choice = "profile" | "moveType" | "metric" | "colouring";

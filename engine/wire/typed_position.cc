@@ -1,4 +1,4 @@
-#include "cli/typed_position.h"
+#include "engine/wire/typed_position.h"
 
 #include "base/text.h"
 #include "engine/validation/status.h"
