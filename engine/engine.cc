@@ -8,6 +8,7 @@
 #include "engine/validation/status.h"
 #include "planner/fields/follow.h"
 #include "planner/plan.h"
+#include "planner/schedule/timed_route.h"
 
 namespace overland {
 namespace {
@@ -64,9 +65,13 @@ PlanResult Engine::plan(const Worlds::Pinned& served, const PlanRequest& request
   const auto prepared = [&] {
     return (guide ? *guide : guide.emplace(guides_.find(served, request.mover))).get();
   };
-  return or_throw(request.horizon_m
-                      ? plan_to_horizon(fields(), field_world(served), request, control)
-                      : plan_route(*served->world, served->metrics, request, control, prepared));
+  if (request.horizon_m) {
+    PlanResult result = or_throw(plan_to_horizon(fields(), field_world(served), request, control));
+    result.path.depart_at_s = request.schedule.depart_at_s;
+    return result;
+  }
+  return needs_timetable(request) ? plan_on_timetable(*served->world, served->metrics, request, control, prepared)
+             : or_throw(plan_route(*served->world, served->metrics, request, control, prepared));
 }
 
 std::vector<Error> Engine::reload() {

@@ -136,19 +136,25 @@ class Checker {
     QueryContext context(
         {&metrics_, permissions_for(first.point), Frame(to_geodetic(surface(first)), 0), kResolution});
     std::vector<PathSegment> run;
+    std::vector<Spot> starts;
     for (Spot from = first; from.point < last; from = {from.point + 1, 0}) {
+      // A wait is two points at one place.
+      if (surface_[from.point] == surface_[from.point + 1]) {
+        continue;
+      }
+      starts.push_back(from);
       run.push_back(
           {{context.frame.to_plane(surface(from)), context.frame.to_plane(surface_[from.point + 1])},
            points_[from.point].way,
            points_[from.point].reversing});
     }
     const std::optional<Violation> found =
-        PathValidator(context, Strictness::kChecking).first_violation(run, control_);
+        run.empty() ? std::nullopt : PathValidator(context, Strictness::kChecking).first_violation(run, control_);
     if (!found) {
       return std::nullopt;
     }
-    const double begins_at = found->segment == 0 ? first.fraction : 0;
-    PathCheck result = report({first.point + found->segment, std::lerp(begins_at, 1.0, found->fraction)});
+    const Spot start = starts[found->segment];
+    PathCheck result = report({start.point, std::lerp(start.fraction, 1.0, found->fraction)});
     result.problem = PathProblem::kBlocked;
     result.detail = fmt::format("{:.0f} m ahead, the path {}.", result.distance_ahead_m, found->why);
     return result;

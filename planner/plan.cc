@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "planner/legs.h"
+#include "planner/planned_route.h"
 #include "planner/router.h"
 #include "planner/run_out.h"
 #include "planner/stops.h"
@@ -25,6 +26,7 @@ struct Attempt {
   PlanResult result;
   double overspeed = 0;
   std::optional<RouteSection> beginning;  // The first section's settings and first point.
+  std::vector<std::vector<Station>> legs;
 };
 
 // The request for what follows a run-out.
@@ -41,13 +43,10 @@ PlanRequest after(const RouteSection& run_out, PlanRequest request) {
 // Fills in the path, and where it really ends.
 double deliver(const FinishedLegs& finished, const PlanRequest& request, const Permissions& permissions,
                PlanResult& result) {
-  auto [path, overspeed] = make_trajectory(
-      finished.legs, permissions.world(), permissions.mobility(), request.path,
-      {request.start_heading_deg, request.start_speed_mps, request.start_reversing,
-       result.outcome == Outcome::kFound ? request.goal_speed_mps : 0, finished.ends_at_horizon,
-       result.outcome == Outcome::kFound && !finished.ends_at_horizon ? request.goal_heading_deg
-                                                                      : std::nullopt});
+  auto [path, overspeed] = make_trajectory(finished.legs, permissions.world(), permissions.mobility(), request.path,
+      end_states(request, result.outcome, finished.ends_at_horizon));
   result.path = std::move(path);
+  result.path.depart_at_s = request.schedule.depart_at_s;
   const Geocentric end = to_surface(result.path.points.back().geodetic);
   if (finished.ends_at_horizon) {
     result.outcome = Outcome::kPartial;
@@ -83,11 +82,11 @@ Attempt attempt(const PlanRequest& request, const RouteSection* run_out, Permiss
     if (run_out != nullptr) {
       sections.insert(sections.begin(), *run_out);
     }
-    const FinishedLegs finished = fit_turns_and_clamp(std::move(sections), request,
+    FinishedLegs finished = fit_turns_and_clamp(std::move(sections), request,
                                                       result.outcome == Outcome::kFound, budget.control());
     if (finished.faults.empty()) {
       const double overspeed = deliver(finished, request, permissions, result);
-      return {std::move(result), overspeed, std::move(beginning)};
+      return {std::move(result), overspeed, std::move(beginning), std::move(finished.legs)};
     }
     if (replans == kMostReplans) {
       const Fault& fault = finished.faults.front();
@@ -105,19 +104,19 @@ Attempt attempt(const PlanRequest& request, const RouteSection* run_out, Permiss
 
 // An entity that is too fast for the best route first goes on for as long as it needs to stop. Its route is
 // planned from there, and it stops only if that route needs it to.
-PlanResult plan(const PlanRequest& request, const Permissions& permissions, const Router& router,
+Attempt plan(const PlanRequest& request, const Permissions& permissions, const Router& router,
                 SearchBudget& budget) {
   Attempt direct = attempt(request, nullptr, permissions, router, budget);
   if (request.start_speed_mps > 0 && direct.result.start_offset_m > kMostShiftM) {
-    return {
-        .outcome = Outcome::kUnreachable,
+    return {{
+ .outcome = Outcome::kUnreachable,
         .detail = fmt::format(
             "No way leads on from where the entity is, and one that is moving is not moved by over {:g} m.",
             kMostShiftM),
-        .where = request.start};
+        .where = request.start}};
   }
   if (direct.overspeed <= kSlightOverspeed || !direct.beginning) {
-    return std::move(direct.result);
+    return direct;
   }
   ++budget.statistics().retries;
   const auto way_on =
@@ -128,54 +127,77 @@ PlanResult plan(const PlanRequest& request, const Permissions& permissions, cons
                                     .where = Place::on_ground(way_on.error().where)}};
   if (direct.overspeed <= kMostOverspeed &&
       (!later.beginning || later.overspeed * kSlightOverspeed > direct.overspeed)) {
-    return std::move(direct.result);
+    return direct;
   }
   if (later.overspeed > kMostOverspeed) {
-    return {.outcome = Outcome::kCannotStop,
+    return {{.outcome = Outcome::kCannotStop,
             .detail = fmt::format("At {:.1f} m/s the entity cannot slow down enough for the bend ahead.",
                                   request.start_speed_mps.value_or(0)),
-            .where = request.start};
+            .where = request.start}};
   }
   later.result.start_offset_m = direct.result.start_offset_m;
-  return std::move(later.result);
+  return later;
 }
 
-}  // namespace
-
-Expected<PlanResult> plan_with(const Router& router, const PlanRequest& request,
-                               const Permissions& permissions, const Control& control) {
+// Throws Failure.
+PlannedRoute plan_once(const Router& router, const PlanRequest& request, const Permissions& permissions,
+                       const Control& control) {
   SearchBudget budget(control, request.search.max_expansions);
   if (request.search.report_explored) {
     budget.explored().emplace();
   }
-  PlanResult result;
+  PlannedRoute route{.permissions = permissions};
   try {
     throw_if_stopped(control);
-    result = plan(request, permissions, router, budget);
-    result.explored = std::move(budget.explored()).value_or(std::vector<Strip>());
+    Attempt made = plan(request, permissions, router, budget);
+    route.result = std::move(made.result);
+    route.legs = std::move(made.legs);
+    route.result.explored = std::move(budget.explored()).value_or(std::vector<Strip>());
   } catch (const Interrupted&) {
-    result = {.outcome = Outcome::kInterrupted, .detail = "The plan was interrupted."};
-  } catch (const Failure& failure) {
-    return tl::unexpected(failure.error());
+    route.result = {.outcome = Outcome::kInterrupted, .detail = "The plan was interrupted."};
   }
-  result.statistics = budget.statistics();
-  return result;
+  route.result.statistics = budget.statistics();
+  return route;
+}
+
+}  // namespace
+
+EndStates end_states(const PlanRequest& request, Outcome outcome, bool ends_at_horizon) {
+  const bool arrives = outcome == Outcome::kFound;
+  return {.start_heading_deg = request.start_heading_deg,
+          .start_speed_mps = request.start_speed_mps,
+          .start_reversing = request.start_reversing,
+          .goal_speed_mps = arrives ? request.goal_speed_mps : 0,
+          .ends_at_horizon = ends_at_horizon,
+          .goal_heading_deg = arrives && !ends_at_horizon ? request.goal_heading_deg : std::nullopt};
+}
+
+Expected<PlanResult> plan_with(const Router& router, const PlanRequest& request,
+                               const Permissions& permissions, const Control& control) try {
+  return plan_once(router, request, permissions, control).result;
+} catch (const Failure& failure) {
+  return tl::unexpected(failure.error());
+}
+
+PlannedRoute plan_stations(const World& world, const MetricRegistry& metrics, const PlanRequest& request,
+                           const Control& control, const PreparedSource& prepared) {
+  if (auto refusal = refuse_distant_stops(world, request)) {
+    return *refusal ? PlannedRoute{std::move(**refusal)} : throw Failure(refusal->error());
+  }
+  const Permissions permissions(world, request.mover);
+  PlannedRoute route = plan_once(oriented_grid(metrics, prepared), request, permissions, control);
+  // A fast plan's corridor may hold only routes that break a limit.
+  if (request.search.fast && route.result.is_out_of_tries) {
+    PlanRequest thorough = request;
+    thorough.search.fast = false;
+    return plan_once(oriented_grid(metrics, prepared), thorough, permissions, control);
+  }
+  return route;
 }
 
 Expected<PlanResult> plan_route(const World& world, const MetricRegistry& metrics, const PlanRequest& request,
                                 const Control& control, const PreparedSource& prepared) try {
-  if (auto refusal = refuse_distant_stops(world, request)) {
-    return std::move(*refusal);
-  }
-  const Permissions permissions(world, request.mover);
-  Expected<PlanResult> result = plan_with(oriented_grid(metrics, prepared), request, permissions, control);
-  // A fast plan's corridor may hold only routes that break a limit.
-  if (request.search.fast && result && result->is_out_of_tries) {
-    PlanRequest thorough = request;
-    thorough.search.fast = false;
-    return plan_with(oriented_grid(metrics, prepared), thorough, permissions, control);
-  }
-  return result;
+  return plan_stations(world, metrics, request, control, prepared).result;
 } catch (const Failure& failure) {
   return tl::unexpected(failure.error());
 }

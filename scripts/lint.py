@@ -58,6 +58,8 @@ LAYERS = """
     planner/guide
     planner
     planner/fields
+    planner/schedule
+    planner/units
 
     engine/validation
     engine/memory

@@ -6,7 +6,7 @@
 #include "engine/wire/read_position.h"
 #include "engine/wire/read_request.h"
 #include "engine/wire/write_result.h"
-#include "planner/check.h"
+#include "planner/schedule/timed_check.h"
 
 namespace overland {
 namespace {
@@ -53,6 +53,33 @@ std::vector<FollowedPoint> read_points(const v1::Path& path, const ServedWorld& 
   return points;
 }
 
+std::vector<double> read_times(const v1::Path& path, const RequestPath& at) {
+  const double depart_s = checked_time(path.depart_at_s(), at / "depart_at_s");
+  const RequestPath points = at / "points";
+  std::vector<double> times_s;
+  for (int i = 0; i < path.points_size(); ++i) {
+    times_s.push_back(depart_s + checked_time(path.points(i).time_s(), points[i] / "time_s"));
+    if (i > 0 && times_s[i] < times_s[i - 1]) {
+      (points[i] / "time_s").fail("is before that of the point before; give it as the path was delivered");
+    }
+  }
+  if (times_s.size() > 1 && times_s.back() == times_s.front()) {
+    points.fail("have no time_s, and the overlay has windows; give them as the path was delivered");
+  }
+  return times_s;
+}
+
+PathCheck check_now(const v1::CheckPathRequest& request, const CheckRequest& check, const ServedWorld& served,
+                    const Control& control) {
+  const RequestPath top;
+  const auto now_s = (top / "now_s").within(given(request.has_now_s(), request.now_s()), -kMaxTimeS, kMaxTimeS);
+  if (!check.mover.overlay || check.mover.overlay->closures.empty()) {
+    return or_throw(check_path(*served.world, served.metrics, check, control));
+  }
+  return or_throw(check_path_on_timetable(*served.world, served.metrics, check,
+                                          {read_times(request.path(), top / "path"), now_s}, control));
+}
+
 }  // namespace
 
 Reply<v1::CheckPathResponse> check_path_call(const v1::CheckPathRequest& request, Work& work) {
@@ -73,7 +100,7 @@ Reply<v1::CheckPathResponse> check_path_call(const v1::CheckPathRequest& request
   }
   check.travelled_m =
       (top / "travelled_m").within(given(request.has_travelled_m(), request.travelled_m()), 0, kLongestPathM);
-  const PathCheck result = or_throw(check_path(*served->world, served->metrics, check, work.control));
+  const PathCheck result = check_now(request, check, *served, work.control);
 
   v1::CheckPathResponse response;
   response.set_still_valid(result.problem == PathProblem::kNone);

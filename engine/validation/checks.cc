@@ -53,6 +53,31 @@ void check_point_count(const PlanRequest& request, const RequestPath& at) {
   }
 }
 
+void check_schedule(const PlanRequest& request) {
+  const RequestPath at;
+  const Schedule& schedule = request.schedule;
+  checked_time(schedule.depart_at_s, at / "depart_at_s");
+  if (schedule.arrive_at_s) {
+    checked_time(*schedule.arrive_at_s, at / "arrive_at_s");
+    if (request.start_speed_mps > 0 || request.horizon_m) {
+      (at / "arrive_at_s")
+          .fail(fmt::format("sets when a whole journey begins, so it cannot be given with {}; leave one out",
+                            request.horizon_m ? "search.horizon_m" : "a start_speed_mps above 0"));
+    }
+  }
+  const RequestPath waits = at / "via_waits_s";
+  if (!schedule.via_waits_s.empty() && schedule.via_waits_s.size() != request.via.size()) {
+    waits.fail(fmt::format("got {} for {} via points; give one for each, or none", schedule.via_waits_s.size(),
+                           request.via.size()));
+  }
+  for (std::size_t i = 0; i < schedule.via_waits_s.size(); ++i) {
+    waits[i].within(schedule.via_waits_s[i], 0, kMaxWaitS);
+  }
+  if (request.horizon_m) {
+    refuse_windows(request.mover, at, "search.horizon_m reads a field, which has no clock");
+  }
+}
+
 }  // namespace
 
 Place checked_place(const Place& place, const RequestPath& at) {
@@ -77,6 +102,18 @@ Mover checked_mover(const MoverChoice& choice, const ProfileSet& profiles, const
     throw Failure(mover.error().inside(at.path()));
   }
   return *std::move(mover);
+}
+
+double checked_time(double time_s, const RequestPath& at) { return at.within(time_s, -kMaxTimeS, kMaxTimeS); }
+
+void refuse_windows(const Mover& mover, const RequestPath& at, std::string_view why) {
+  if (mover.overlay && !mover.overlay->closures.empty()) {
+    const bool is_zone = std::holds_alternative<Zone>(mover.overlay->closures.front().what);
+    (at / "overlay" / (is_zone ? "zones" : "closures"))
+        .fail(fmt::format("a window (`during`) cannot be honoured here, because {}; give what is closed at the "
+                          "time that matters, with no window",
+                          why));
+  }
 }
 
 void check_plan_id(std::string_view plan_id) {
@@ -120,6 +157,7 @@ void check_plan_request(const PlanRequest& request) {
   check_speed(request.goal_speed_mps, request.mover.mobility.top_speed_kmh, at / "goal_speed_mps");
   check_angle(request.goal_heading_deg, at / "goal_heading_deg");
   (at / "goal_radius_m").within(request.goal_radius_m, 0, kMaxRadiusM);
+  check_schedule(request);
   check_search_options(request.search, at / "search");
   check_path_options(request.path, at / "path");
   check_point_count(request, at / "path" / "point_spacing_m");

@@ -18,6 +18,12 @@ Place checked_place(const Place& place, const RequestPath& at);
 Mover checked_mover(const MoverChoice& choice, const ProfileSet& profiles, const World& world,
                     const RequestPath& at);
 
+// A time on the scenario's clock.
+double checked_time(double time_s, const RequestPath& at);
+
+// For a call that has no clock. `why` is to follow "because".
+void refuse_windows(const Mover& mover, const RequestPath& at, std::string_view why);
+
 void check_plan_id(std::string_view plan_id);
 void check_path_options(const PathOptions& options, const RequestPath& at);
 

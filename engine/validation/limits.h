@@ -21,6 +21,11 @@ constexpr std::size_t kMaxMatrixPairs = 250'000;
 constexpr std::size_t kMaxSamplePositions = 100'000;
 constexpr std::size_t kMaxMobilityEntries = 1000;       // In each list or table.
 constexpr std::size_t kMaxSpacedPointsAsked = 200'000;  // At a fixed spacing, along the straight legs.
+constexpr std::size_t kMaxUnits = 1000;
+constexpr std::size_t kMaxMembers = 1000;  // Of one unit.
+constexpr std::size_t kMaxMembersInAll = 20'000;
+constexpr double kMaxTimeS = 1e12;  // On the scenario's clock, either side of zero.
+constexpr double kMaxWaitS = 1e7;
 constexpr std::uint64_t kMaxExpansions = 1'000'000'000;
 
 }  // namespace overland

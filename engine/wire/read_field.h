@@ -24,6 +24,7 @@ FieldDefinition read_field_rules(const Message& message, const ServedWorld& worl
               .within(message.has_snap_radius_m() ? message.snap_radius_m() : kDefaultSnapRadiusM, 0,
                       10'000)};
   use_kept_overlay(message.overlay_hash(), overlays, at, definition.mover);
+  refuse_windows(definition.mover, at, "a field has no clock");
   return definition;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/validation/checks.h"
 #include "engine/validation/limits.h"
 #include "engine/validation/status.h"
 #include "engine/wire/read_position.h"
@@ -86,6 +87,37 @@ Zone read_zone(const v1::Zone& message, const ServedWorld& world, const RequestP
   return zone;
 }
 
+TimeWindow read_window(const v1::TimeWindow& message, const RequestPath& at) {
+  TimeWindow window;
+  if (message.has_from_s()) {
+    window.from_s = checked_time(message.from_s(), at / "from_s");
+  }
+  if (message.has_until_s()) {
+    window.until_s = checked_time(message.until_s(), at / "until_s");
+  }
+  if (window.until_s <= window.from_s) {
+    (at / "until_s").fail(fmt::format("got {}; give a time after from_s, which is {}", window.until_s, window.from_s));
+  }
+  return window;
+}
+
+const std::string& checked_feature_id(const std::string& id, const ServedWorld& world, const RequestPath& at) {
+  if (world.world->features().with_id(id).empty()) {
+    at.fail(fmt::format("the world has no feature \"{}\"", id));
+  }
+  return id;
+}
+
+// What holds at all times goes in a list that the search sees.
+template <class What>
+void add_during(TimeWindow window, What what, std::vector<What>& always, Overlay& overlay) {
+  if (window == TimeWindow()) {
+    always.push_back(std::move(what));
+  } else {
+    overlay.closures.push_back({std::move(what), window});
+  }
+}
+
 AddedRoad read_road(const v1::AddedRoad& message, const ServedWorld& world, const RequestPath& at) {
   AddedRoad road{.points = read_points(message.points(), false, world, at / "points"),
                  .bridge = message.bridge()};
@@ -102,11 +134,12 @@ AddedRoad read_road(const v1::AddedRoad& message, const ServedWorld& world, cons
 
 std::shared_ptr<const Overlay> read_overlay(const v1::Overlay& overlay, const ServedWorld& world,
                                             const RequestPath& at) {
-  if (overlay.zones().empty() && overlay.closed_feature_ids().empty() && overlay.added_roads().empty()) {
+  if (overlay.zones().empty() && overlay.closures().empty() && overlay.closed_feature_ids().empty() && overlay.added_roads().empty()) {
     return nullptr;
   }
   (at / "zones").count_at_most(overlay.zones_size(), kMaxZones);
   (at / "closed_feature_ids").count_at_most(overlay.closed_feature_ids_size(), kMaxClosedFeatures);
+  (at / "closures").count_at_most(overlay.closures_size(), kMaxClosedFeatures);
   (at / "added_roads").count_at_most(overlay.added_roads_size(), kMaxAddedRoads);
   if (const std::size_t vertices = count_vertices(overlay); vertices > kMaxOverlayVertices) {
     at.fail(fmt::format("got {} vertices, over the limit of {}", vertices, kMaxOverlayVertices));
@@ -114,14 +147,16 @@ std::shared_ptr<const Overlay> read_overlay(const v1::Overlay& overlay, const Se
 
   auto result = std::make_shared<Overlay>();
   for (int i = 0; i < overlay.zones_size(); ++i) {
-    result->zones.push_back(read_zone(overlay.zones(i), world, (at / "zones")[i]));
+    const TimeWindow window = read_window(overlay.zones(i).during(), (at / "zones")[i] / "during");
+    add_during(window, read_zone(overlay.zones(i), world, (at / "zones")[i]), result->zones, *result);
   }
   for (int i = 0; i < overlay.closed_feature_ids_size(); ++i) {
-    const std::string& id = overlay.closed_feature_ids(i);
-    if (world.world->features().with_id(id).empty()) {
-      (at / "closed_feature_ids")[i].fail(fmt::format("the world has no feature \"{}\"", id));
-    }
-    result->closed_feature_ids.push_back(id);
+    result->closed_feature_ids.push_back(checked_feature_id(overlay.closed_feature_ids(i), world, (at / "closed_feature_ids")[i]));
+  }
+  for (int i = 0; i < overlay.closures_size(); ++i) {
+    const v1::Closure& closure = overlay.closures(i);
+    const TimeWindow window = read_window(closure.during(), (at / "closures")[i] / "during");
+    add_during(window, checked_feature_id(closure.feature_id(), world, (at / "closures")[i] / "feature_id"), result->closed_feature_ids, *result);
   }
   for (int i = 0; i < overlay.added_roads_size(); ++i) {
     result->added_roads.push_back(read_road(overlay.added_roads(i), world, (at / "added_roads")[i]));

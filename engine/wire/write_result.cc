@@ -63,6 +63,8 @@ void write_statistics(const Statistics& statistics, v1::Statistics& message) {
   message.set_retries(statistics.retries);
 }
 
+}  // namespace
+
 void write_path(const Path& path, const Control& control, v1::Path& message) {
   constexpr int kPointsBetweenReports = 2048;
   message.mutable_points()->Reserve(static_cast<int>(path.points.size()));
@@ -78,6 +80,7 @@ void write_path(const Path& path, const Control& control, v1::Path& message) {
   for (const PathStep& step : path.steps) {
     write_step(step, *message.add_steps());
   }
+  message.set_depart_at_s(path.depart_at_s);
   message.set_length_m(path.length_m);
   message.set_duration_s(path.duration_s);
   message.set_cost(path.cost);
@@ -91,8 +94,6 @@ void write_path(const Path& path, const Control& control, v1::Path& message) {
     share.set_length_m(length_m);
   }
 }
-
-}  // namespace
 
 void write_geodetic(Geodetic point, v1::Geodetic& message) {
   message.set_latitude_deg(point.latitude_deg);
@@ -129,6 +130,7 @@ v1::MakePathResponse to_message(const PlanResult& result, const Control& control
   if (!result.path.points.empty()) {
     write_path(result.path, control, *response.mutable_path());
   }
+  response.set_late_s(result.late_s);
   response.set_start_offset_m(result.start_offset_m);
   response.set_goal_offset_m(result.goal_offset_m);
   response.mutable_via_offsets_m()->Assign(result.via_offsets_m.begin(), result.via_offsets_m.end());

@@ -44,6 +44,12 @@ class Writer {
     add(road.type);
     add(road.bridge ? 'b' : 'g');
   }
+  void add(const Closure& closure) {
+    add(closure.what.index() == 0 ? 'z' : 'f');
+    std::visit([this](const auto& what) { add(what); }, closure.what);
+    add(closure.during.from_s);
+    add(closure.during.until_s);
+  }
   template <std::ranges::range List>
   void add(const List& list) {
     add(static_cast<double>(list.size()));
@@ -71,12 +77,17 @@ std::string OverlayStore::put(std::shared_ptr<const Overlay> overlay) {
   content.add(overlay->zones);
   content.add(overlay->closed_feature_ids);
   content.add(overlay->added_roads);
+  // An overlay with no windows keeps the hash that clients may have stored.
+  if (!overlay->closures.empty()) {
+    content.add('t');
+    content.add(overlay->closures);
+  }
   std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
   SHA256(content.bytes().data(), content.bytes().size(), digest.data());
   std::string hash = fmt::format("{:02x}", fmt::join(digest, ""));
 
   const std::size_t parts =
-      overlay->zones.size() + overlay->closed_feature_ids.size() + overlay->added_roads.size();
+      overlay->zones.size() + overlay->closures.size() + overlay->closed_feature_ids.size() + overlay->added_roads.size();
   const std::size_t bytes = kEntryBytes + content.bytes().size() + parts * kPartBytes;
   if (bytes > by_hash_.budget_bytes()) {
     throw Refused(

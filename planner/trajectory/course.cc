@@ -55,6 +55,16 @@ Course::Course(std::span<const std::vector<Station>> legs) {
   }
 }
 
+std::size_t Course::segment_at(double at_m) const {
+  return last() == 0 ? 0
+                     : std::upper_bound(distance_m.begin() + 1, distance_m.end() - 1, at_m) - distance_m.begin() - 1;
+}
+
+Geocentric Course::surface_at(double at_m) const {
+  const std::size_t i = segment_at(at_m);
+  return last() == 0 ? stations[0].surface : stations[i].surface + (at_m - distance_m[i]) * directions[i];
+}
+
 double Course::turn_cosine(std::size_t station) const {
   return station == 0 || station == last() ? 1 : dot(directions[station - 1], directions[station]);
 }

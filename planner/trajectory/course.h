@@ -10,10 +10,15 @@ namespace overland {
 
 // A route's legs joined end to end, and measured.
 struct Course {
+  Course() = default;
   explicit Course(std::span<const std::vector<Station>> legs);
 
   std::size_t last() const { return stations.size() - 1; }
   double length_m(std::size_t segment) const { return distance_m[segment + 1] - distance_m[segment]; }
+  // The segment that holds a distance: the one that leaves a station, and at either end the nearest.
+  std::size_t segment_at(double at_m) const;
+  // On the chord between two stations, and so a little under the ellipsoid.
+  Geocentric surface_at(double at_m) const;
   // Where the nose points along a segment.
   Geocentric nose(std::size_t segment) const {
     return (stations[segment].reversing ? -1.0 : 1.0) * directions[segment];

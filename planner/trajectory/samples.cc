@@ -12,7 +12,6 @@ namespace {
 
 constexpr double kLeastGapM = 0.02;
 constexpr double kLeastCruiseGapM = 1;
-constexpr double kPlaybackToleranceS = 0.25;
 constexpr double kOnGroundM = 0.03;
 
 Sample at_station(const Course& course, std::size_t i) {
@@ -38,9 +37,9 @@ double ground_under(const Course& course, const Sample& sample, Geodetic place, 
 
 // A long segment gets a point where cruising begins and ends, so that speeds can be interpolated. Only where
 // the segment touches the ground, since moving it up or down might take the rest of it too far away.
-void add_cruise_ends(const Course& course, std::size_t i, const Timetable& timetable, const World& world,
+void add_cruise_ends(const Course& course, std::size_t i, const std::array<double, 2>& cruise_m, const World& world,
                      std::vector<Sample>& samples) {
-  for (const double offset_m : timetable.cruise_m(i)) {
+  for (const double offset_m : cruise_m) {
     if (offset_m - samples.back().offset_m < kLeastCruiseGapM ||
         course.length_m(i) - offset_m < kLeastCruiseGapM) {
       continue;
@@ -53,13 +52,13 @@ void add_cruise_ends(const Course& course, std::size_t i, const Timetable& timet
   }
 }
 
-std::vector<Sample> every_station(const Course& course, const Timetable& timetable, const World& world) {
+std::vector<Sample> every_station(const Course& course, const Timing& timing, const World& world) {
   std::vector<Sample> samples;
   samples.reserve(course.stations.size() + 16);
   for (std::size_t i = 0; i <= course.last(); ++i) {
     samples.push_back(at_station(course, i));
-    if (i < course.last() && timetable.error_of_even_change_s(i) > kPlaybackToleranceS) {
-      add_cruise_ends(course, i, timetable, world, samples);
+    if (const auto cruise_m = i < course.last() ? timing.uneven_at_m(i) : std::nullopt) {
+      add_cruise_ends(course, i, *cruise_m, world, samples);
     }
   }
   return samples;
@@ -69,14 +68,14 @@ bool ends_a_leg(const Course& course, std::size_t i) {
   return i == 0 || std::ranges::binary_search(course.leg_ends, i);
 }
 
-bool is_always_delivered(const Course& course, std::size_t i) {
-  return ends_a_leg(course, i) || course.stations[i].reversing != course.stations[i - 1].reversing;
+bool is_always_delivered(const Course& course, const Timing& timing, std::size_t i) {
+  return ends_a_leg(course, i) || timing.stands_s(i) > 0 || course.stations[i].reversing != course.stations[i - 1].reversing;
 }
 
-std::vector<Sample> control_points(const Course& course) {
+std::vector<Sample> control_points(const Course& course, const Timing& timing) {
   std::vector<Sample> samples;
   for (std::size_t i = 0; i <= course.last(); ++i) {
-    if (course.stations[i].control_point || course.stations[i].tight_turn || ends_a_leg(course, i)) {
+    if (course.stations[i].control_point || course.stations[i].tight_turn || ends_a_leg(course, i) || timing.stands_s(i) > 0) {
       samples.push_back(at_station(course, i));
     }
   }
@@ -84,7 +83,7 @@ std::vector<Sample> control_points(const Course& course) {
 }
 
 // A tight turn marks the point before it, because the segment that leaves that point includes the wait.
-std::vector<Sample> evenly_spaced(const Course& course, double spacing_m, const World& world) {
+std::vector<Sample> evenly_spaced(const Course& course, const Timing& timing, double spacing_m, const World& world) {
   if (course.distance_m.back() / spacing_m > kMaxSpacedPoints) {
     throw Failure(ErrorKind::kOverLimit,
                   fmt::format("point_spacing_m: {} m along {:.0f} m is over {} points; give a wider spacing",
@@ -93,12 +92,12 @@ std::vector<Sample> evenly_spaced(const Course& course, double spacing_m, const 
   std::vector<Sample> samples;
   std::size_t count = 1;
   for (std::size_t i = 0; i < course.last(); ++i) {
-    if (is_always_delivered(course, i)) {
+    if (is_always_delivered(course, timing, i)) {
       samples.push_back(at_station(course, i));
     }
     samples.back().tight_turn = samples.back().tight_turn || course.stations[i].tight_turn;
-    const double from_m = is_always_delivered(course, i) ? kLeastGapM : 0;
-    const double to_m = course.length_m(i) - (is_always_delivered(course, i + 1) ? kLeastGapM : 0);
+    const double from_m = is_always_delivered(course, timing, i) ? kLeastGapM : 0;
+    const double to_m = course.length_m(i) - (is_always_delivered(course, timing, i + 1) ? kLeastGapM : 0);
     for (; static_cast<double>(count) * spacing_m < course.distance_m[i + 1]; ++count) {
       const double offset_m = static_cast<double>(count) * spacing_m - course.distance_m[i];
       if (offset_m >= from_m && offset_m <= to_m) {
@@ -112,15 +111,34 @@ std::vector<Sample> evenly_spaced(const Course& course, double spacing_m, const 
   return samples;
 }
 
+// A wait is two points at one place.
+std::vector<Sample> with_waits(std::vector<Sample> samples, const Timing& timing) {
+  const auto waits = [&](const Sample& sample) {
+    return sample.offset_m == 0 && timing.stands_s(sample.station) > 0;
+  };
+  if (std::ranges::none_of(samples, waits)) {
+    return samples;
+  }
+  std::vector<Sample> doubled;
+  for (const Sample& sample : samples) {
+    doubled.push_back(sample);
+    if (waits(sample)) {
+      doubled.emplace_back(sample).ends_a_wait = true;
+    }
+  }
+  return doubled;
+}
+
 }  // namespace
 
-std::vector<Sample> choose_samples(const Course& course, const Timetable& timetable, const World& world,
+std::vector<Sample> choose_samples(const Course& course, const Timing& timing, const World& world,
                                    const PathOptions& options) {
   if (options.control_points_only) {
-    return control_points(course);
+    return with_waits(control_points(course, timing), timing);
   }
-  return options.point_spacing_m ? evenly_spaced(course, *options.point_spacing_m, world)
-                                 : every_station(course, timetable, world);
+  return with_waits(options.point_spacing_m ? evenly_spaced(course, timing, *options.point_spacing_m, world)
+                                            : every_station(course, timing, world),
+                    timing);
 }
 
 }  // namespace overland

@@ -5,7 +5,7 @@
 
 #include "planner/model/request.h"
 #include "planner/trajectory/course.h"
-#include "planner/trajectory/timetable.h"
+#include "planner/trajectory/timing.h"
 #include "terrain/world.h"
 
 namespace overland {
@@ -17,10 +17,11 @@ struct Sample {
   Geocentric surface;
   double height_m = 0;
   bool tight_turn = false;
+  bool ends_a_wait = false;  // Then the sample before is at the same place.
 };
 
 // In order, with the ends of every leg among them. Throws Failure past kMaxSpacedPoints.
-std::vector<Sample> choose_samples(const Course& course, const Timetable& timetable, const World& world,
+std::vector<Sample> choose_samples(const Course& course, const Timing& timing, const World& world,
                                    const PathOptions& options);
 
 }  // namespace overland

@@ -13,15 +13,10 @@ constexpr double kLeastTurnReachM = 5;
 
 constexpr double kLeastTurnDeg = 45;
 
-Geocentric direction_at(const Course& course, double distance_m) {
-  const auto after = std::upper_bound(course.distance_m.begin() + 1, course.distance_m.end() - 1, distance_m);
-  return course.directions[after - course.distance_m.begin() - 1];
-}
-
 // Positive to the right.
 double turn_deg_at(const Course& course, std::size_t station, double reach_m) {
-  const Geocentric in = direction_at(course, course.distance_m[station] - reach_m);
-  const Geocentric out = direction_at(course, course.distance_m[station] + reach_m);
+  const Geocentric in = course.directions[course.segment_at(course.distance_m[station] - reach_m)];
+  const Geocentric out = course.directions[course.segment_at(course.distance_m[station] + reach_m)];
   const Geocentric up = course.stations[station].surface;
   return std::atan2(dot(cross(out, in), up) / std::sqrt(dot(up, up)), dot(in, out)) / kRadiansPerDegree;
 }
@@ -48,7 +43,7 @@ void add_ids(const Feature& road, std::vector<std::string>& ids) {
 
 }  // namespace
 
-std::vector<PathStep> steps_of(const Course& course, const Timetable& timetable,
+std::vector<PathStep> steps_of(const Course& course, const Timing& timing,
                                std::span<const Sample> samples, const World& world,
                                const Mobility& mobility) {
   const double reach_m = std::max(kLeastTurnReachM, mobility.turning_radius_m);
@@ -83,7 +78,7 @@ std::vector<PathStep> steps_of(const Course& course, const Timetable& timetable,
     steps[i].first_point = point_at(first);
     steps[i].last_point = point_at(last);
     steps[i].length_m = course.distance_m[last] - course.distance_m[first];
-    steps[i].duration_s = timetable.at(last, 0).time_s - timetable.at(first, 0).time_s;
+    steps[i].duration_s = timing.at(last, 0).time_s - timing.at(first, 0).time_s;
   }
   return steps;
 }

@@ -4,105 +4,27 @@
 #include <cmath>
 #include <limits>
 
+#include "planner/trajectory/speed_limits.h"
+
 namespace overland {
 namespace {
 
 constexpr double kUnlimited = std::numeric_limits<double>::infinity();
-constexpr double kPivotCosine = 0.96;  // A corner over 16 degrees is no part of an arc.
-// A segment that would turn further than this is a straight between two bends.
-constexpr double kLongestChordRad = 0.3;
 
 double square(double x) { return x * x; }
 double reciprocal_or_zero(double limit) { return limit > 0 ? 1 / limit : 0; }
 
-double bend_speed_mps(double curvature, const Mobility& mobility) {
-  const bool limited = curvature != 0 && mobility.max_lateral_acceleration_mps2 > 0;
-  return limited ? std::sqrt(mobility.max_lateral_acceleration_mps2 / std::abs(curvature)) : kUnlimited;
-}
-
-double cruise_speed_mps(const Course& course, std::size_t i, const Mobility& mobility) {
-  const double length_m = course.length_m(i);
-  const double time_s = course.stations[i].time_s;
-  const double steady_mps = std::min(time_s > 0 ? length_m / time_s : mobility.top_speed_kmh * kMpsPerKmh,
-                                     course.stations[i].reversing && mobility.max_reverse_speed_kmh > 0
-                                         ? mobility.max_reverse_speed_kmh * kMpsPerKmh
-                                         : kUnlimited);
-  const double curvature =
-      std::min(std::abs(course.stations[i].curvature), std::abs(course.stations[i + 1].curvature));
-  return length_m * curvature > kLongestChordRad ? steady_mps
-                                                 : std::min(steady_mps, bend_speed_mps(curvature, mobility));
-}
-
-// A gentle corner stands for a bend as long as its segments, and the turns fitted next to it may since have
-// cut those short. Stations along a straight segment do not end it.
-double curvature_as_drawn(const Course& course, std::size_t corner, double turning_radius_m,
-                          bool is_under_way) {
-  constexpr double kSlightCosine = 0.997;  // About four degrees.
-  constexpr double kStraightCosine = 1 - 1e-9;
-  if (course.turn_cosine(corner) > kSlightCosine) {
-    return 0;
-  }
-  std::size_t first = corner - 1;
-  while (first > 0 && course.turn_cosine(first) > kStraightCosine) {
-    --first;
-  }
-  // The straight that the entity is on began somewhere behind it.
-  if (first == 0 && is_under_way) {
-    return 0;
-  }
-  std::size_t last = corner + 1;
-  while (last < course.last() && course.turn_cosine(last) > kStraightCosine) {
-    ++last;
-  }
-  const std::vector<double>& along_m = course.distance_m;
-  const double segment_m = std::max(along_m[corner] - along_m[first], along_m[last] - along_m[corner]);
-  const double circle_m =
-      segment_m / std::sqrt(2 - 2 * course.turn_cosine(corner));  // With such segments for chords.
-  return 1 / std::max(turning_radius_m, circle_m);
-}
-
-double passing_speed_mps(const Course& course, std::size_t i, const Mobility& mobility,
-                         const EndStates& ends) {
-  const Station& station = course.stations[i];
-  const bool is_limited = mobility.max_lateral_acceleration_mps2 > 0;
-  if (station.tight_turn || (is_limited && course.turn_cosine(i) < kPivotCosine)) {
-    return 0;
-  }
-  const double drawn =
-      is_limited ? curvature_as_drawn(course, i, mobility.turning_radius_m, ends.start_speed_mps > 0) : 0;
-  return bend_speed_mps(std::max(std::abs(station.curvature), drawn), mobility);
-}
-
-// How long the entity stands at a station, to change gear or to turn on the spot.
-double wait_s(const Course& course, std::size_t i, const Mobility& mobility, const EndStates& ends) {
-  constexpr double kGearChangeS = 1.5;
-  constexpr double kPivotRadPerS = 30 * kRadiansPerDegree;
-  const Station& station = course.stations[i];
-  const bool pivots =
-      mobility.turning_radius_m == 0 && !mobility.pedestrian && mobility.max_lateral_acceleration_mps2 > 0;
-  if (i == course.last() || !(station.tight_turn || pivots)) {
-    return station.tight_turn ? std::max(mobility.tight_turn_time_s, kGearChangeS) : 0;
-  }
-  const bool has_heading = i > 0 || ends.start_heading_deg;
-  const Geocentric before =
-      i > 0 ? course.nose(i - 1)
-            : Frame(to_geodetic(station.surface), ends.start_heading_deg.value_or(0)).y_axis();
-  const double cosine = has_heading ? std::max(-1.0, dot(before, course.nose(i))) : 1;
-  const double pivot_s = cosine < kPivotCosine ? std::acos(cosine) / kPivotRadPerS : 0;
-  if (!station.tight_turn) {
-    return pivot_s;
-  }
-  const bool changes_gear =
-      i > 0 && station.reversing != course.stations[i - 1].reversing && cosine >= kPivotCosine;
-  return changes_gear ? kGearChangeS : std::max(pivot_s, mobility.tight_turn_time_s);
-}
-
 }  // namespace
 
-Timetable::Timetable(const Course& course, const Mobility& mobility, const EndStates& ends)
+Timetable::Timetable(const Course& course, const Mobility& mobility, const EndStates& ends,
+ std::span<const Stand> stands)
     : s_per_mps_gained_(reciprocal_or_zero(mobility.max_acceleration_mps2)),
       s_per_mps_shed_(reciprocal_or_zero(mobility.max_braking_mps2)),
       segments_(course.stations.size()) {
+  for (const Stand& stand : stands) {
+    segments_[stand.station].stand_s += stand.for_s;
+    segments_[stand.station].stand_until_s = std::max(segments_[stand.station].stand_until_s, stand.until_s);
+  }
   limit_speeds(course, mobility, ends);
   limit_changes_of_speed();
   if (ends.start_speed_mps) {
@@ -111,6 +33,8 @@ Timetable::Timetable(const Course& course, const Mobility& mobility, const EndSt
   set_peaks();
   for (std::size_t i = 0; i < course.last(); ++i) {
     SegmentTiming& segment = segments_[i];
+    segment.stand_s = std::max(segment.stand_s, segment.stand_until_s - segment.entry.time_s);
+    segment.wait_s += segment.stand_s;
     segments_[i + 1].entry.time_s =
         segment.entry.time_s + segment.wait_s + moving(i, segment.length_m).time_s;
   }
@@ -124,9 +48,9 @@ void Timetable::limit_speeds(const Course& course, const Mobility& mobility, con
   for (std::size_t i = 0; i < course.last(); ++i) {
     SegmentTiming& segment = segments_[i];
     segment.length_m = course.length_m(i);
-    segment.wait_s = wait_s(course, i, mobility, ends);
+    segment.wait_s = turning_wait_s(course, i, mobility, ends);
     segment.peak_mps = cruise_speed_mps(course, i, mobility);
-    segment.bend_mps = segment.wait_s > 0 || (i == 0 && changes_gear && ends.start_heading_deg)
+    segment.bend_mps = segment.wait_s > 0 || segment.stand_s > 0 || segment.stand_until_s > 0 || (i == 0 && changes_gear && ends.start_heading_deg)
                            ? 0
                            : passing_speed_mps(course, i, mobility, ends);
     segment.entry.speed_mps =
@@ -134,8 +58,8 @@ void Timetable::limit_speeds(const Course& course, const Mobility& mobility, con
     arriving_mps = segment.peak_mps;
   }
   SegmentTiming& end = segments_.back();
-  end.wait_s = wait_s(course, course.last(), mobility, ends);
-  end.bend_mps = course.stations.back().tight_turn ? 0 : ends.goal_speed_mps;
+  end.wait_s = turning_wait_s(course, course.last(), mobility, ends);
+  end.bend_mps = course.stations.back().tight_turn || end.stand_s > 0 ? 0 : ends.goal_speed_mps;
   const bool stops_at_once = s_per_mps_shed_ == 0 && ends.goal_speed_mps == 0;
   end.entry.speed_mps =
       course.last() == 0 ? 0 : std::min(arriving_mps, stops_at_once ? kUnlimited : end.bend_mps);
@@ -239,10 +163,12 @@ Timetable::Moment Timetable::at(std::size_t station, double offset_m) const {
   return {s.entry.time_s + s.wait_s + moment.time_s, moment.speed_mps};
 }
 
-double Timetable::error_of_even_change_s(std::size_t segment) const {
+std::optional<std::array<double, 2>> Timetable::uneven_at_m(std::size_t segment) const {
+  constexpr double kPlaybackToleranceS = 0.25;
   const SegmentTiming& s = segments_[segment];
   const double moving_s = segments_[segment + 1].entry.time_s - s.entry.time_s - s.wait_s;
-  return std::abs(moving_s * (s.entry.speed_mps + s.exit_mps) / 2 - s.length_m) / s.peak_mps;
+  const double error_s = std::abs(moving_s * (s.entry.speed_mps + s.exit_mps) / 2 - s.length_m) / s.peak_mps;
+  return error_s > kPlaybackToleranceS ? std::optional(cruise_m(segment)) : std::nullopt;
 }
 
 }  // namespace overland

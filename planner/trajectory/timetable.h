@@ -2,40 +2,42 @@
 
 #include <array>
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "planner/model/mobility.h"
 #include "planner/trajectory/course.h"
+#include "planner/trajectory/timing.h"
 
 namespace overland {
+
+// A stop at a station: for a time, or until a time after the departure, whichever is longer.
+struct Stand {
+  std::size_t station = 0;
+  double for_s = 0;
+  double until_s = 0;
+};
 
 // The quickest way to drive a course within the metric's speeds and the entity's limits on acceleration. On
 // each segment the entity speeds up, cruises, then brakes. An entity that starts too fast for that brakes as
 // hard as it can until it is not.
-class Timetable {
+class Timetable final : public Timing {
  public:
-  struct Moment {
-    double time_s = 0;
-    double speed_mps = 0;
-  };
-
-  Timetable(const Course& course, const Mobility& mobility, const EndStates& ends);
+  Timetable(const Course& course, const Mobility& mobility, const EndStates& ends,
+            std::span<const Stand> stands = {});
 
   double overspeed() const { return overspeed_; }  // See Trajectory.
 
-  // On arriving `offset_m` past a station. The wait at a tight turn follows its station.
-  Moment at(std::size_t station, double offset_m) const;
-
-  // The offsets at which cruising begins and ends.
-  std::array<double, 2> cruise_m(std::size_t segment) const;
-
-  // By how much a client would be early or late if it changed speed evenly from one station to the next.
-  double error_of_even_change_s(std::size_t segment) const;
+  Moment at(std::size_t station, double offset_m) const override;
+  double stands_s(std::size_t station) const override { return segments_[station].stand_s; }
+  std::optional<std::array<double, 2>> uneven_at_m(std::size_t segment) const override;
 
  private:
   struct SegmentTiming {
     Moment entry;
-    double wait_s = 0;
+    double wait_s = 0;  // To turn, and to stand.
+    double stand_s = 0;
+    double stand_until_s = 0;
     double length_m = 0;
     double peak_mps = 0;
     double bend_mps = 0;  // The most that its station allows.
@@ -50,6 +52,8 @@ class Timetable {
   double s_per_mps_to_peak(const SegmentTiming& segment) const {
     return segment.peak_mps < segment.entry.speed_mps ? -s_per_mps_shed_ : s_per_mps_gained_;
   }
+  // The offsets at which cruising begins and ends.
+  std::array<double, 2> cruise_m(std::size_t segment) const;
   Moment moving(std::size_t segment, double offset_m) const;
 
   // The reciprocals of the limits, so that zero is no limit.

@@ -41,21 +41,21 @@ Geocentric first_forward(const Course& course, const EndStates& ends) {
 }
 
 std::vector<PathPoint> points_at(std::span<const Sample> samples, const Course& course,
-                                 const Timetable& timetable, double height_offset_m, const EndStates& ends) {
+                                 const Timing& timing, double height_offset_m, const EndStates& ends) {
   std::vector<PathPoint> points;
   std::vector<GroundPose> poses;
   points.reserve(samples.size());
   poses.reserve(samples.size());
   for (const Sample& sample : samples) {
     const Station& segment = course.stations[segment_at(course, sample.station)];
-    const Timetable::Moment moment = timetable.at(sample.station, sample.offset_m);
+    const Timing::Moment moment = timing.at(sample.station, sample.offset_m);
     poses.push_back({.surface = sample.surface,
                      .height_m = sample.height_m + height_offset_m,
-                     .forward = poses.empty() ? first_forward(course, ends) : forward_at(course, sample),
+                     .forward = sample.station == 0 && sample.offset_m == 0 ? first_forward(course, ends) : forward_at(course, sample),
                      .grade = segment.reversing ? -segment.grade : segment.grade,
                      .side_slope = segment.reversing ? -segment.side_slope : segment.side_slope});
     points.push_back({.distance_m = course.distance_m[sample.station] + sample.offset_m,
-                      .time_s = moment.time_s,
+                      .time_s = moment.time_s + (sample.ends_a_wait ? timing.stands_s(sample.station) : 0),
                       .way = segment.way,
                       .tight_turn = sample.tight_turn,
                       .escaping = segment.escaping && sample.station < course.last(),
@@ -73,16 +73,6 @@ std::vector<PathPoint> points_at(std::span<const Sample> samples, const Course& 
   return points;
 }
 
-// Sections are fitted one by one, so a joint between two can still be sharp.
-Course course_of(std::span<const std::vector<Station>> legs, const Mobility& mobility) {
-  constexpr double kSharpCosine = 0.965;
-  Course course(legs);
-  for (std::size_t i = 1; i < course.last() && mobility.turning_radius_m > 0; ++i) {
-    course.stations[i].tight_turn = course.stations[i].tight_turn || course.turn_cosine(i) < kSharpCosine;
-  }
-  return course;
-}
-
 void add_legs(const Course& course, std::span<const Sample> samples, Path& path) {
   std::uint32_t point = 0;
   std::size_t station = 0;
@@ -90,6 +80,9 @@ void add_legs(const Course& course, std::span<const Sample> samples, Path& path)
     PathLeg& leg = path.legs.emplace_back(PathLeg{.first_point = point});
     while (samples[point].station < end) {
       ++point;
+    }
+    if (path.legs.size() == course.leg_ends.size()) {
+      point = static_cast<std::uint32_t>(samples.size() - 1);
     }
     for (; station < end; ++station) {
       leg.cost += course.stations[station].cost;
@@ -123,6 +116,25 @@ void add_totals(const Course& course, Path& path) {
 
 }  // namespace
 
+Course course_of(std::span<const std::vector<Station>> legs, const Mobility& mobility) {
+  constexpr double kSharpCosine = 0.965;
+  Course course(legs);
+  for (std::size_t i = 1; i < course.last() && mobility.turning_radius_m > 0; ++i) {
+    course.stations[i].tight_turn = course.stations[i].tight_turn || course.turn_cosine(i) < kSharpCosine;
+  }
+  return course;
+}
+
+Path path_along(const Course& course, const Timing& timing, const World& world, const Mobility& mobility,
+                const PathOptions& options, const EndStates& ends) {
+  const std::vector<Sample> samples = choose_samples(course, timing, world, options);
+  Path path{.points = points_at(samples, course, timing, options.height_offset_m, ends)};
+  add_legs(course, samples, path);
+  path.steps = steps_of(course, timing, samples, world, mobility);
+  add_totals(course, path);
+  return path;
+}
+
 Trajectory make_trajectory(std::span<const std::vector<Station>> legs, const World& world,
                            const Mobility& mobility, const PathOptions& options, const EndStates& ends) {
   Course course = course_of(legs, mobility);
@@ -130,12 +142,7 @@ Trajectory make_trajectory(std::span<const std::vector<Station>> legs, const Wor
   if (ends.ends_at_horizon) {
     course = course_of(legs.first(legs.size() - 1), mobility);
   }
-  const std::vector<Sample> samples = choose_samples(course, timetable, world, options);
-  Path path{.points = points_at(samples, course, timetable, options.height_offset_m, ends)};
-  add_legs(course, samples, path);
-  path.steps = steps_of(course, timetable, samples, world, mobility);
-  add_totals(course, path);
-  return {std::move(path), timetable.overspeed()};
+  return {path_along(course, timetable, world, mobility, options, ends), timetable.overspeed()};
 }
 
 }  // namespace overland

@@ -50,6 +50,16 @@ struct Trajectory {
   double overspeed = 0;
 };
 
+struct Course;
+class Timing;
+
+// Joins legs. They are fitted one by one, so a joint can still be sharp, and is then marked a tight turn.
+Course course_of(std::span<const std::vector<Station>> legs, const Mobility& mobility);
+
+// A course as it is delivered. Throws as make_trajectory does.
+Path path_along(const Course& course, const Timing& timing, const World& world, const Mobility& mobility,
+                const PathOptions& options, const EndStates& ends);
+
 // Times and orients a route. Each leg has at least one station, and begins where the one before ended.
 // Throws Failure if the spacing asked for would make more than kMaxSpacedPoints.
 Trajectory make_trajectory(std::span<const std::vector<Station>> legs, const World& world,

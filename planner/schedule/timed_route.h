@@ -1,0 +1,19 @@
+#pragma once
+
+#include "planner/planned_route.h"
+
+namespace overland {
+
+// Whether a request has windows, waits or a time to arrive by. plan_route heeds none of those.
+bool needs_timetable(const PlanRequest& request);
+
+// As plan_route, for such a request: it waits for a closure or goes round, whichever arrives first. The
+// request has no horizon. Throws Failure.
+PlanResult plan_on_timetable(const World& world, const MetricRegistry& metrics, const PlanRequest& request,
+                             const Control& control = {},
+                             const std::function<const PreparedGuide*()>& prepared = {});
+
+// Whether a route's metric counts seconds, so that a wait adds to its cost.
+bool costs_seconds(const PlannedRoute& route, const MetricRegistry& metrics);
+
+}  // namespace overland
