@@ -30,6 +30,7 @@ class Command {
 
 std::unique_ptr<Command> make_serve_command();
 std::unique_ptr<Command> make_route_command();
+std::unique_ptr<Command> make_march_command();
 std::unique_ptr<Command> make_field_command();
 std::unique_ptr<Command> make_inspect_command();
 std::unique_ptr<Command> make_sample_command();

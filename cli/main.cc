@@ -12,6 +12,7 @@ int main(int argc, char** argv) try {
   for (const auto make : {
            make_serve_command,
            make_route_command,
+           make_march_command,
            make_field_command,
            make_inspect_command,
            make_sample_command,

@@ -29,6 +29,27 @@ std::string duration_text(double duration_s) {
                         : fmt::format("{} h {} min", seconds / 3600, seconds / 60 % 60);
 }
 
+// Seconds on the scenario's clock as hours, minutes and seconds. The hours run on past 24.
+std::string clock_text(double time_s) {
+  const long seconds = std::lround(std::abs(time_s));
+  return fmt::format("{}{}:{:02}:{:02}", time_s < 0 ? "-" : "", seconds / 3600, seconds / 60 % 60, seconds % 60);
+}
+
+std::string timetable_text(const v1::Path& path, double late_s) {
+  double waits_s = 0;
+  for (int i = 1; i < path.points_size(); ++i) {
+    const bool stands = path.points(i).distance_m() == path.points(i - 1).distance_m();
+    waits_s += stands ? path.points(i).time_s() - path.points(i - 1).time_s() : 0;
+  }
+  if (path.depart_at_s() == 0 && waits_s == 0 && late_s == 0) {
+    return "";
+  }
+  return fmt::format("  times    leaves {}, arrives {}{}{}\n", clock_text(path.depart_at_s()),
+                     clock_text(path.depart_at_s() + path.duration_s()),
+                     waits_s > 0 ? ", waits " + duration_text(waits_s) : "",
+                     late_s > 0 ? ", late by " + duration_text(late_s) : "");
+}
+
 std::string turn_text(double turn_deg) {
   const double size_deg = std::abs(turn_deg);
   if (size_deg < 20 || size_deg > 165) {
@@ -69,6 +90,7 @@ std::string summarise(const v1::MakePathResponse& response) {
   if (!response.detail().empty()) {
     text += fmt::format("  {}\n", printable(response.detail()));
   }
+  text += timetable_text(path, response.late_s());
   std::vector<std::string> ways;
   for (const v1::WayLength& share : path.length_by_way()) {
     ways.push_back(fmt::format("{} {}", words_of(v1::Way_Name(share.way())), length_text(share.length_m())));
@@ -94,6 +116,27 @@ std::string summarise(const v1::MakePathResponse& response) {
          fmt::format("  points   {}, {} of them tight turns\n  search   {} nodes {} m apart, in {:.1f} ms\n",
                      path.points_size(), std::ranges::count_if(path.points(), &v1::PathPoint::tight_turn),
                      statistics.nodes_expanded(), statistics.node_spacing_m(), statistics.planning_time_ms());
+}
+
+std::string march_summary(const v1::UnitPlan& plan) {
+  if (!plan.has_route()) {
+    return fmt::format("no route ({}). {}\n", words_of(v1::Outcome_Name(plan.outcome())), printable(plan.detail()));
+  }
+  std::string text = fmt::format("{} at up to {:.3g} km/h; {} long in column, and passes in {}\n",
+                                 length_text(plan.route().length_m()), plan.speed_kmh(), length_text(plan.length_m()),
+                                 duration_text(plan.pass_time_s()));
+  if (!plan.detail().empty()) {
+    text += fmt::format("  {}\n", printable(plan.detail()));
+  }
+  if (plan.late_s() > 0) {
+    text += fmt::format("  It is late by {}.\n", duration_text(plan.late_s()));
+  }
+  text += fmt::format("{:>10}{:>10}{:>10}\n", "distance", "arrives", "clears");
+  for (const v1::MarchTableRow& row : plan.march_table()) {
+    text += fmt::format("{:>10} {:>9} {:>9}  {}\n", length_text(row.distance_m()), clock_text(row.arrive_s()),
+                        clock_text(row.clear_s()), printable(row.name()));
+  }
+  return text;
 }
 
 std::string route_card(const v1::Path& path) {

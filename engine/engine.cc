@@ -7,8 +7,8 @@
 #include "engine/validation/checks.h"
 #include "engine/validation/status.h"
 #include "planner/fields/follow.h"
-#include "planner/plan.h"
 #include "planner/schedule/timed_route.h"
+#include "planner/units/move_unit.h"
 
 namespace overland {
 namespace {
@@ -16,6 +16,15 @@ namespace {
 // Of the caches' memory, overlays get one part in this many, and fields the rest. Guides may take as much as
 // fields do, and both give way when the process reaches its ceiling.
 constexpr std::size_t kOverlayShare = 4;
+
+// For one request. It asks once for each mover, and keeps what it is given alive.
+GuideSource held_guides(Guides& guides, const Worlds::Pinned& served) {
+  using Held = std::pair<Mover, std::shared_ptr<const PreparedGuide>>;
+  return [&guides, &served, held = std::vector<Held>()](const Mover& mover) mutable {
+    const auto found = std::ranges::find(held, mover, &Held::first);
+    return (found != held.end() ? *found : held.emplace_back(mover, guides.find(served, mover))).second.get();
+  };
+}
 
 }  // namespace
 
@@ -61,17 +70,21 @@ void Engine::expect_profiles() {
 
 PlanResult Engine::plan(const Worlds::Pinned& served, const PlanRequest& request, const Control& control) {
   check_plan_request(request);
-  std::optional<std::shared_ptr<const PreparedGuide>> guide;
-  const auto prepared = [&] {
-    return (guide ? *guide : guide.emplace(guides_.find(served, request.mover))).get();
-  };
   if (request.horizon_m) {
     PlanResult result = or_throw(plan_to_horizon(fields(), field_world(served), request, control));
     result.path.depart_at_s = request.schedule.depart_at_s;
     return result;
   }
-  return needs_timetable(request) ? plan_on_timetable(*served->world, served->metrics, request, control, prepared)
-             : or_throw(plan_route(*served->world, served->metrics, request, control, prepared));
+  const GuideSource guides = held_guides(guides_, served);
+  return needs_timetable(request) ? plan_on_timetable(*served->world, served->metrics, request, control, guides)
+             : plan_stations(*served->world, served->metrics, request, control, guides).result;
+}
+
+UnitMove Engine::move(const Worlds::Pinned& served, Unit unit, std::span<const SharedTraffic> traffic,
+                      const Control& control) try {
+  return move_unit(std::move(unit), traffic, {*served->world, served->metrics, held_guides(guides_, served), control});
+} catch (const Interrupted&) {
+  return UnitMove({.outcome = Outcome::kInterrupted, .detail = "The plan was interrupted."});
 }
 
 std::vector<Error> Engine::reload() {

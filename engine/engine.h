@@ -15,6 +15,10 @@
 
 namespace overland {
 
+class Traffic;
+class UnitMove;
+struct Unit;
+
 // Owns all that outlives a call: the worlds, the kept overlays, fields and guides, and the memory budget.
 // It speaks the planner's types and works on its caller's thread. A Dispatcher offers it as calls by name.
 // Thread-safe.
@@ -24,6 +28,10 @@ class Engine {
 
   // Validates a request and plans it: all the way, or only as far as its horizon. Throws Failure.
   PlanResult plan(const Worlds::Pinned& served, const PlanRequest& request, const Control& control);
+
+  // Plans a unit, whose numbers have been checked, so that it gives way to some traffic. Throws Failure.
+  UnitMove move(const Worlds::Pinned& served, Unit unit, std::span<const std::shared_ptr<const Traffic>> traffic,
+                const Control& control);
 
   // Prepares the guides of these profiles in the background, on every world that has them, now and after each
   // reload. Throws Failure if no world has one of them. For the thread that reloads.

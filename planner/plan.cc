@@ -180,7 +180,8 @@ Expected<PlanResult> plan_with(const Router& router, const PlanRequest& request,
 }
 
 PlannedRoute plan_stations(const World& world, const MetricRegistry& metrics, const PlanRequest& request,
-                           const Control& control, const PreparedSource& prepared) {
+                           const Control& control, const GuideSource& guides) {
+  const PreparedSource prepared = [&] { return guides ? guides(request.mover) : nullptr; };
   if (auto refusal = refuse_distant_stops(world, request)) {
     return *refusal ? PlannedRoute{std::move(**refusal)} : throw Failure(refusal->error());
   }
@@ -197,7 +198,8 @@ PlannedRoute plan_stations(const World& world, const MetricRegistry& metrics, co
 
 Expected<PlanResult> plan_route(const World& world, const MetricRegistry& metrics, const PlanRequest& request,
                                 const Control& control, const PreparedSource& prepared) try {
-  return plan_stations(world, metrics, request, control, prepared).result;
+  const GuideSource guides = [&](const Mover&) { return prepared ? prepared() : nullptr; };
+  return plan_stations(world, metrics, request, control, guides).result;
 } catch (const Failure& failure) {
   return tl::unexpected(failure.error());
 }

@@ -17,9 +17,12 @@ struct PlannedRoute {
   std::optional<Permissions> permissions;  // They own the added roads that stations point to.
 };
 
+// Gives a mover's prepared guide, or null (see PreparedSource). May be empty.
+using GuideSource = std::function<const PreparedGuide*(const Mover&)>;
+
 // As plan_route, but throws Failure.
 PlannedRoute plan_stations(const World& world, const MetricRegistry& metrics, const PlanRequest& request,
-                           const Control& control, const std::function<const PreparedGuide*()>& prepared = {});
+                           const Control& control, const GuideSource& guides = {});
 
 EndStates end_states(const PlanRequest& request, Outcome outcome, bool ends_at_horizon = false);
 

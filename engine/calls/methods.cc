@@ -8,6 +8,7 @@
 #include "engine/calls/get_world.h"
 #include "engine/calls/make_path.h"
 #include "engine/calls/make_paths.h"
+#include "engine/calls/move_units.h"
 #include "engine/calls/put_overlay.h"
 #include "engine/calls/sample_terrain.h"
 
@@ -20,6 +21,7 @@ std::span<const Method> methods() {
       streaming("WatchPath", watch_path, name_watched_plan),
       streaming("MakePaths", make_paths, name_batch),
       streaming("FollowField", follow_field_call),
+      streaming("MoveUnits", move_units, name_units),
       unary("CheckPath", check_path_call),
       unary("PutOverlay", put_overlay),
       unary("FindReach", find_reach_call),

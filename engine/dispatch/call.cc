@@ -101,10 +101,11 @@ bool Call::reader_keeps_up() const {
   return outbox_bytes_ < kOutboxBytes;
 }
 
-void Call::for_each(std::size_t count, ItemJob job) {
+void Call::for_each(std::size_t count, ItemJob job, bool in_turn) {
   const std::lock_guard lock(mutex_);
   item_job_ = std::move(job);
   item_count_ = count;
+  items_go_in_turn_ = in_turn;
 }
 
 void Call::begin() {
@@ -174,7 +175,7 @@ void Call::advance() {
 
 bool Call::take_step(std::unique_lock<std::mutex>& lock) {
   const bool items_remain = handled_ && record_.status.ok() && next_item_ < item_count_;
-  const std::size_t window = kItemsPerWorker * dispatcher_.options().workers;
+  const std::size_t window = items_go_in_turn_ ? 1 : kItemsPerWorker * dispatcher_.options().workers;
   if (items_remain && jobs_ < window && outbox_bytes_ < kOutboxBytes) {
     ++jobs_;
     const std::size_t index = next_item_++;

@@ -71,7 +71,7 @@ class Call : public std::enable_shared_from_this<Call> {
   void respond(std::unique_ptr<Message> response);
   void write(std::unique_ptr<Message> message);
   bool reader_keeps_up() const;
-  void for_each(std::size_t count, ItemJob job);
+  void for_each(std::size_t count, ItemJob job, bool in_turn);
 
  private:
   friend class Dispatcher;
@@ -115,6 +115,7 @@ class Call : public std::enable_shared_from_this<Call> {
   Payload response_;
   std::deque<Payload> outbox_;
   std::size_t outbox_bytes_ = 0;
+  bool items_go_in_turn_ = false;
   bool handled_ = false;
   bool sending_ = false;
   bool cancelled_ = false;

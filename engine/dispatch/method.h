@@ -42,7 +42,9 @@ class Stream {
 
   // Once the handler has returned, runs `job` for each index below `count`: a few at a time, each as a job of
   // its own, and only while the reader keeps up. The request outlives them. For the handler to call, once.
-  void for_each(std::size_t count, Call::ItemJob job) const { call_->for_each(count, std::move(job)); }
+  void for_each(std::size_t count, Call::ItemJob job) const { call_->for_each(count, std::move(job), false); }
+  // The same, one at a time and in order.
+  void for_each_in_turn(std::size_t count, Call::ItemJob job) const { call_->for_each(count, std::move(job), true); }
 
  private:
   Call* call_;

@@ -101,6 +101,13 @@ void write_geodetic(Geodetic point, v1::Geodetic& message) {
   message.set_height_m(point.height_m);
 }
 
+void write_place(const Place& place, v1::Geodetic& message) {
+  write_geodetic(place.geodetic(), message);
+  if (!place.height_m) {
+    message.clear_height_m();
+  }
+}
+
 void write_geocentric(Geocentric point, v1::Geocentric& message) {
   message.set_x(point.x);
   message.set_y(point.y);
@@ -121,10 +128,7 @@ v1::MakePathResponse to_message(const PlanResult& result, const Control& control
     response.set_detail(result.detail);
   }
   if (result.where) {
-    write_geodetic(result.where->geodetic(), *response.mutable_location());
-    if (!result.where->height_m) {
-      response.mutable_location()->clear_height_m();
-    }
+    write_place(*result.where, *response.mutable_location());
   }
   response.set_partial_reason(static_cast<v1::PartialReason>(result.partial_reason));
   if (!result.path.points.empty()) {

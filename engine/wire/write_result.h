@@ -8,6 +8,7 @@
 namespace overland {
 
 void write_geodetic(Geodetic point, v1::Geodetic& message);
+void write_place(const Place& place, v1::Geodetic& message);
 void write_geocentric(Geocentric point, v1::Geocentric& message);
 void write_error(const Status& status, v1::Error& message);
 // A long path is long work, so this reports progress.

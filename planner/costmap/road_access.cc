@@ -4,11 +4,12 @@
 
 #include <algorithm>
 
+#include "planner/model/load.h"
+
 namespace overland {
 namespace {
 
 constexpr double kHeaviestCarT = 3.5;
-constexpr double kTonnesPerShortTon = 0.90718474;
 constexpr float kUnknownFordDepthM = 0.5F;
 constexpr int kLeastClimbingSacScale = 5;
 
@@ -52,9 +53,7 @@ ClosedBy closed_to_vehicle(const RoadAttributes& road, const Mobility& mobility)
   if (is_over(mobility.width_m, road.max_width_m)) {
     return ClosedBy::kWidthLimit;
   }
-  const double load_class =
-      mobility.load_class > 0 ? mobility.load_class : mobility.mass_t / kTonnesPerShortTon;
-  return is_over(load_class, load_class_limit(road, mobility)) ? ClosedBy::kLoadClass : ClosedBy::kNothing;
+  return is_over(load_class(mobility), load_class_limit(road, mobility)) ? ClosedBy::kLoadClass : ClosedBy::kNothing;
 }
 
 ClosedBy closed_by_law(const Feature& line, bool forward, const Mobility& mobility) {
@@ -68,7 +67,7 @@ ClosedBy closed_by_law(const Feature& line, bool forward, const Mobility& mobili
   if (is_over(mobility.mass_t, weight_limit_t(line, mobility))) {
     return ClosedBy::kWeightLimit;
   }
-  if (is_over(mobility.axle_load_t > 0 ? mobility.axle_load_t : mobility.mass_t / 2, road.max_axle_load_t)) {
+  if (is_over(axle_load_t(mobility), road.max_axle_load_t)) {
     return ClosedBy::kAxleLimit;
   }
   if (is_over(mobility.length_m, road.max_length_m)) {

@@ -1,11 +1,12 @@
 #include "planner/costmap/rules.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
-#include <array>
 #include "planner/costmap/road_access.h"
 #include "planner/model/type_names.h"
+#include "planner/model/type_list.h"
 
 namespace overland {
 namespace {
@@ -15,17 +16,6 @@ constexpr std::array kTrackGradeKmh{kFastestKmh, 60.0, 40.0, 30.0, 25.0, 20.0};
 constexpr std::array kSmoothnessKmh{kFastestKmh, 80.0, 40.0, 20.0, 10.0, 5.0, 5.0};
 
 float to_mps(double speed_kmh) { return static_cast<float>(speed_kmh * kMpsPerKmh); }
-
-// How closely a list names a type: 0 not at all, and more for its class than for its kind.
-std::size_t closeness(const std::vector<std::string>& list, std::string_view type) {
-  std::size_t closest = 0;
-  for (const std::string& pattern : list) {
-    if (pattern.size() > closest && type_matches(pattern, type)) {
-      closest = pattern.size();
-    }
-  }
-  return closest;
-}
 
 Going easier(Going a, Going b) {
   return {std::max(a.speed_limit_mps, b.speed_limit_mps), std::min(a.time_factor, b.time_factor)};

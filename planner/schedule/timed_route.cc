@@ -114,12 +114,12 @@ class LoneTraveller final : public Traveller {
 class TimedPlanner {
  public:
   TimedPlanner(const World& world, const MetricRegistry& metrics, const PlanRequest& request,
-               const Control& control, const std::function<const PreparedGuide*()>& prepared)
+               const Control& control, const GuideSource& guides)
       : world_(world),
         metrics_(metrics),
         request_(request),
         control_(control),
-        prepared_(prepared),
+        guides_(guides),
         closures_(world, request.mover) {}
 
   PlanResult plan() {
@@ -152,7 +152,7 @@ class TimedPlanner {
     }
     PlanRequest plain = request_;
     plain.mover = closures_.mover_avoiding(avoided);
-    made.route = plan_stations(world_, metrics_, plain, control_, plain.mover == request_.mover ? prepared_ : nullptr);
+    made.route = plan_stations(world_, metrics_, plain, control_, guides_);
     throw_if_stopped(control_);
     if (!made.route.legs.empty()) {
       costs_seconds_ = avoided.empty() ? costs_seconds(made.route, metrics_) : costs_seconds_;
@@ -204,7 +204,7 @@ class TimedPlanner {
   const MetricRegistry& metrics_;
   const PlanRequest& request_;
   const Control& control_;
-  const std::function<const PreparedGuide*()>& prepared_;
+  const GuideSource& guides_;
   const Closures closures_;
   std::map<Avoided, Candidate> candidates_;
   bool costs_seconds_ = false;
@@ -219,8 +219,8 @@ bool needs_timetable(const PlanRequest& request) {
 }
 
 PlanResult plan_on_timetable(const World& world, const MetricRegistry& metrics, const PlanRequest& request,
-                             const Control& control, const std::function<const PreparedGuide*()>& prepared) try {
-  return TimedPlanner(world, metrics, request, control, prepared).plan();
+                             const Control& control, const GuideSource& guides) try {
+  return TimedPlanner(world, metrics, request, control, guides).plan();
 } catch (const Interrupted&) {
   return {.outcome = Outcome::kInterrupted, .detail = "The plan was interrupted."};
 }

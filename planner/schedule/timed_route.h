@@ -11,7 +11,7 @@ bool needs_timetable(const PlanRequest& request);
 // request has no horizon. Throws Failure.
 PlanResult plan_on_timetable(const World& world, const MetricRegistry& metrics, const PlanRequest& request,
                              const Control& control = {},
-                             const std::function<const PreparedGuide*()>& prepared = {});
+                             const GuideSource& guides = {});
 
 // Whether a route's metric counts seconds, so that a wait adds to its cost.
 bool costs_seconds(const PlannedRoute& route, const MetricRegistry& metrics);
