@@ -63,7 +63,8 @@ class MarchCommand : public Command {
     if (json_) {
       print(encode(response, Encoding::kJson) + '\n');
     } else if (response.has_plan()) {
-      print(fmt::format("{}{}: {}", response.unit() > 0 ? "\n" : "", printable(name), march_summary(response.plan())));
+      print(fmt::format("{}{}: {}", response.unit() > 0 ? "\n" : "", printable(name),
+                        march_summary(response.plan())));
     }
     if (response.has_error()) {
       fmt::print(stderr, "error: {}: {}\n", units_.string(), printable(response.error().message()));

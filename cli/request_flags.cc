@@ -109,8 +109,9 @@ void add_types(v1::TypeList& list, const std::string& text) {
 void add_one_of_many(Message& message, const FieldDescriptor* field, const std::string& text) {
   const auto& fields = *message.GetReflection();
   if (field->message_type() == nullptr) {
-    field->cpp_type() == FieldDescriptor::CPPTYPE_DOUBLE ? fields.AddDouble(&message, field, number_from(text))
-                                                         : fields.AddString(&message, field, text);
+    field->cpp_type() == FieldDescriptor::CPPTYPE_DOUBLE
+        ? fields.AddDouble(&message, field, number_from(text))
+        : fields.AddString(&message, field, text);
   } else if (!field->is_repeated()) {
     add_types(static_cast<v1::TypeList&>(*fields.MutableMessage(&message, field)), text);
   } else if (field->is_map()) {

@@ -32,7 +32,8 @@ std::string duration_text(double duration_s) {
 // Seconds on the scenario's clock as hours, minutes and seconds. The hours run on past 24.
 std::string clock_text(double time_s) {
   const long seconds = std::lround(std::abs(time_s));
-  return fmt::format("{}{}:{:02}:{:02}", time_s < 0 ? "-" : "", seconds / 3600, seconds / 60 % 60, seconds % 60);
+  return fmt::format("{}{}:{:02}:{:02}", time_s < 0 ? "-" : "", seconds / 3600, seconds / 60 % 60,
+                     seconds % 60);
 }
 
 std::string timetable_text(const v1::Path& path, double late_s) {
@@ -120,11 +121,12 @@ std::string summarise(const v1::MakePathResponse& response) {
 
 std::string march_summary(const v1::UnitPlan& plan) {
   if (!plan.has_route()) {
-    return fmt::format("no route ({}). {}\n", words_of(v1::Outcome_Name(plan.outcome())), printable(plan.detail()));
+    return fmt::format("no route ({}). {}\n", words_of(v1::Outcome_Name(plan.outcome())),
+                       printable(plan.detail()));
   }
   std::string text = fmt::format("{} at up to {:.3g} km/h; {} long in column, and passes in {}\n",
-                                 length_text(plan.route().length_m()), plan.speed_kmh(), length_text(plan.length_m()),
-                                 duration_text(plan.pass_time_s()));
+                                 length_text(plan.route().length_m()), plan.speed_kmh(),
+                                 length_text(plan.length_m()), duration_text(plan.pass_time_s()));
   if (!plan.detail().empty()) {
     text += fmt::format("  {}\n", printable(plan.detail()));
   }

@@ -76,13 +76,15 @@ PlanResult Engine::plan(const Worlds::Pinned& served, const PlanRequest& request
     return result;
   }
   const GuideSource guides = held_guides(guides_, served);
-  return needs_timetable(request) ? plan_on_timetable(*served->world, served->metrics, request, control, guides)
+  return needs_timetable(request)
+             ? plan_on_timetable(*served->world, served->metrics, request, control, guides)
              : plan_stations(*served->world, served->metrics, request, control, guides).result;
 }
 
 UnitMove Engine::move(const Worlds::Pinned& served, Unit unit, std::span<const SharedTraffic> traffic,
                       const Control& control) try {
-  return move_unit(std::move(unit), traffic, {*served->world, served->metrics, held_guides(guides_, served), control});
+  return move_unit(std::move(unit), traffic,
+                   {*served->world, served->metrics, held_guides(guides_, served), control});
 } catch (const Interrupted&) {
   return UnitMove({.outcome = Outcome::kInterrupted, .detail = "The plan was interrupted."});
 }

@@ -30,8 +30,8 @@ class Engine {
   PlanResult plan(const Worlds::Pinned& served, const PlanRequest& request, const Control& control);
 
   // Plans a unit, whose numbers have been checked, so that it gives way to some traffic. Throws Failure.
-  UnitMove move(const Worlds::Pinned& served, Unit unit, std::span<const std::shared_ptr<const Traffic>> traffic,
-                const Control& control);
+  UnitMove move(const Worlds::Pinned& served, Unit unit,
+                std::span<const std::shared_ptr<const Traffic>> traffic, const Control& control);
 
   // Prepares the guides of these profiles in the background, on every world that has them, now and after each
   // reload. Throws Failure if no world has one of them. For the thread that reloads.

@@ -149,7 +149,8 @@ class Checker {
            points_[from.point].reversing});
     }
     const std::optional<Violation> found =
-        run.empty() ? std::nullopt : PathValidator(context, Strictness::kChecking).first_violation(run, control_);
+        run.empty() ? std::nullopt
+                    : PathValidator(context, Strictness::kChecking).first_violation(run, control_);
     if (!found) {
       return std::nullopt;
     }

@@ -43,8 +43,9 @@ PlanRequest after(const RouteSection& run_out, PlanRequest request) {
 // Fills in the path, and where it really ends.
 double deliver(const FinishedLegs& finished, const PlanRequest& request, const Permissions& permissions,
                PlanResult& result) {
-  auto [path, overspeed] = make_trajectory(finished.legs, permissions.world(), permissions.mobility(), request.path,
-      end_states(request, result.outcome, finished.ends_at_horizon));
+  auto [path, overspeed] =
+      make_trajectory(finished.legs, permissions.world(), permissions.mobility(), request.path,
+                      end_states(request, result.outcome, finished.ends_at_horizon));
   result.path = std::move(path);
   result.path.depart_at_s = request.schedule.depart_at_s;
   const Geocentric end = to_surface(result.path.points.back().geodetic);
@@ -83,7 +84,7 @@ Attempt attempt(const PlanRequest& request, const RouteSection* run_out, Permiss
       sections.insert(sections.begin(), *run_out);
     }
     FinishedLegs finished = fit_turns_and_clamp(std::move(sections), request,
-                                                      result.outcome == Outcome::kFound, budget.control());
+                                                result.outcome == Outcome::kFound, budget.control());
     if (finished.faults.empty()) {
       const double overspeed = deliver(finished, request, permissions, result);
       return {std::move(result), overspeed, std::move(beginning), std::move(finished.legs)};
@@ -105,15 +106,15 @@ Attempt attempt(const PlanRequest& request, const RouteSection* run_out, Permiss
 // An entity that is too fast for the best route first goes on for as long as it needs to stop. Its route is
 // planned from there, and it stops only if that route needs it to.
 Attempt plan(const PlanRequest& request, const Permissions& permissions, const Router& router,
-                SearchBudget& budget) {
+             SearchBudget& budget) {
   Attempt direct = attempt(request, nullptr, permissions, router, budget);
   if (request.start_speed_mps > 0 && direct.result.start_offset_m > kMostShiftM) {
-    return {{
- .outcome = Outcome::kUnreachable,
-        .detail = fmt::format(
-            "No way leads on from where the entity is, and one that is moving is not moved by over {:g} m.",
-            kMostShiftM),
-        .where = request.start}};
+    return {
+        {.outcome = Outcome::kUnreachable,
+         .detail = fmt::format(
+             "No way leads on from where the entity is, and one that is moving is not moved by over {:g} m.",
+             kMostShiftM),
+         .where = request.start}};
   }
   if (direct.overspeed <= kSlightOverspeed || !direct.beginning) {
     return direct;
@@ -131,9 +132,9 @@ Attempt plan(const PlanRequest& request, const Permissions& permissions, const R
   }
   if (later.overspeed > kMostOverspeed) {
     return {{.outcome = Outcome::kCannotStop,
-            .detail = fmt::format("At {:.1f} m/s the entity cannot slow down enough for the bend ahead.",
-                                  request.start_speed_mps.value_or(0)),
-            .where = request.start}};
+             .detail = fmt::format("At {:.1f} m/s the entity cannot slow down enough for the bend ahead.",
+                                   request.start_speed_mps.value_or(0)),
+             .where = request.start}};
   }
   later.result.start_offset_m = direct.result.start_offset_m;
   return later;

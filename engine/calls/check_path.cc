@@ -72,7 +72,8 @@ std::vector<double> read_times(const v1::Path& path, const RequestPath& at) {
 PathCheck check_now(const v1::CheckPathRequest& request, const CheckRequest& check, const ServedWorld& served,
                     const Control& control) {
   const RequestPath top;
-  const auto now_s = (top / "now_s").within(given(request.has_now_s(), request.now_s()), -kMaxTimeS, kMaxTimeS);
+  const auto now_s =
+      (top / "now_s").within(given(request.has_now_s(), request.now_s()), -kMaxTimeS, kMaxTimeS);
   if (!check.mover.overlay || check.mover.overlay->closures.empty()) {
     return or_throw(check_path(*served.world, served.metrics, check, control));
   }

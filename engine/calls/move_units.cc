@@ -36,7 +36,8 @@ class UnitsInOrder {
       units_.push_back(attempt([&]() -> Reply<Unit> {
         const std::string field = fmt::format("units[{}].route.world", index);
         if (work.engine.worlds().find(request.units(index).route().world(), field)->name != served_->name) {
-          throw Failure(Error::in_field(field, "is not that of the first unit; make one call for each world"));
+          throw Failure(
+              Error::in_field(field, "is not that of the first unit; make one call for each world"));
         }
         return read_unit(request, index, *served_, work.engine.overlays());
       }));
@@ -54,7 +55,8 @@ class UnitsInOrder {
     response.set_unit(static_cast<std::uint32_t>(index));
     if (item == firsts_[index]) {
       move_.reset();
-      if (const Reply<void> planned = attempt([&] { return plan(index, work, *response.mutable_plan()); }); !planned) {
+      if (const Reply<void> planned = attempt([&] { return plan(index, work, *response.mutable_plan()); });
+          !planned) {
         write_error(planned.error(), *response.mutable_error());
       }
       return response;
@@ -64,7 +66,8 @@ class UnitsInOrder {
     }
     const std::size_t member = item - firsts_[index] - 1;
     response.mutable_member()->set_index(static_cast<std::uint32_t>(member));
-    write_path(move_->member_path(member, work.control), work.control, *response.mutable_member()->mutable_path());
+    write_path(move_->member_path(member, work.control), work.control,
+               *response.mutable_member()->mutable_path());
     return response;
   }
 
@@ -74,7 +77,8 @@ class UnitsInOrder {
       return tl::unexpected(units_[index].error());
     }
     std::vector<SharedTraffic> traffic = moved_;
-    std::ranges::copy_if(std::span(waiting_).subspan(index + 1), std::back_inserter(traffic), [](const SharedTraffic& one) { return one != nullptr; });
+    std::ranges::copy_if(std::span(waiting_).subspan(index + 1), std::back_inserter(traffic),
+                         [](const SharedTraffic& one) { return one != nullptr; });
     UnitMove move = work.engine.move(served_, *units_[index], traffic, work.control);
     write_unit_plan(move.plan(), work.control, message);
     message.set_world_version(served_->world->version());
@@ -93,14 +97,16 @@ class UnitsInOrder {
 
 }  // namespace
 
-Reply<void> move_units(const v1::MoveUnitsRequest& request, Work& work, Stream<v1::MoveUnitsResponse> stream) {
+Reply<void> move_units(const v1::MoveUnitsRequest& request, Work& work,
+                       Stream<v1::MoveUnitsResponse> stream) {
   const auto units = std::make_shared<UnitsInOrder>(request, work);
-  stream.for_each_in_turn(units->item_count(), [units, stream](std::size_t item, Work& its_work) -> Reply<void> {
-    if (auto response = units->answer(item, its_work)) {
-      stream.write(*std::move(response));
-    }
-    return {};
-  });
+  stream.for_each_in_turn(units->item_count(),
+                          [units, stream](std::size_t item, Work& its_work) -> Reply<void> {
+                            if (auto response = units->answer(item, its_work)) {
+                              stream.write(*std::move(response));
+                            }
+                            return {};
+                          });
   return {};
 }
 
@@ -110,8 +116,10 @@ void name_units(const v1::MoveUnitsRequest& request, Call& call) {
   (top / "units").count_at_most(request.units_size(), kMaxUnits);
   const std::vector<std::size_t> firsts = first_items(request);
   if (const std::size_t members = firsts.back() - request.units_size(); members > kMaxMembersInAll) {
-    (top / "units").fail(fmt::format("have {} members in all, over the limit of {}; split the request, and give the "
-                                     "later part the reservations of the earlier", members, kMaxMembersInAll));
+    (top / "units")
+        .fail(fmt::format("have {} members in all, over the limit of {}; split the request, and give the "
+                          "later part the reservations of the earlier",
+                          members, kMaxMembersInAll));
   }
   for (const v1::Unit& unit : request.units()) {
     if (unit.route().replace()) {

@@ -44,7 +44,9 @@ class Stream {
   // its own, and only while the reader keeps up. The request outlives them. For the handler to call, once.
   void for_each(std::size_t count, Call::ItemJob job) const { call_->for_each(count, std::move(job), false); }
   // The same, one at a time and in order.
-  void for_each_in_turn(std::size_t count, Call::ItemJob job) const { call_->for_each(count, std::move(job), true); }
+  void for_each_in_turn(std::size_t count, Call::ItemJob job) const {
+    call_->for_each(count, std::move(job), true);
+  }
 
  private:
   Call* call_;

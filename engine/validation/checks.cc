@@ -67,8 +67,8 @@ void check_schedule(const PlanRequest& request) {
   }
   const RequestPath waits = at / "via_waits_s";
   if (!schedule.via_waits_s.empty() && schedule.via_waits_s.size() != request.via.size()) {
-    waits.fail(fmt::format("got {} for {} via points; give one for each, or none", schedule.via_waits_s.size(),
-                           request.via.size()));
+    waits.fail(fmt::format("got {} for {} via points; give one for each, or none",
+                           schedule.via_waits_s.size(), request.via.size()));
   }
   for (std::size_t i = 0; i < schedule.via_waits_s.size(); ++i) {
     waits[i].within(schedule.via_waits_s[i], 0, kMaxWaitS);
@@ -110,9 +110,10 @@ void refuse_windows(const Mover& mover, const RequestPath& at, std::string_view 
   if (mover.overlay && !mover.overlay->closures.empty()) {
     const bool is_zone = std::holds_alternative<Zone>(mover.overlay->closures.front().what);
     (at / "overlay" / (is_zone ? "zones" : "closures"))
-        .fail(fmt::format("a window (`during`) cannot be honoured here, because {}; give what is closed at the "
-                          "time that matters, with no window",
-                          why));
+        .fail(
+            fmt::format("a window (`during`) cannot be honoured here, because {}; give what is closed at the "
+                        "time that matters, with no window",
+                        why));
   }
 }
 

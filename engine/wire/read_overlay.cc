@@ -96,12 +96,14 @@ TimeWindow read_window(const v1::TimeWindow& message, const RequestPath& at) {
     window.until_s = checked_time(message.until_s(), at / "until_s");
   }
   if (window.until_s <= window.from_s) {
-    (at / "until_s").fail(fmt::format("got {}; give a time after from_s, which is {}", window.until_s, window.from_s));
+    (at / "until_s")
+        .fail(fmt::format("got {}; give a time after from_s, which is {}", window.until_s, window.from_s));
   }
   return window;
 }
 
-const std::string& checked_feature_id(const std::string& id, const ServedWorld& world, const RequestPath& at) {
+const std::string& checked_feature_id(const std::string& id, const ServedWorld& world,
+                                      const RequestPath& at) {
   if (world.world->features().with_id(id).empty()) {
     at.fail(fmt::format("the world has no feature \"{}\"", id));
   }
@@ -134,7 +136,8 @@ AddedRoad read_road(const v1::AddedRoad& message, const ServedWorld& world, cons
 
 std::shared_ptr<const Overlay> read_overlay(const v1::Overlay& overlay, const ServedWorld& world,
                                             const RequestPath& at) {
-  if (overlay.zones().empty() && overlay.closures().empty() && overlay.closed_feature_ids().empty() && overlay.added_roads().empty()) {
+  if (overlay.zones().empty() && overlay.closures().empty() && overlay.closed_feature_ids().empty() &&
+      overlay.added_roads().empty()) {
     return nullptr;
   }
   (at / "zones").count_at_most(overlay.zones_size(), kMaxZones);
@@ -151,12 +154,14 @@ std::shared_ptr<const Overlay> read_overlay(const v1::Overlay& overlay, const Se
     add_during(window, read_zone(overlay.zones(i), world, (at / "zones")[i]), result->zones, *result);
   }
   for (int i = 0; i < overlay.closed_feature_ids_size(); ++i) {
-    result->closed_feature_ids.push_back(checked_feature_id(overlay.closed_feature_ids(i), world, (at / "closed_feature_ids")[i]));
+    result->closed_feature_ids.push_back(
+        checked_feature_id(overlay.closed_feature_ids(i), world, (at / "closed_feature_ids")[i]));
   }
   for (int i = 0; i < overlay.closures_size(); ++i) {
     const v1::Closure& closure = overlay.closures(i);
     const TimeWindow window = read_window(closure.during(), (at / "closures")[i] / "during");
-    add_during(window, checked_feature_id(closure.feature_id(), world, (at / "closures")[i] / "feature_id"), result->closed_feature_ids, *result);
+    add_during(window, checked_feature_id(closure.feature_id(), world, (at / "closures")[i] / "feature_id"),
+               result->closed_feature_ids, *result);
   }
   for (int i = 0; i < overlay.added_roads_size(); ++i) {
     result->added_roads.push_back(read_road(overlay.added_roads(i), world, (at / "added_roads")[i]));

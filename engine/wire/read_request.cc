@@ -71,7 +71,9 @@ PlanRequest read_plan_request(const v1::MakePathRequest& request, const ServedWo
                    .start_reversing = request.start_reversing(),
                    .goal_speed_mps = request.goal_speed_mps(),
                    .goal_radius_m = request.goal_radius_m(),
-.schedule = {.depart_at_s = request.depart_at_s(), .arrive_at_s = given(request.has_arrive_at_s(), request.arrive_at_s()), .via_waits_s = {request.via_waits_s().begin(), request.via_waits_s().end()}},
+                   .schedule = {.depart_at_s = request.depart_at_s(),
+                                .arrive_at_s = given(request.has_arrive_at_s(), request.arrive_at_s()),
+                                .via_waits_s = {request.via_waits_s().begin(), request.via_waits_s().end()}},
                    .mover = read_mover(request, world, at),
                    .search = read_search_options(request.search()),
                    .path = read_path_options(request.path())};

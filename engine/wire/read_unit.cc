@@ -17,7 +17,8 @@ constexpr double kFurthestToFallInM = 50'000;
 
 static_assert(static_cast<int>(Formation::kVee) == v1::FORMATION_VEE);
 
-PlanRequest read_route(const v1::MakePathRequest& message, const ServedWorld& world, const RequestPath& at) try {
+PlanRequest read_route(const v1::MakePathRequest& message, const ServedWorld& world,
+                       const RequestPath& at) try {
   const RequestPath top;
   PlanRequest route = read_plan_request(message, world);
   if (message.start_speed_mps() != 0 || message.goal_speed_mps() != 0) {
@@ -65,9 +66,11 @@ Member read_member(const v1::Member& message, const v1::MakePathRequest& route, 
   *own.mutable_metric_parameters() = route.metric_parameters();
   *own.mutable_mobility() = route.mobility();
   lay_over(message.mobility(), *own.mutable_mobility());
-  Member member{.mover = read_mover(own, world, at),
-                .start_heading_deg = (at / "start_heading_deg")
-                                         .within(given(message.has_start_heading_deg(), message.start_heading_deg()), -360, 360)};
+  Member member{
+      .mover = read_mover(own, world, at),
+      .start_heading_deg =
+          (at / "start_heading_deg")
+              .within(given(message.has_start_heading_deg(), message.start_heading_deg()), -360, 360)};
   if (message.has_start()) {
     member.start = read_position(message.start(), world, at / "start");
   } else if (member.start_heading_deg) {
@@ -88,12 +91,17 @@ void check_starts(const Unit& unit, const RequestPath& at) {
     }
     const Geocentric here = to_surface(start->geodetic());
     if (distance(here, to_surface(unit.route.start.geodetic())) > kFurthestToFallInM) {
-      (at[i] / "start").fail(fmt::format("is over {:.0f} km from the route's start; move it there first", kFurthestToFallInM / 1000));
+      (at[i] / "start")
+          .fail(fmt::format("is over {:.0f} km from the route's start; move it there first",
+                            kFurthestToFallInM / 1000));
     }
     for (std::size_t other = 0; other < starts.size(); ++other) {
-      const double widths_m = (unit.members[i].mover.mobility.width_m + unit.members[other].mover.mobility.width_m) / 2;
+      const double widths_m =
+          (unit.members[i].mover.mobility.width_m + unit.members[other].mover.mobility.width_m) / 2;
       if (distance(here, starts[other]) <= widths_m) {
-        (at[i] / "start").fail(fmt::format("is where members[{}] stands; give each a place of its own, or give no starts", other));
+        (at[i] / "start")
+            .fail(fmt::format("is where members[{}] stands; give each a place of its own, or give no starts",
+                              other));
       }
     }
     starts.push_back(here);
@@ -102,14 +110,16 @@ void check_starts(const Unit& unit, const RequestPath& at) {
 
 void read_pace(const v1::Unit& message, const RequestPath& at, Unit& unit) {
   unit.gap_m = (at / "gap_m").within(given(message.has_gap_m(), message.gap_m()), 1, kMaxGapM);
-  unit.speed_kmh = (at / "speed_kmh").within(given(message.has_speed_kmh(), message.speed_kmh()), kSlowestKmh, kFastestKmh);
+  unit.speed_kmh = (at / "speed_kmh")
+                       .within(given(message.has_speed_kmh(), message.speed_kmh()), kSlowestKmh, kFastestKmh);
   unit.catch_up_speed_kmh = (at / "catch_up_speed_kmh")
                                 .within(given(message.has_catch_up_speed_kmh(), message.catch_up_speed_kmh()),
                                         unit.speed_kmh.value_or(kSlowestKmh), kFastestKmh);
   const Mobility weakest = weakest_of(unit).mobility;
   if (const double least_m = least_gap_m(unit, weakest); gap_of(unit, weakest) < least_m) {
-    (at / "gap_m").fail(fmt::format("got {}; members this long need {} or more to pass one another in this formation",
-                                    gap_of(unit, weakest), least_m));
+    (at / "gap_m")
+        .fail(fmt::format("got {}; members this long need {} or more to pass one another in this formation",
+                          gap_of(unit, weakest), least_m));
   }
   if (message.has_halts()) {
     const RequestPath halts = at / "halts";
@@ -120,7 +130,8 @@ void read_pace(const v1::Unit& message, const RequestPath& at, Unit& unit) {
 
 }  // namespace
 
-Unit read_unit(const v1::MoveUnitsRequest& request, int index, const ServedWorld& world, OverlayStore& overlays) {
+Unit read_unit(const v1::MoveUnitsRequest& request, int index, const ServedWorld& world,
+               OverlayStore& overlays) {
   const RequestPath top;
   const RequestPath units = top / "units";
   const RequestPath at = units[index];
@@ -130,14 +141,16 @@ Unit read_unit(const v1::MoveUnitsRequest& request, int index, const ServedWorld
   members.require(!message.members().empty(), "at least one member");
   members.count_at_most(message.members_size(), kMaxMembers);
   if (message.name().size() > kMaxNameBytes) {
-    (at / "name").fail(fmt::format("got {} bytes, over the limit of {}", message.name().size(), kMaxNameBytes));
+    (at / "name")
+        .fail(fmt::format("got {} bytes, over the limit of {}", message.name().size(), kMaxNameBytes));
   }
   if (!v1::Formation_IsValid(message.formation())) {
     (at / "formation").fail("is not a formation; give a column, a line, a wedge or a vee");
   }
-  Unit unit{.route = read_route(message.route(), world, at / "route"),
-            .formation = static_cast<Formation>(std::max(message.formation(), v1::FORMATION_COLUMN)),
-            .name = message.name().empty() ? at.path() : fmt::format("{} (\"{}\")", at.path(), message.name())};
+  Unit unit{
+      .route = read_route(message.route(), world, at / "route"),
+      .formation = static_cast<Formation>(std::max(message.formation(), v1::FORMATION_COLUMN)),
+      .name = message.name().empty() ? at.path() : fmt::format("{} (\"{}\")", at.path(), message.name())};
   use_kept_overlay(message.route().overlay_hash(), overlays, at / "route", unit.route.mover);
   for (int i = 0; i < message.members_size(); ++i) {
     unit.members.push_back(read_member(message.members(i), message.route(), world, members[i]));

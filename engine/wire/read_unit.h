@@ -9,6 +9,7 @@
 namespace overland {
 
 // Reads and checks one of a request's units. Throws Failure or Refused.
-Unit read_unit(const v1::MoveUnitsRequest& request, int index, const ServedWorld& world, OverlayStore& overlays);
+Unit read_unit(const v1::MoveUnitsRequest& request, int index, const ServedWorld& world,
+               OverlayStore& overlays);
 
 }  // namespace overland

@@ -10,7 +10,8 @@ namespace {
 void write_reservation(const Closure& closure, v1::Zone& message) {
   const auto& buffer = std::get<ZoneBuffer>(std::get<Zone>(closure.what).shape);
   if (buffer.points.size() == 1) {
-    write_place(Place::on_ground(buffer.points.front()), *message.mutable_circle()->mutable_center()->mutable_geodetic());
+    write_place(Place::on_ground(buffer.points.front()),
+                *message.mutable_circle()->mutable_center()->mutable_geodetic());
     message.mutable_circle()->set_radius_m(buffer.radius_m);
   } else {
     for (const Geocentric& point : buffer.points) {

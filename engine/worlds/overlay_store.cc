@@ -86,8 +86,8 @@ std::string OverlayStore::put(std::shared_ptr<const Overlay> overlay) {
   SHA256(content.bytes().data(), content.bytes().size(), digest.data());
   std::string hash = fmt::format("{:02x}", fmt::join(digest, ""));
 
-  const std::size_t parts =
-      overlay->zones.size() + overlay->closures.size() + overlay->closed_feature_ids.size() + overlay->added_roads.size();
+  const std::size_t parts = overlay->zones.size() + overlay->closures.size() +
+                            overlay->closed_feature_ids.size() + overlay->added_roads.size();
   const std::size_t bytes = kEntryBytes + content.bytes().size() + parts * kPartBytes;
   if (bytes > by_hash_.budget_bytes()) {
     throw Refused(

@@ -53,7 +53,8 @@ ClosedBy closed_to_vehicle(const RoadAttributes& road, const Mobility& mobility)
   if (is_over(mobility.width_m, road.max_width_m)) {
     return ClosedBy::kWidthLimit;
   }
-  return is_over(load_class(mobility), load_class_limit(road, mobility)) ? ClosedBy::kLoadClass : ClosedBy::kNothing;
+  return is_over(load_class(mobility), load_class_limit(road, mobility)) ? ClosedBy::kLoadClass
+                                                                         : ClosedBy::kNothing;
 }
 
 ClosedBy closed_by_law(const Feature& line, bool forward, const Mobility& mobility) {

@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "planner/costmap/road_access.h"
-#include "planner/model/type_names.h"
 #include "planner/model/type_list.h"
+#include "planner/model/type_names.h"
 
 namespace overland {
 namespace {

@@ -19,8 +19,8 @@ struct Block {
   int member = kNoMember;
 
   static Block on(const CourseSegment& segment, Part part, TimeWindow during, std::size_t cause) {
-    return {std::lerp(segment.from_m, segment.to_m, part.from), std::lerp(segment.from_m, segment.to_m, part.to),
-            during, cause, segment.member};
+    return {std::lerp(segment.from_m, segment.to_m, part.from),
+            std::lerp(segment.from_m, segment.to_m, part.to), during, cause, segment.member};
   }
 };
 

@@ -104,7 +104,8 @@ void Closures::add_features(std::span<const CourseSegment> run, const Frame& fra
     }
   };
   for (const CourseSegment& segment : run) {
-    if (std::greater_equal()(segment.road, features.data()) && std::less()(segment.road, &features.back() + 1)) {
+    if (std::greater_equal()(segment.road, features.data()) &&
+        std::less()(segment.road, &features.back() + 1)) {
       block(segment, {}, static_cast<FeatureIndex>(segment.road - features.data()));
     }
   }
@@ -144,7 +145,8 @@ std::vector<Block> Closures::blocks_on(std::span<const CourseSegment> segments, 
 std::string Closures::describe(std::size_t closure) const {
   const auto& [what, during] = all()[closure];
   const auto* id = std::get_if<std::string>(&what);
-  return fmt::format("{} is closed{}{}", id != nullptr ? fmt::format("feature \"{:.80}\", which", *id) : "a zone that",
+  return fmt::format("{} is closed{}{}",
+                     id != nullptr ? fmt::format("feature \"{:.80}\", which", *id) : "a zone that",
                      std::isinf(during.from_s) ? "" : fmt::format(" from {:.0f} s", during.from_s),
                      std::isinf(during.until_s) ? "" : fmt::format(" until {:.0f} s", during.until_s));
 }

@@ -59,8 +59,9 @@ void CourseCutter::reach(std::size_t segment, const Station& next, double at_m, 
     const Height* worst = nullptr;
     for (auto reading = std::ranges::upper_bound(ground, from_m + kLeastCutM, {}, &Height::at_m);
          reading != ground.end() && reading->at_m < at_m - kLeastCutM; ++reading) {
-      const double off_m = std::abs(reading->height_m - std::lerp(cut.stations.back().height_m, next.height_m,
-                                                                  (reading->at_m - from_m) / (at_m - from_m)));
+      const double off_m =
+          std::abs(reading->height_m - std::lerp(cut.stations.back().height_m, next.height_m,
+                                                 (reading->at_m - from_m) / (at_m - from_m)));
       if (off_m > worst_m) {
         worst_m = off_m;
         worst = &*reading;

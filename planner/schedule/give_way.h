@@ -38,7 +38,8 @@ class Traveller {
 };
 
 // Blocks that touch in place and in time, such as those of a column on the same road, in order. To wait part
-// way along would be to stand in one of them, or to stop again at each, so a traveller waits before the first.
+// way along would be to stand in one of them, or to stop again at each, so a traveller waits before the
+// first.
 using BlockChain = std::vector<Block>;
 
 std::vector<BlockChain> chains_of(std::vector<Block> blocks);

@@ -38,7 +38,8 @@ class TimedLine {
     return std::upper_bound(along_m_.begin() + 1, along_m_.end() - 1, at_m) - along_m_.begin() - 1;
   }
   double reach_s(double at_m) const {
-    return time_on(std::lower_bound(along_m_.begin() + 1, along_m_.end() - 1, at_m) - along_m_.begin() - 1, at_m, 0);
+    return time_on(std::lower_bound(along_m_.begin() + 1, along_m_.end() - 1, at_m) - along_m_.begin() - 1,
+                   at_m, 0);
   }
   double leave_s(double at_m) const { return time_on(segment_at(at_m), at_m, 1); }
   double fraction(std::size_t i, double at_m, double of_a_wait = 0) const {
@@ -66,10 +67,11 @@ bool is_stopped_by(const Block& block, const TimedLine& line, const Closures& cl
     return !zone->cost_factor && !request.points[segment].escaping &&
            (stands || block.to_m - block.from_m > kGrazeM);
   }
-  const Expected<PathCheck> closed = check_path(
-      world, metrics,
-      {.mover = closures.mover_avoiding({block.cause}), .points = request.points.subspan(segment, 2), .min_remaining_m = 0},
-      control);
+  const Expected<PathCheck> closed = check_path(world, metrics,
+                                                {.mover = closures.mover_avoiding({block.cause}),
+                                                 .points = request.points.subspan(segment, 2),
+                                                 .min_remaining_m = 0},
+                                                control);
   return closed && closed->problem == PathProblem::kBlocked;
 }
 
@@ -88,7 +90,8 @@ Expected<PathCheck> check_path_on_timetable(const World& world, const MetricRegi
   const double due_s = std::clamp(times.now_s.value_or(-kForever), line.reach_s(entity_m - kAtAWaitM),
                                   line.leave_s(entity_m + kAtAWaitM));
   const double now_s = times.now_s.value_or(due_s);
-  std::vector<Block> blocks = closures.blocks_on(line.segments().subspan(line.segment_at(entity_m - kAtAWaitM)), {}, control);
+  std::vector<Block> blocks =
+      closures.blocks_on(line.segments().subspan(line.segment_at(entity_m - kAtAWaitM)), {}, control);
   std::ranges::stable_sort(blocks, {}, &Block::from_m);
   for (const Block& block : blocks) {
     const double at_m = std::max(block.from_m, entity_m);
@@ -106,8 +109,8 @@ Expected<PathCheck> check_path_on_timetable(const World& world, const MetricRegi
     check->problem = PathProblem::kBlocked;
     check->point_index = static_cast<std::uint32_t>(i);
     check->where = to_geodetic(segment.from + line.fraction(i, at_m) * (segment.to - segment.from));
-    check->where.height_m =
-        std::lerp(request.points[i].place.height_m, request.points[i + 1].place.height_m, line.fraction(i, at_m));
+    check->where.height_m = std::lerp(request.points[i].place.height_m, request.points[i + 1].place.height_m,
+                                      line.fraction(i, at_m));
     check->distance_ahead_m = at_m - entity_m;
     check->detail = fmt::format("{:.0f} m ahead, at {:.0f} s, the path meets {}.", check->distance_ahead_m,
                                 std::max(first_s, block.during.from_s), closures.describe(block.cause));

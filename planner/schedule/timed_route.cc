@@ -123,8 +123,8 @@ class TimedPlanner {
         closures_(world, request.mover) {}
 
   PlanResult plan() {
-    const auto chosen =
-        wait_or_go_round(std::bind_front(&TimedPlanner::try_passage, this), closures_.all(), request_.schedule);
+    const auto chosen = wait_or_go_round(std::bind_front(&TimedPlanner::try_passage, this), closures_.all(),
+                                         request_.schedule);
     if (!chosen) {
       return refusal_ ? *refusal_ : candidate({}).route.result;
     }
@@ -180,8 +180,8 @@ class TimedPlanner {
     }
     Waits waits = give_way(traveller, tried.chains, control_);
     if (waits.stuck_at) {
-      refuse(Outcome::kUnreachable, "No way was found round {}, and no wait gets past it.", waits.stuck_at->cause,
-             traveller.planned().surface_at(waits.stuck_at->from_m));
+      refuse(Outcome::kUnreachable, "No way was found round {}, and no wait gets past it.",
+             waits.stuck_at->cause, traveller.planned().surface_at(waits.stuck_at->from_m));
     } else if (std::isinf(traveller.overspeed())) {
       refuse(Outcome::kCannotStop, "The entity can neither stop short of {}, nor turn away.",
              waits.holds.front().cause, traveller.planned().surface_at(waits.holds.front().at_m));
@@ -192,7 +192,8 @@ class TimedPlanner {
     return passage;
   }
 
-  void refuse(Outcome outcome, fmt::format_string<std::string> sentence, std::size_t cause, Geocentric where) {
+  void refuse(Outcome outcome, fmt::format_string<std::string> sentence, std::size_t cause,
+              Geocentric where) {
     if (!refusal_) {
       refusal_ = {.outcome = outcome,
                   .detail = fmt::format(sentence, closures_.describe(cause)),
@@ -214,8 +215,8 @@ class TimedPlanner {
 }  // namespace
 
 bool needs_timetable(const PlanRequest& request) {
-  return (request.mover.overlay && !request.mover.overlay->closures.empty()) || request.schedule.arrive_at_s ||
-         !request.schedule.via_waits_s.empty();
+  return (request.mover.overlay && !request.mover.overlay->closures.empty()) ||
+         request.schedule.arrive_at_s || !request.schedule.via_waits_s.empty();
 }
 
 PlanResult plan_on_timetable(const World& world, const MetricRegistry& metrics, const PlanRequest& request,
@@ -226,7 +227,8 @@ PlanResult plan_on_timetable(const World& world, const MetricRegistry& metrics, 
 }
 
 bool costs_seconds(const PlannedRoute& route, const MetricRegistry& metrics) {
-  QueryContext context({&metrics, *route.permissions, Frame(route.result.path.points.front().geodetic, 0), {}});
+  QueryContext context(
+      {&metrics, *route.permissions, Frame(route.result.path.points.front().geodetic, 0), {}});
   return context.segments.cost_of_delay(1) > 0;
 }
 

@@ -10,8 +10,7 @@ bool needs_timetable(const PlanRequest& request);
 // As plan_route, for such a request: it waits for a closure or goes round, whichever arrives first. The
 // request has no horizon. Throws Failure.
 PlanResult plan_on_timetable(const World& world, const MetricRegistry& metrics, const PlanRequest& request,
-                             const Control& control = {},
-                             const GuideSource& guides = {});
+                             const Control& control = {}, const GuideSource& guides = {});
 
 // Whether a route's metric counts seconds, so that a wait adds to its cost.
 bool costs_seconds(const PlannedRoute& route, const MetricRegistry& metrics);

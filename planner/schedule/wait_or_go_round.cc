@@ -88,8 +88,8 @@ double dislike_s(const PlanResult& plan, const PlanResult& direct, bool costs_se
   return penalty_s + (falls_short ? kLastResortS : 0);
 }
 
-std::optional<ChosenPassage> wait_or_go_round(const TryPassage& try_passage, std::span<const Closure> closures,
-                                              const Schedule& schedule) {
+std::optional<ChosenPassage> wait_or_go_round(const TryPassage& try_passage,
+                                              std::span<const Closure> closures, const Schedule& schedule) {
   constexpr double kPrecisionS = 0.25;
   Chooser chooser(try_passage, closures);
   Chooser::Best best = chooser.from(schedule.depart_at_s);
@@ -112,7 +112,8 @@ std::optional<ChosenPassage> wait_or_go_round(const TryPassage& try_passage, std
     } else {
       too_late_s = depart_s;
     }
-    depart_s = too_late_s - chosen.depart_s > kPrecisionS ? (chosen.depart_s + too_late_s) / 2 : chosen.depart_s;
+    depart_s =
+        too_late_s - chosen.depart_s > kPrecisionS ? (chosen.depart_s + too_late_s) / 2 : chosen.depart_s;
   }
   return chosen;
 }

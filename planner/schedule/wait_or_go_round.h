@@ -14,9 +14,9 @@ constexpr std::size_t kMostPlansForWindows = 32;
 
 // A route that avoids some closures, timed so that it waits for the others.
 struct Passage {
-  double arrive_s = kForever;           // Such if there is no route, or no wait gets it through.
-  double unhindered_s = kForever;       // When it would arrive if it never had to wait.
-  double dislike_s = 0;                 // See dislike_s().
+  double arrive_s = kForever;            // Such if there is no route, or no wait gets it through.
+  double unhindered_s = kForever;        // When it would arrive if it never had to wait.
+  double dislike_s = 0;                  // See dislike_s().
   std::vector<std::size_t> could_avoid;  // What it waited for, or was stuck at.
 };
 
@@ -34,8 +34,8 @@ struct ChosenPassage {
 
 // Which closures to go round so as to arrive first; and, for a time to arrive by, the latest departure that
 // makes it. Empty if nothing that was tried gets through.
-std::optional<ChosenPassage> wait_or_go_round(const TryPassage& try_passage, std::span<const Closure> closures,
-                                              const Schedule& schedule);
+std::optional<ChosenPassage> wait_or_go_round(const TryPassage& try_passage,
+                                              std::span<const Closure> closures, const Schedule& schedule);
 
 // Zero if it is on time, or has no time to arrive by.
 double late_s(const Schedule& schedule, double arrive_s);

@@ -14,7 +14,8 @@ bool may_stand_on(const Station& station) {
   const bool is_afloat_or_wet = station.way == Way::kWater ||
                                 (station.road != nullptr && (station.road->ford || station.road->is_ferry()));
   const bool is_circling = station.road != nullptr && station.road->road().roundabout;
-  return !is_span(station.way) && !is_afloat_or_wet && !is_circling && !station.reversing && !station.escaping;
+  return !is_span(station.way) && !is_afloat_or_wet && !is_circling && !station.reversing &&
+         !station.escaping;
 }
 
 double distance_to_line_m(Geocentric from, Geocentric to, Geocentric place) {
@@ -48,7 +49,8 @@ bool WaitingPlaces::is_at_a_crossing(Geocentric place, const Station& station) c
 
 bool WaitingPlaces::allows(double at_m) const {
   const std::size_t first = course_.segment_at(at_m - reach_m_);
-  const auto under = std::span(course_.stations).subspan(first, course_.segment_at(at_m + reach_m_) - first + 1);
+  const auto under =
+      std::span(course_.stations).subspan(first, course_.segment_at(at_m + reach_m_) - first + 1);
   return std::ranges::all_of(under, may_stand_on) &&
          !is_at_a_crossing(course_.surface_at(at_m), course_.stations[course_.segment_at(at_m)]);
 }

@@ -56,8 +56,9 @@ Course::Course(std::span<const std::vector<Station>> legs) {
 }
 
 std::size_t Course::segment_at(double at_m) const {
-  return last() == 0 ? 0
-                     : std::upper_bound(distance_m.begin() + 1, distance_m.end() - 1, at_m) - distance_m.begin() - 1;
+  return last() == 0
+             ? 0
+             : std::upper_bound(distance_m.begin() + 1, distance_m.end() - 1, at_m) - distance_m.begin() - 1;
 }
 
 Geocentric Course::surface_at(double at_m) const {

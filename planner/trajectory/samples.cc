@@ -37,8 +37,8 @@ double ground_under(const Course& course, const Sample& sample, Geodetic place, 
 
 // A long segment gets a point where cruising begins and ends, so that speeds can be interpolated. Only where
 // the segment touches the ground, since moving it up or down might take the rest of it too far away.
-void add_cruise_ends(const Course& course, std::size_t i, const std::array<double, 2>& cruise_m, const World& world,
-                     std::vector<Sample>& samples) {
+void add_cruise_ends(const Course& course, std::size_t i, const std::array<double, 2>& cruise_m,
+                     const World& world, std::vector<Sample>& samples) {
   for (const double offset_m : cruise_m) {
     if (offset_m - samples.back().offset_m < kLeastCruiseGapM ||
         course.length_m(i) - offset_m < kLeastCruiseGapM) {
@@ -69,13 +69,15 @@ bool ends_a_leg(const Course& course, std::size_t i) {
 }
 
 bool is_always_delivered(const Course& course, const Timing& timing, std::size_t i) {
-  return ends_a_leg(course, i) || timing.stands_s(i) > 0 || course.stations[i].reversing != course.stations[i - 1].reversing;
+  return ends_a_leg(course, i) || timing.stands_s(i) > 0 ||
+         course.stations[i].reversing != course.stations[i - 1].reversing;
 }
 
 std::vector<Sample> control_points(const Course& course, const Timing& timing) {
   std::vector<Sample> samples;
   for (std::size_t i = 0; i <= course.last(); ++i) {
-    if (course.stations[i].control_point || course.stations[i].tight_turn || ends_a_leg(course, i) || timing.stands_s(i) > 0) {
+    if (course.stations[i].control_point || course.stations[i].tight_turn || ends_a_leg(course, i) ||
+        timing.stands_s(i) > 0) {
       samples.push_back(at_station(course, i));
     }
   }
@@ -83,7 +85,8 @@ std::vector<Sample> control_points(const Course& course, const Timing& timing) {
 }
 
 // A tight turn marks the point before it, because the segment that leaves that point includes the wait.
-std::vector<Sample> evenly_spaced(const Course& course, const Timing& timing, double spacing_m, const World& world) {
+std::vector<Sample> evenly_spaced(const Course& course, const Timing& timing, double spacing_m,
+                                  const World& world) {
   if (course.distance_m.back() / spacing_m > kMaxSpacedPoints) {
     throw Failure(ErrorKind::kOverLimit,
                   fmt::format("point_spacing_m: {} m along {:.0f} m is over {} points; give a wider spacing",

@@ -43,9 +43,8 @@ void add_ids(const Feature& road, std::vector<std::string>& ids) {
 
 }  // namespace
 
-std::vector<PathStep> steps_of(const Course& course, const Timing& timing,
-                               std::span<const Sample> samples, const World& world,
-                               const Mobility& mobility) {
+std::vector<PathStep> steps_of(const Course& course, const Timing& timing, std::span<const Sample> samples,
+                               const World& world, const Mobility& mobility) {
   const double reach_m = std::max(kLeastTurnReachM, mobility.turning_radius_m);
   std::vector<PathStep> steps;
   std::vector<std::size_t> first_stations;

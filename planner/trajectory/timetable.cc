@@ -17,7 +17,7 @@ double reciprocal_or_zero(double limit) { return limit > 0 ? 1 / limit : 0; }
 }  // namespace
 
 Timetable::Timetable(const Course& course, const Mobility& mobility, const EndStates& ends,
- std::span<const Stand> stands)
+                     std::span<const Stand> stands)
     : s_per_mps_gained_(reciprocal_or_zero(mobility.max_acceleration_mps2)),
       s_per_mps_shed_(reciprocal_or_zero(mobility.max_braking_mps2)),
       segments_(course.stations.size()) {
@@ -50,7 +50,8 @@ void Timetable::limit_speeds(const Course& course, const Mobility& mobility, con
     segment.length_m = course.length_m(i);
     segment.wait_s = turning_wait_s(course, i, mobility, ends);
     segment.peak_mps = cruise_speed_mps(course, i, mobility);
-    segment.bend_mps = segment.wait_s > 0 || segment.stand_s > 0 || segment.stand_until_s > 0 || (i == 0 && changes_gear && ends.start_heading_deg)
+    segment.bend_mps = segment.wait_s > 0 || segment.stand_s > 0 || segment.stand_until_s > 0 ||
+                               (i == 0 && changes_gear && ends.start_heading_deg)
                            ? 0
                            : passing_speed_mps(course, i, mobility, ends);
     segment.entry.speed_mps =

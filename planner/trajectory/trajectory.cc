@@ -40,8 +40,8 @@ Geocentric first_forward(const Course& course, const EndStates& ends) {
              : course.nose(0);
 }
 
-std::vector<PathPoint> points_at(std::span<const Sample> samples, const Course& course,
-                                 const Timing& timing, double height_offset_m, const EndStates& ends) {
+std::vector<PathPoint> points_at(std::span<const Sample> samples, const Course& course, const Timing& timing,
+                                 double height_offset_m, const EndStates& ends) {
   std::vector<PathPoint> points;
   std::vector<GroundPose> poses;
   points.reserve(samples.size());
@@ -51,7 +51,8 @@ std::vector<PathPoint> points_at(std::span<const Sample> samples, const Course& 
     const Timing::Moment moment = timing.at(sample.station, sample.offset_m);
     poses.push_back({.surface = sample.surface,
                      .height_m = sample.height_m + height_offset_m,
-                     .forward = sample.station == 0 && sample.offset_m == 0 ? first_forward(course, ends) : forward_at(course, sample),
+                     .forward = sample.station == 0 && sample.offset_m == 0 ? first_forward(course, ends)
+                                                                            : forward_at(course, sample),
                      .grade = segment.reversing ? -segment.grade : segment.grade,
                      .side_slope = segment.reversing ? -segment.side_slope : segment.side_slope});
     points.push_back({.distance_m = course.distance_m[sample.station] + sample.offset_m,

@@ -33,15 +33,19 @@ Sighting sight(std::size_t member, const Course& course, double at_m, const Fram
 
 std::optional<Collision> collision_among(std::vector<Sighting>& seen, const March& march) {
   const Layout& layout = march.layout();
-  const auto start_of = [&](const Sighting& one) { return layout.tracks[one.member]->course().stations[0].surface; };
+  const auto start_of = [&](const Sighting& one) {
+    return layout.tracks[one.member]->course().stations[0].surface;
+  };
   std::ranges::stable_sort(seen, {}, [](const Sighting& one) { return one.line.from.x; });
   for (auto a = seen.begin(); a != seen.end(); ++a) {
     for (auto b = a + 1; b != seen.end() && b->line.from.x - a->line.from.x < layout.weakest.length_m; ++b) {
       double apart_m = std::max(layout.pace.lengths_m[a->member], layout.pace.lengths_m[b->member]);
-      if (const double at_start_m = distance(start_of(*a), start_of(*b)); march.unit().falls_in() && at_start_m < keep_apart_m(apart_m) + 1) {
+      if (const double at_start_m = distance(start_of(*a), start_of(*b));
+          march.unit().falls_in() && at_start_m < keep_apart_m(apart_m) + 1) {
         apart_m = std::min(apart_m, std::max(at_start_m / 2, at_start_m - 1) - 2 * kStubM);
       }
-      if (apart_m > 0 && is_too_near(a->segment, a->line, b->segment, b->line, {apart_m, layout.weakest.width_m})) {
+      if (apart_m > 0 &&
+          is_too_near(a->segment, a->line, b->segment, b->line, {apart_m, layout.weakest.width_m})) {
         return Collision{std::max(a->member, b->member), std::min(a->member, b->member), a->segment.from};
       }
     }

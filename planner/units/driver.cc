@@ -49,8 +49,12 @@ class Driver {
 
  private:
   double stopping_m(double speed_mps) const { return square(speed_mps) / (2 * pace_.braking_mps2); }
-  double speed_to_stop_in(double room_m) const { return std::sqrt(2 * pace_.braking_mps2 * std::max(0.0, room_m)); }
-  double authority_m(double time_s) const { return orders_.authority_m ? orders_.authority_m(time_s) : kForever; }
+  double speed_to_stop_in(double room_m) const {
+    return std::sqrt(2 * pace_.braking_mps2 * std::max(0.0, room_m));
+  }
+  double authority_m(double time_s) const {
+    return orders_.authority_m ? orders_.authority_m(time_s) : kForever;
+  }
 
   // The end, or the next stop that is still in force, if it could matter to the next step.
   double stop_line_m() const {
@@ -79,7 +83,8 @@ class Driver {
     const double room_m = mark_m - now_.at_m;
     const double speed_mps = now_.speed_mps;
 
-    const double free_mps = std::min(mark_mps, std::sqrt(square(speed_mps) + 2 * pace_.acceleration_mps2 * room_m));
+    const double free_mps =
+        std::min(mark_mps, std::sqrt(square(speed_mps) + 2 * pace_.acceleration_mps2 * room_m));
     if (2 * room_m <= tick_s * (speed_mps + free_mps)) {
       const double beyond_m = authority_m(moved_to(mark_m, free_mps).time_s) - mark_m;
       const double braked_mps = speed_to_stop_in(stopping_m(speed_mps) - room_m);
@@ -92,15 +97,17 @@ class Driver {
     const double stop_by_m = std::min(mark_m + stopping_m(mark_mps), authority_m(now_.time_s + tick_s));
     const double shed_mps = pace_.braking_mps2 * tick_s;
     const double safe_mps =
-        speed_to_stop_in(stop_by_m - now_.at_m + stopping_m(shed_mps / 2) - speed_mps * tick_s / 2) - shed_mps / 2;
-    const double end_mps = std::max(std::min({speed_mps + pace_.acceleration_mps2 * tick_s, cruise_mps, safe_mps}),
-                                    speed_mps - shed_mps);
+        speed_to_stop_in(stop_by_m - now_.at_m + stopping_m(shed_mps / 2) - speed_mps * tick_s / 2) -
+        shed_mps / 2;
+    const double end_mps = std::max(
+        std::min({speed_mps + pace_.acceleration_mps2 * tick_s, cruise_mps, safe_mps}), speed_mps - shed_mps);
     const double end_m = end_mps > 0 ? now_.at_m + (speed_mps + end_mps) / 2 * tick_s
                                      : std::max(stop_by_m, now_.at_m + stopping_m(speed_mps));
     if (end_m >= mark_m) {
       const double share = room_m / (end_m - now_.at_m);
-      return moved_to(mark_m, std::min(mark_mps, std::sqrt(std::lerp(square(speed_mps),
-                                                                     square(std::max(end_mps, 0.0)), share))));
+      return moved_to(
+          mark_m,
+          std::min(mark_mps, std::sqrt(std::lerp(square(speed_mps), square(std::max(end_mps, 0.0)), share))));
     }
     return moved_to(end_mps <= 0 && mark_m - end_m < kAtAPlaceM ? mark_m : end_m, std::max(end_mps, 0.0));
   }
@@ -183,10 +190,11 @@ std::vector<SpeedLimit> speed_limits_of(const Course& course, const Mobility& mo
   for (std::size_t i = 0; i <= course.last(); ++i) {
     const double wait_s = turning_wait_s(course, i, mobility, ends);
     const bool stops = wait_s > 0 || i == course.last();
-    limits.push_back({.at_m = course.distance_m[i],
-                      .cruise_mps = i < course.last() ? std::min(cruise_speed_mps(course, i, mobility), most_mps) : 0,
-                      .passing_mps = stops ? 0 : passing_speed_mps(course, i, mobility, ends),
-                      .wait_s = wait_s});
+    limits.push_back(
+        {.at_m = course.distance_m[i],
+         .cruise_mps = i < course.last() ? std::min(cruise_speed_mps(course, i, mobility), most_mps) : 0,
+         .passing_mps = stops ? 0 : passing_speed_mps(course, i, mobility, ends),
+         .wait_s = wait_s});
   }
   limits.front().cruise_mps = course.last() > 0 ? limits[1].cruise_mps : most_mps;
   return limits;
@@ -195,8 +203,9 @@ std::vector<SpeedLimit> speed_limits_of(const Course& course, const Mobility& mo
 void allow_for_braking(std::vector<SpeedLimit>& limits, double braking_mps2) {
   for (std::size_t i = limits.size() - 2; i > 0; --i) {
     const double room_m = limits[i + 1].at_m - limits[i].at_m;
-    limits[i].passing_mps = std::min({limits[i].passing_mps, limits[i].cruise_mps, limits[i - 1].cruise_mps,
-                                      std::sqrt(square(limits[i + 1].passing_mps) + 2 * braking_mps2 * room_m)});
+    limits[i].passing_mps =
+        std::min({limits[i].passing_mps, limits[i].cruise_mps, limits[i - 1].cruise_mps,
+                  std::sqrt(square(limits[i + 1].passing_mps) + 2 * braking_mps2 * room_m)});
   }
 }
 

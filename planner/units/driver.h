@@ -51,8 +51,8 @@ struct Drive {
   std::vector<double> halts_m;
 };
 
-// Goes as fast as limits and orders allow, in short steps of even acceleration, and stops at the end. There is
-// a fix at each limit. Throws Interrupted or Failure.
+// Goes as fast as limits and orders allow, in short steps of even acceleration, and stops at the end. There
+// is a fix at each limit. Throws Interrupted or Failure.
 Drive drive(std::span<const SpeedLimit> limits, const Pace& pace, Orders orders, const Control& control);
 
 }  // namespace overland

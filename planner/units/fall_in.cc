@@ -24,9 +24,9 @@ struct Beside {
 Beside nearest_to(Geocentric place, const Course& route, double until_m) {
   Beside nearest{0, distance(place, route.stations.front().surface)};
   for (std::size_t i = 0; i < route.last() && route.distance_m[i] < until_m; ++i) {
-    const double along_m =
-        std::min(until_m, route.distance_m[i] + std::clamp(dot(place - route.stations[i].surface, route.directions[i]),
-                                                           0.0, route.length_m(i)));
+    const double along_m = std::min(
+        until_m, route.distance_m[i] + std::clamp(dot(place - route.stations[i].surface, route.directions[i]),
+                                                  0.0, route.length_m(i)));
     if (const double aside_m = distance(place, route.surface_at(along_m)); aside_m < nearest.aside_m) {
       nearest = {along_m, aside_m};
     }
@@ -73,8 +73,8 @@ PlannedRoute plan_lead_in(const Unit& unit, std::size_t member, const Track& tra
   Overlay overlay = weakest.overlay ? *weakest.overlay : Overlay();
   for (const Member& later : std::span(unit.members).subspan(member + 1)) {
     const double apart_m = distance(start_of(later), start_of(joiner));
-    const double radius_m = std::min(keep_apart_m(weakest.mobility.length_m),
-                                     std::max(apart_m / 2, apart_m - kRoomToLeaveM));
+    const double radius_m =
+        std::min(keep_apart_m(weakest.mobility.length_m), std::max(apart_m / 2, apart_m - kRoomToLeaveM));
     overlay.zones.push_back({ZoneBuffer{{start_of(later)}, radius_m}});
   }
   request.mover.overlay = std::make_shared<Overlay>(std::move(overlay));

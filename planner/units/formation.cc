@@ -60,7 +60,8 @@ class TrackLayer {
       if (!is_worth_opening(range)) {
         continue;
       }
-      if (const std::optional<std::size_t> fault = add_opening(range, tracks); fault && ++faults < kMostFaults) {
+      if (const std::optional<std::size_t> fault = add_opening(range, tracks);
+          fault && ++faults < kMostFaults) {
         ranges.push_back({std::min(*fault + 2, range.last), range.last});
         ranges.push_back({range.first, std::max(*fault, range.first + 1) - 1});
       }
@@ -122,15 +123,18 @@ class TrackLayer {
   // A formation opens only if it will hold its whole shape for a while.
   bool is_worth_opening(StepRange range) const {
     const double from_m = is_open_at_start(range) ? 0 : steps_[range.first].route_m + taper_m_;
-    const double to_m = is_open_at_goal(range) ? route_.distance_m.back() : steps_[range.last].route_m - taper_m_;
+    const double to_m =
+        is_open_at_goal(range) ? route_.distance_m.back() : steps_[range.last].route_m - taper_m_;
     return (is_open_at_start(range) && is_open_at_goal(range)) ||
            to_m - from_m >= extent_.behind_m + extent_.beyond_m + 2 * lateral_m();
   }
 
   // From 0 on the route to 1 in the slot.
   double spread_at(StepRange range, std::size_t step) const {
-    const double since_m = is_open_at_start(range) ? kForever : steps_[step].route_m - steps_[range.first].route_m;
-    const double left_m = is_open_at_goal(range) ? kForever : steps_[range.last].route_m - steps_[step].route_m;
+    const double since_m =
+        is_open_at_start(range) ? kForever : steps_[step].route_m - steps_[range.first].route_m;
+    const double left_m =
+        is_open_at_goal(range) ? kForever : steps_[range.last].route_m - steps_[step].route_m;
     const double share = std::min(1.0, std::min(since_m, left_m) / taper_m_);
     return share * share * (3 - 2 * share);
   }
@@ -168,7 +172,8 @@ class TrackLayer {
       }
     }
     if (is_open_at_start(range) && line.points.size() > 1) {
-      line.points[0] = lerp(line.points[0], line.points[1], (start_m - line.route_m[0]) / (line.route_m[1] - line.route_m[0]));
+      line.points[0] = lerp(line.points[0], line.points[1],
+                            (start_m - line.route_m[0]) / (line.route_m[1] - line.route_m[0]));
       line.route_m[0] = start_m;
     }
     return line;
@@ -176,18 +181,20 @@ class TrackLayer {
 
   Finished finish_line(const Line& line, StepRange range) const {
     std::vector<std::size_t> corners{0};
-    add_needed_points(0, line.points.size() - 1, kThinningM * kThinningM,
-                      [&](std::size_t from, std::size_t to, std::size_t i) {
-                        return squared_distance({line.points[from], line.points[to]}, line.points[i]);
-                      },
-                      corners);
+    add_needed_points(
+        0, line.points.size() - 1, kThinningM * kThinningM,
+        [&](std::size_t from, std::size_t to, std::size_t i) {
+          return squared_distance({line.points[from], line.points[to]}, line.points[i]);
+        },
+        corners);
     RouteSection section{.settings = *context_, .context = context_};
     for (const std::size_t corner : corners) {
       section.route.push_back({.at = line.points[corner]});
     }
-    const Headings headings{.start = is_open_at_start(range) ? std::nullopt : std::optional(route_direction(range.first)),
-                            .goal = is_open_at_goal(range) ? std::nullopt : std::optional(route_direction(range.last)),
-                            .is_rolling = !is_open_at_start(range)};
+    const Headings headings{
+        .start = is_open_at_start(range) ? std::nullopt : std::optional(route_direction(range.first)),
+        .goal = is_open_at_goal(range) ? std::nullopt : std::optional(route_direction(range.last)),
+        .is_rolling = !is_open_at_start(range)};
     return finish(section, headings, {}, *context_, control_);
   }
 
@@ -198,15 +205,18 @@ class TrackLayer {
     std::size_t i = 0;
     for (const Station& station : part.stations) {
       const PlanePoint at = context_->frame.to_plane(station.surface);
-      const auto segment = [&](std::size_t from) { return PlaneSegment{line.points[from], line.points[from + 1]}; };
+      const auto segment = [&](std::size_t from) {
+        return PlaneSegment{line.points[from], line.points[from + 1]};
+      };
       while (i + 2 < line.points.size() && nearest_fraction(segment(i), at) == 1) {
         ++i;
       }
       if (station.tight_turn || station.reversing || squared_distance(segment(i), at) > 1 + radius_m()) {
         return at;
       }
-      part.route_m.push_back(std::max(std::lerp(line.route_m[i], line.route_m[i + 1], nearest_fraction(segment(i), at)),
-                                      part.route_m.empty() ? -kForever : part.route_m.back() + kLeastRiseM));
+      part.route_m.push_back(
+          std::max(std::lerp(line.route_m[i], line.route_m[i + 1], nearest_fraction(segment(i), at)),
+                   part.route_m.empty() ? -kForever : part.route_m.back() + kLeastRiseM));
     }
     part.route_m.front() = line.route_m.front();
     part.route_m.back() = line.route_m.back();
@@ -227,7 +237,8 @@ class TrackLayer {
           finished.faults.empty() ? level_with_route(line, parts.emplace_back(std::move(finished.stations)))
                                   : context_->frame.to_plane(finished.faults.front().where);
       if (fault) {
-        const auto nearest = std::ranges::min_element(line.points, {}, [&](PlanePoint at) { return distance(at, *fault); });
+        const auto nearest =
+            std::ranges::min_element(line.points, {}, [&](PlanePoint at) { return distance(at, *fault); });
         return range.last - (line.points.end() - 1 - nearest);
       }
     }

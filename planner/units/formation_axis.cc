@@ -39,7 +39,9 @@ FormationAxis::FormationAxis(const Course& route, const Frame& frame, const Exte
   const auto steps_in = [&](double length_m) { return static_cast<int>(std::ceil(length_m / step_m_)); };
   const double length_m = route.distance_m.back();
   const int reach = std::max(2, steps_in(0.75 * extent.half_width_m));
-  const auto on_route = [&](double at_m) { return frame.to_plane(route.surface_at(std::clamp(at_m, 0.0, length_m))); };
+  const auto on_route = [&](double at_m) {
+    return frame.to_plane(route.surface_at(std::clamp(at_m, 0.0, length_m)));
+  };
   // The ends are drawn on along chords, since a route may begin or end with a turn.
   const double chord_m = std::min(2 * reach * step_m_, length_m);
   const PlanePoint backward = 1 / chord_m * (on_route(0) - on_route(chord_m));
@@ -51,7 +53,8 @@ FormationAxis::FormationAxis(const Course& route, const Frame& frame, const Exte
   std::vector<PlanePoint> points;
   for (int i = first - margin; i <= steps_in(length_m + extent.beyond_m) + margin; ++i) {
     const double at_m = route_m.emplace_back(cuttable_m(route, i * step_m_));
-    points.push_back(on_route(at_m) + std::max(0.0, -at_m) * backward + std::max(0.0, at_m - length_m) * onward);
+    points.push_back(on_route(at_m) + std::max(0.0, -at_m) * backward +
+                     std::max(0.0, at_m - length_m) * onward);
   }
   const std::vector<PlanePoint> smoothed = running_mean(running_mean(points, reach), reach);
   for (std::size_t i = 1; i + 1 < smoothed.size(); ++i) {
@@ -63,13 +66,15 @@ FormationAxis::FormationAxis(const Course& route, const Frame& frame, const Exte
 
 bool FormationAxis::leader_is_in_the_open(std::size_t step) const {
   const std::size_t first = route_.segment_at(steps_[step].route_m);
-  const auto under = std::span(route_.stations).subspan(first, route_.segment_at(steps_[step + 1].route_m) - first + 1);
+  const auto under =
+      std::span(route_.stations).subspan(first, route_.segment_at(steps_[step + 1].route_m) - first + 1);
   return std::ranges::all_of(under, [](const Station& station) {
     return station.way == Way::kOffRoad && !station.reversing && !station.escaping && !station.tight_turn;
   });
 }
 
-void FormationAxis::close_where_wing_cannot_go(double right_m, QueryContext& context, std::vector<bool>& open) const {
+void FormationAxis::close_where_wing_cannot_go(double right_m, QueryContext& context,
+                                               std::vector<bool>& open) const {
   std::vector<std::size_t> tried;
   std::vector<RouteSegment> moves;
   for (std::size_t i = 0; i < open.size(); ++i) {
@@ -103,7 +108,8 @@ std::vector<bool> FormationAxis::find_open(std::span<const double> offsets_m, do
                                            QueryContext& context, const Control& control) const {
   std::vector<bool> open(steps_.size() - 1);
   for (std::size_t i = 0; i < open.size(); ++i) {
-    open[i] = leader_is_in_the_open(i) && std::max(steps_[i].stray_m(), steps_[i + 1].stray_m()) <= most_stray_m;
+    open[i] =
+        leader_is_in_the_open(i) && std::max(steps_[i].stray_m(), steps_[i + 1].stray_m()) <= most_stray_m;
   }
   for (const double right_m : offsets_m) {
     check_in(control, context.costmap.memory_bytes());
@@ -111,7 +117,8 @@ std::vector<bool> FormationAxis::find_open(std::span<const double> offsets_m, do
   }
   const auto [left_m, right_m] = std::ranges::minmax(offsets_m);
   for (std::size_t i = 0; i < open.size(); ++i) {
-    open[i] = open[i] && context.costmap.is_clear({steps_[i].at(std::min(left_m, 0.0)), steps_[i].at(right_m)});
+    open[i] =
+        open[i] && context.costmap.is_clear({steps_[i].at(std::min(left_m, 0.0)), steps_[i].at(right_m)});
   }
   return open;
 }

@@ -16,7 +16,8 @@ constexpr double kCoarsestM = 15;  // The node spacing at which the ground besid
 constexpr double kJoinedM = 0.5;
 
 Span span_of(const CourseSegment& segment, Part part) {
-  return {std::lerp(segment.from_m, segment.to_m, part.from), std::lerp(segment.from_m, segment.to_m, part.to)};
+  return {std::lerp(segment.from_m, segment.to_m, part.from),
+          std::lerp(segment.from_m, segment.to_m, part.to)};
 }
 
 Crossing crossing_at(const Meeting& meeting, const CourseSegment& theirs) {
@@ -54,8 +55,8 @@ void lay_tracks(Course route, const Unit& unit, const std::shared_ptr<QueryConte
     for (TrackPart& part : shape.parts[member]) {
       slowest.retime(part.stations);
     }
-    layout.tracks.push_back(std::make_shared<Track>(layout.tracks.front()->course(), shape.parts[member], starts_open,
-                                                    ends_open, layout.weakest));
+    layout.tracks.push_back(std::make_shared<Track>(layout.tracks.front()->course(), shape.parts[member],
+                                                    starts_open, ends_open, layout.weakest));
   }
 }
 
@@ -65,16 +66,19 @@ std::optional<UnitPlan> add_lead_ins(const Unit& unit, const SlowestMember& slow
   for (const auto& track : layout.tracks) {
     least_m = std::max(least_m, track->route_m(0));
   }
-  layout.join_m = joining_place_m(unit, layout.tracks.front()->course(), layout.pace, least_m, layout.weakest, theatre.world);
+  layout.join_m = joining_place_m(unit, layout.tracks.front()->course(), layout.pace, least_m, layout.weakest,
+                                  theatre.world);
   for (std::size_t member = 0; member < unit.members.size(); ++member) {
     Track track = *layout.tracks[member];
     check_in(theatre.control, member * track.course().stations.size() * sizeof(Station));
     PlannedRoute way = plan_lead_in(unit, member, track, layout.join_m, layout.as_planned.mover(), theatre);
     if (!way.permissions || way.legs.empty() || way.result.goal_offset_m > kJoinedM) {
-      return UnitPlan{.outcome = way.legs.empty() ? way.result.outcome : Outcome::kUnreachable,
-                      .detail = fmt::format("members[{}] cannot fall in from its start, past those that follow it. {}", member,
-                                            way.legs.empty() ? way.result.detail : "The place where it would join the route is taken."),
-                      .where = way.result.where ? way.result.where : unit.members[member].start};
+      return UnitPlan{
+          .outcome = way.legs.empty() ? way.result.outcome : Outcome::kUnreachable,
+          .detail = fmt::format(
+              "members[{}] cannot fall in from its start, past those that follow it. {}", member,
+              way.legs.empty() ? way.result.detail : "The place where it would join the route is taken."),
+          .where = way.result.where ? way.result.where : unit.members[member].start};
     }
     slowest.retime(way.legs.front());
     track.lead_in(std::move(way.legs.front()), layout.join_m, theatre.world, layout.weakest);
@@ -91,7 +95,8 @@ void find_loops(const Control& control, Layout& layout) {
   const auto note = [&](const Meeting& meeting) {
     const CourseSegment& later = route.segments()[meeting.theirs];
     const double between_m = later.from_m - meeting.mine.to_m;
-    if (later.from_m > meeting.mine.from_m && (between_m > 2 * meeting.apart_m || meeting.cosine() < kCornerCosine)) {
+    if (later.from_m > meeting.mine.from_m &&
+        (between_m > 2 * meeting.apart_m || meeting.cosine() < kCornerCosine)) {
       if (const Crossing loop = crossing_at(meeting, later); loop.length_m() > closed_m) {
         layout.loops.push_back(loop);
       }
@@ -113,7 +118,9 @@ void find_crossings(const Control& control, Layout& layout) {
     const auto note = [&](const Meeting& meeting) {
       const CourseSegment& theirs = all.segments()[meeting.theirs];
       const std::size_t other = theirs.member != kNoMember ? theirs.member : is_in_column ? member - 1 : 0;
-      const double ahead_m = is_in_column ? static_cast<double>(member - other) * layout.pace.closed_gap_m + layout.weakest.length_m : -kForever;
+      const double ahead_m = is_in_column ? static_cast<double>(member - other) * layout.pace.closed_gap_m +
+                                                layout.weakest.length_m
+                                          : -kForever;
       if (other >= member || theirs.to_m - meeting.mine.from_m <= ahead_m) {
         return;
       }
@@ -143,7 +150,9 @@ tl::expected<Layout, UnitPlan> lay_out(const Unit& unit, const Mover& weakest, c
   const Permissions permissions(theatre.world, weakest);
   Course route = course_of(planned.legs, weakest.mobility);
   const auto context = std::make_shared<QueryContext>(QuerySettings{
-      &theatre.metrics, permissions, Frame(to_geodetic(route.surface_at(route.distance_m.back() / 2)), 0),
+      &theatre.metrics,
+      permissions,
+      Frame(to_geodetic(route.surface_at(route.distance_m.back() / 2)), 0),
       {.node_spacing_m = std::clamp(planned.result.statistics.node_spacing_m, 1.0, kCoarsestM)}});
   const SlowestMember slowest(unit, *context);
   slowest.retime(route.stations);
@@ -161,7 +170,8 @@ tl::expected<Layout, UnitPlan> lay_out(const Unit& unit, const Mover& weakest, c
   if (unit.members.size() > 1) {
     find_loops(theatre.control, layout);
   }
-  for (std::size_t member = 0; member < unit.members.size() && (unit.falls_in() || !layout.slots.empty()); ++member) {
+  for (std::size_t member = 0; member < unit.members.size() && (unit.falls_in() || !layout.slots.empty());
+       ++member) {
     layout.tracks[member]->add_segments(true, static_cast<int>(member), layout.segments);
   }
   if (unit.falls_in()) {

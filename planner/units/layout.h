@@ -31,15 +31,15 @@ struct Crossing {
 struct Layout {
   Mobility weakest;
   Pace pace;
-  std::vector<Permissions> permissions;  // They own the added roads that stations point to.
-  Permissions as_planned;                // The weakest mover's.
+  std::vector<Permissions> permissions;              // They own the added roads that stations point to.
+  Permissions as_planned;                            // The weakest mover's.
   std::vector<std::shared_ptr<const Track>> tracks;  // For each member. A plain column's are all one.
   std::vector<Slot> slots;                           // For each member. Empty in a column.
   std::vector<Opening> openings;
   double route_length_m = 0;
-  double join_m = -kForever;                    // Where members that fall in have joined the route.
-  std::vector<CourseSegment> segments;          // Those of the route, and then each member's own.
-  std::vector<Crossing> loops;                  // Of the route with itself, in order of `near`.
+  double join_m = -kForever;                     // Where members that fall in have joined the route.
+  std::vector<CourseSegment> segments;           // Those of the route, and then each member's own.
+  std::vector<Crossing> loops;                   // Of the route with itself, in order of `near`.
   std::vector<std::vector<Crossing>> crossings;  // For each member, on its way to the route.
 
   Separation separation() const { return {keep_apart_m(weakest.length_m), weakest.width_m}; }

@@ -14,7 +14,8 @@ constexpr double kWhileOpening = 0.6;  // Of those, or of the rate.
 
 constexpr double kMostStretch = 1.25;  // Of a column's spacing.
 constexpr double kLongestLimitM = 25;
-constexpr double kSpeedSteps = 20;  // Up to the rate. Finer ones would have the leader's speed always changing.
+constexpr double kSpeedSteps =
+    20;  // Up to the rate. Finer ones would have the leader's speed always changing.
 
 std::vector<SpeedLimit> divided(std::span<const SpeedLimit> limits) {
   std::vector<SpeedLimit> all{limits.front()};
@@ -22,7 +23,8 @@ std::vector<SpeedLimit> divided(std::span<const SpeedLimit> limits) {
     all.push_back(limits[i]);
     const double parts = std::ceil((limits[i + 1].at_m - limits[i].at_m) / kLongestLimitM);
     for (int part = 1; part < parts; ++part) {
-      all.push_back({std::lerp(limits[i].at_m, limits[i + 1].at_m, part / parts), limits[i].cruise_mps, kForever});
+      all.push_back(
+          {std::lerp(limits[i].at_m, limits[i + 1].at_m, part / parts), limits[i].cruise_mps, kForever});
     }
   }
   all.push_back(limits.back());
@@ -49,7 +51,8 @@ void wait_for_tail(const Pace& pace, const Control& control, std::vector<SpeedLi
   const double closed_m = pace.depth_m(pace.closed_gap_m) / members;
   std::vector<SpeedLimit> alone = limits;
   allow_for_braking(alone, pace.braking_mps2);
-  const Motion motion = drive(alone, pace, {.start = {-kRunUpM - closed_m}, .end_m = limits.back().at_m}, control).motion;
+  const Motion motion =
+      drive(alone, pace, {.start = {-kRunUpM - closed_m}, .end_m = limits.back().at_m}, control).motion;
   struct Headway {
     double at_m;
     double time_s;

@@ -14,7 +14,8 @@ constexpr double kShortLoopM = 100;
 constexpr double kShortOfBlockM = 3;  // From the leader's nose.
 constexpr double kLeastDelayS = 1;
 constexpr double kLeastGapM = 1;
-constexpr double kLongStandS = 10;  // Behind one that stands this long, the next keeps off bridges and junctions.
+constexpr double kLongStandS =
+    10;  // Behind one that stands this long, the next keeps off bridges and junctions.
 // How far back it goes to do so: at a halt, and at the goal.
 constexpr double kFurthestBackM = 500;
 constexpr double kFurthestBackAtGoalM = 100;
@@ -31,15 +32,18 @@ March::March(std::shared_ptr<const Unit> unit, std::shared_ptr<const Layout> lay
       end_m_(track(0).length_m()),
       longest_loop_m_(kShortLoopM) {
   leader_limits_ = leader_limits(*layout_, end_states(0), control_);
-  route_limits_ = speed_limits_of(track(0).course(), layout_->weakest, end_states(0), layout_->pace.catch_up_mps);
+  route_limits_ =
+      speed_limits_of(track(0).course(), layout_->weakest, end_states(0), layout_->pace.catch_up_mps);
   allow_for_braking(route_limits_, layout_->pace.braking_mps2);
   fit_gaps();
 }
 
 EndStates March::end_states(std::size_t member) const {
-  EndStates ends{.goal_heading_deg = member == 0 && short_of_goal_m() == 0 ? ends_.goal_heading_deg : std::nullopt};
+  EndStates ends{.goal_heading_deg =
+                     member == 0 && short_of_goal_m() == 0 ? ends_.goal_heading_deg : std::nullopt};
   if (unit_->falls_in() || member == 0) {
-    ends.start_heading_deg = unit_->falls_in() ? unit_->members[member].start_heading_deg : ends_.start_heading_deg;
+    ends.start_heading_deg =
+        unit_->falls_in() ? unit_->members[member].start_heading_deg : ends_.start_heading_deg;
     ends.start_speed_mps = 0;
   }
   return ends;
@@ -54,7 +58,8 @@ double March::ahead_of_leader_m() const {
 }
 
 void March::stop_short_of(double route_m) {
-  const double at_m = track(0).own_m(route_m - (layout_->is_open_at(route_m) ? ahead_of_leader_m() : 0) - layout_->pace.gap_m);
+  const double at_m = track(0).own_m(route_m - (layout_->is_open_at(route_m) ? ahead_of_leader_m() : 0) -
+                                     layout_->pace.gap_m);
   end_m_ = places(0).before(std::min(at_m, end_m_ - 1), kFurthestBackAtGoalM);
   fit_gaps();
 }
@@ -64,9 +69,10 @@ void March::fit_gaps() {
   const Pace& pace = layout_->pace;
   const bool appears = !unit_->falls_in() && !layout_->is_open_at(0) && pace.lengths_m.size() > 1;
   const double room_m = end_m_ - kLeastGapM - pace.depth_m(0);
-  last_gap_m_ = appears && end_m_ - kLeastGapM < pace.depth_m(pace.gap_m)
-                    ? std::clamp(room_m / static_cast<double>(pace.lengths_m.size() - 1), kLeastGapM, pace.gap_m)
-                    : pace.gap_m;
+  last_gap_m_ =
+      appears && end_m_ - kLeastGapM < pace.depth_m(pace.gap_m)
+          ? std::clamp(room_m / static_cast<double>(pace.lengths_m.size() - 1), kLeastGapM, pace.gap_m)
+          : pace.gap_m;
   closed_gap_m_ = std::min(pace.closed_gap_m, last_gap_m_);
 }
 
@@ -111,13 +117,15 @@ std::function<double(double)> March::authority_of(std::size_t member, double beh
     return track(of).route_m(fix.at_m + fix.speed_mps * fix.speed_mps / (2 * pace.braking_mps2));
   };
   return [this, member, behind_m, stopping_place_m, spacing_m = pace.spacing_m(member, closed_gap_m_),
-          lag_s = pace.lag_s(closed_gap_m_), hint = std::size_t{0}, leader_hint = std::size_t{0}](double time_s) mutable {
+          lag_s = pace.lag_s(closed_gap_m_), hint = std::size_t{0},
+          leader_hint = std::size_t{0}](double time_s) mutable {
     double route_m = stopping_place_m(member - 1, time_s - lag_s, hint) - spacing_m;
     if (layout_->is_open_at(route_m)) {
       const Opening& opening = *layout_->opening_from(route_m);
       const double leader_m = stopping_place_m(0, time_s, leader_hint);
-      route_m = std::clamp(std::min(leader_m - layout_->slots[member].behind_m, (leader_m - behind_m + opening.to_m) / 2),
-                           opening.from_m, opening.to_m);
+      route_m = std::clamp(
+          std::min(leader_m - layout_->slots[member].behind_m, (leader_m - behind_m + opening.to_m) / 2),
+          opening.from_m, opening.to_m);
     }
     return track(member).own_m(route_m);
   };
@@ -133,7 +141,8 @@ void March::add_stops_behind(std::size_t member, std::vector<Stop>& stops) const
     if (fixes[i].at_m == fixes[i - 1].at_m && fixes[i].time_s - fixes[i - 1].time_s >= kLongStandS) {
       const double route_m = ahead.route_m(fixes[i].at_m) - pace.spacing_m(member, closed_gap_m_);
       if (const double at_m = mine.own_m(route_m); at_m > 0 && !layout_->is_open_at(route_m)) {
-        stops.push_back({places(member).before(at_m, kFurthestBackM), fixes[i].time_s + pace.lag_s(closed_gap_m_)});
+        stops.push_back(
+            {places(member).before(at_m, kFurthestBackM), fixes[i].time_s + pace.lag_s(closed_gap_m_)});
       }
     }
   }
@@ -174,7 +183,8 @@ void March::drive_follower(std::size_t member, double behind_m, double depth_lef
     own_limits = speed_limits_of(mine.course(), layout_->weakest, end_states(member), pace.catch_up_mps);
     allow_for_braking(own_limits, pace.braking_mps2);
   }
-  motions_.push_back(drive(own_limits.empty() ? route_limits_ : own_limits, pace, std::move(orders), control_).motion);
+  motions_.push_back(
+      drive(own_limits.empty() ? route_limits_ : own_limits, pace, std::move(orders), control_).motion);
 }
 
 // A long loop matters only if the head comes round to it before the tail is through.
@@ -219,7 +229,8 @@ Traveller::Presence March::presence(Span span, int member, bool stay) const {
     --last;
   }
   const double last_s = clock_s(motions_[last].leave_s(track(last).own_m(span.to_m)));
-  return {clock_s(first_s), stay ? last_s : std::min(last_s, all_stopped_s_), unit_->falls_in() && from_m < kLeastCutM};
+  return {clock_s(first_s), stay ? last_s : std::min(last_s, all_stopped_s_),
+          unit_->falls_in() && from_m < kLeastCutM};
 }
 
 Traveller::Presence March::presence(const Block& block) const {
@@ -228,7 +239,8 @@ Traveller::Presence March::presence(const Block& block) const {
 
 Hold March::hold_short_of(double at_m, double delay_s) const {
   const double nose_m = layout_->weakest.length_m / 2 + (layout_->is_open_at(at_m) ? ahead_of_leader_m() : 0);
-  const double place_m = places(0).before(std::min(track(0).own_m(at_m - nose_m - kShortOfBlockM), end_m_ - 1), kForever);
+  const double place_m =
+      places(0).before(std::min(track(0).own_m(at_m - nose_m - kShortOfBlockM), end_m_ - 1), kForever);
   const double later_s = std::max(delay_s, kLeastDelayS);
   if (place_m > 0) {
     return {place_m, clock_s(motions_.front().leave_s(place_m)) + later_s};
@@ -237,7 +249,8 @@ Hold March::hold_short_of(double at_m, double delay_s) const {
 }
 
 std::optional<std::size_t> March::member_with_no_room() const {
-  const auto found = std::ranges::find_if(motions_, [](const Motion& motion) { return motion.last().at_m < 0; });
+  const auto found =
+      std::ranges::find_if(motions_, [](const Motion& motion) { return motion.last().at_m < 0; });
   return found == motions_.end() ? std::nullopt : std::optional<std::size_t>(found - motions_.begin());
 }
 

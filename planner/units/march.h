@@ -10,8 +10,9 @@
 namespace overland {
 
 // A unit's members in motion on their tracks. The leader drives to the timetable, and each of the others
-// keeps station on those before it. Holds are on the leader's track, and one below zero delays the whole unit.
-// Motions count their seconds from the request's `depart_at_s`; every other time is on the scenario's clock.
+// keeps station on those before it. Holds are on the leader's track, and one below zero delays the whole
+// unit. Motions count their seconds from the request's `depart_at_s`; every other time is on the scenario's
+// clock.
 class March final : public Traveller {
  public:
   // Blocks whose cause is `first_unit_cause` or more are other units, which also meet members that have
@@ -66,7 +67,7 @@ class March final : public Traveller {
   double depart_s_ = 0;
   double end_m_;  // On the leader's track.
   double closed_gap_m_ = 0;
-  double last_gap_m_ = 0;     // At the goal. Both are less than the pace's where the route is too short.
+  double last_gap_m_ = 0;  // At the goal. Both are less than the pace's where the route is too short.
   double longest_loop_m_;  // Members go round loops up to this long one at a time.
 
   double set_off_s_ = 0;

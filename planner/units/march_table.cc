@@ -14,16 +14,19 @@ MarchTableRow row_for(std::string name, double from_m, double to_m, const March&
   const Track& track = *layout.tracks.front();
   const Course& course = track.course();
   // A path follows an entity's middle, and a column passes from its first nose to its last tail.
-  const double cleared_m = track.route_m(to_m) + (layout.pace.lengths_m.front() + layout.pace.lengths_m.back()) / 2;
+  const double cleared_m =
+      track.route_m(to_m) + (layout.pace.lengths_m.front() + layout.pace.lengths_m.back()) / 2;
   double clear_s = -kForever;
   for (std::size_t member = 0; member < layout.tracks.size(); ++member) {
-    clear_s = std::max(clear_s, march.clock_s(march.motion(member).leave_s(layout.tracks[member]->own_m(cleared_m))));
+    clear_s = std::max(clear_s,
+                       march.clock_s(march.motion(member).leave_s(layout.tracks[member]->own_m(cleared_m))));
   }
   const std::size_t i = course.segment_at(from_m);
   Geodetic location = to_geodetic(course.surface_at(from_m));
-  location.height_m = course.last() == 0 ? course.stations[0].height_m
-                                         : std::lerp(course.stations[i].height_m, course.stations[i + 1].height_m,
-                                                     (from_m - course.distance_m[i]) / course.length_m(i));
+  location.height_m = course.last() == 0
+                          ? course.stations[0].height_m
+                          : std::lerp(course.stations[i].height_m, course.stations[i + 1].height_m,
+                                      (from_m - course.distance_m[i]) / course.length_m(i));
   return {std::move(name), from_m, march.clock_s(march.motion(0).reaching(from_m).time_s),
           std::min(clear_s, march.all_stopped_s()), location};
 }

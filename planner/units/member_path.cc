@@ -32,7 +32,8 @@ std::vector<double> distances_needed(const Course& course, std::span<const Fix> 
     kept.clear();
     add_needed_points(from, i, tolerance_m, error_m, kept);
     for (const std::size_t k : kept) {
-      const bool has_room = fixes[k].at_m - fixes[from].at_m > kLeastCutM && fixes[i].at_m - fixes[k].at_m > kLeastCutM;
+      const bool has_room =
+          fixes[k].at_m - fixes[from].at_m > kLeastCutM && fixes[i].at_m - fixes[k].at_m > kLeastCutM;
       if (has_room || fixes[k].speed_mps == 0) {
         needed_m.push_back(fixes[k].at_m);
       }
@@ -70,7 +71,9 @@ class MotionTiming final : public Timing {
     return {fix.time_s - depart_s_, fix.speed_mps};
   }
   double stands_s(std::size_t station) const override { return stands_s_[station]; }
-  std::optional<std::array<double, 2>> uneven_at_m(std::size_t /*segment*/) const override { return std::nullopt; }
+  std::optional<std::array<double, 2>> uneven_at_m(std::size_t /*segment*/) const override {
+    return std::nullopt;
+  }
 
  private:
   const Course& course_;
@@ -85,8 +88,10 @@ class MotionTiming final : public Timing {
 Path member_path(const March& march, std::size_t member, CourseCutter& cutter, const Control& control) {
   const Layout& layout = march.layout();
   const Motion& motion = march.motion(member);
-  const double tolerance_m = std::clamp(kShareOfLength * layout.weakest.length_m, kLeastErrorM, kPlaybackErrorM);
-  const Course course = cutter.cut(distances_needed(layout.tracks[member]->course(), motion.fixes(), tolerance_m));
+  const double tolerance_m =
+      std::clamp(kShareOfLength * layout.weakest.length_m, kLeastErrorM, kPlaybackErrorM);
+  const Course course =
+      cutter.cut(distances_needed(layout.tracks[member]->course(), motion.fixes(), tolerance_m));
   throw_if_stopped(control);
   const MotionTiming timing(course, motion, march.depart_s() - march.clock_s(0));
   Path path = path_along(course, timing, layout.as_planned.world(), layout.weakest, march.unit().route.path,

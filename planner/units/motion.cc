@@ -21,7 +21,8 @@ Fix Motion::at(double time_s, std::size_t& hint) const {
   const Fix& from = fixes_[hint];
   const Fix& to = fixes_[hint + 1];
   const double since_s = time_s - from.time_s;
-  const double speed_mps = from.speed_mps + (to.speed_mps - from.speed_mps) * since_s / (to.time_s - from.time_s);
+  const double speed_mps =
+      from.speed_mps + (to.speed_mps - from.speed_mps) * since_s / (to.time_s - from.time_s);
   return {std::min(to.at_m, from.at_m + (from.speed_mps + speed_mps) / 2 * since_s), time_s, speed_mps};
 }
 
@@ -46,8 +47,9 @@ Fix Motion::reaching(double at_m) const {
 
 double Motion::leave_s(double at_m) const {
   const auto next = std::ranges::upper_bound(fixes_, std::max(at_m, fixes_.front().at_m), {}, &Fix::at_m);
-  return next == fixes_.end() ? kForever
-                              : between(next - fixes_.begin() - 1, std::max(at_m, fixes_.front().at_m)).time_s;
+  return next == fixes_.end()
+             ? kForever
+             : between(next - fixes_.begin() - 1, std::max(at_m, fixes_.front().at_m)).time_s;
 }
 
 }  // namespace overland

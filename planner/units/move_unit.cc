@@ -30,12 +30,17 @@ struct Candidate {
 
 class UnitPlanner {
  public:
-  UnitPlanner(std::shared_ptr<const Unit> unit, std::span<const SharedTraffic> traffic, const Theatre& theatre)
-      : unit_(std::move(unit)), traffic_(traffic), theatre_(theatre), closures_(theatre.world, weakest_of(*unit_)) {}
+  UnitPlanner(std::shared_ptr<const Unit> unit, std::span<const SharedTraffic> traffic,
+              const Theatre& theatre)
+      : unit_(std::move(unit)),
+        traffic_(traffic),
+        theatre_(theatre),
+        closures_(theatre.world, weakest_of(*unit_)) {}
 
   UnitMove plan() {
     const Schedule& schedule = unit_->route.schedule;
-    const auto chosen = wait_or_go_round(std::bind_front(&UnitPlanner::try_passage, this), closures_.all(), schedule);
+    const auto chosen =
+        wait_or_go_round(std::bind_front(&UnitPlanner::try_passage, this), closures_.all(), schedule);
     if (!chosen) {
       return UnitMove(refusal_.value_or(UnitPlan{.outcome = Outcome::kUnreachable}));
     }
@@ -48,7 +53,9 @@ class UnitPlanner {
                                              collision->other, collision->member),
                        .where = Place::on_ground(collision->where)});
     }
-    UnitPlan plan{.outcome = result.outcome, .detail = result.detail, .where = result.where,
+    UnitPlan plan{.outcome = result.outcome,
+                  .detail = result.detail,
+                  .where = result.where,
                   .late_s = late_s(schedule, march_->arrive_s())};
     if (stops_behind_ != nullptr) {
       plan.detail = fmt::format("It stops {:.0f} m short of its goal, behind {}.", march_->short_of_goal_m(),
@@ -133,7 +140,8 @@ class UnitPlanner {
     march_->depart_at(depart_s);
     stops_behind_ = nullptr;
     waits_ = give_way(*march_, tried.chains, theatre_.control);
-    for (int i = 0; i < kMostTimesShortened && waits_.stuck_at && is_at_the_goal(*waits_.stuck_at, tried); ++i) {
+    for (int i = 0; i < kMostTimesShortened && waits_.stuck_at && is_at_the_goal(*waits_.stuck_at, tried);
+         ++i) {
       stops_behind_ = traffic_of(waits_.stuck_at->cause);
       march_->stop_short_of(waits_.stuck_at->from_m);
       waits_ = give_way(*march_, tried.chains, theatre_.control);
@@ -155,14 +163,17 @@ class UnitPlanner {
     // A unit gives way to one that crosses its road or goes ahead of it, and does not look for another road.
     std::ranges::copy_if(waits_.causes, std::back_inserter(passage_.could_avoid), [&](std::size_t cause) {
       const Traffic* traffic = traffic_of(cause);
-      return traffic == nullptr || traffic->kind() != Traffic::Kind::kMoving || tried.met_head_on.contains(cause);
+      return traffic == nullptr || traffic->kind() != Traffic::Kind::kMoving ||
+             tried.met_head_on.contains(cause);
     });
     if (waits_.stuck_at) {
       refuse_as_stuck(*waits_.stuck_at, *tried.layout);
     } else if (const auto member = march_->member_with_no_room()) {
       refuse({.outcome = Outcome::kUnreachable,
-              .detail = fmt::format("The route has no room for members[{}] behind the others; give a longer one, one "
-                                    "that does not turn back on itself, or the members' own starts.", *member)});
+              .detail = fmt::format(
+                  "The route has no room for members[{}] behind the others; give a longer one, one "
+                  "that does not turn back on itself, or the members' own starts.",
+                  *member)});
     } else {
       passage_.arrive_s = march_->arrive_s();
     }
@@ -173,8 +184,10 @@ class UnitPlanner {
     const Traffic* traffic = traffic_of(block.cause);
     const Track& track = *layout.tracks[std::max(block.member, 0)];
     const std::string what =
-        traffic == nullptr ? closures_.describe(block.cause)
-                           : traffic->name() + (traffic->kind() == Traffic::Kind::kArrived ? ", where it ends its move" : "");
+        traffic == nullptr
+            ? closures_.describe(block.cause)
+            : traffic->name() +
+                  (traffic->kind() == Traffic::Kind::kArrived ? ", where it ends its move" : "");
     refuse({.outcome = Outcome::kUnreachable,
             .detail = fmt::format("No way was found round {}, and no wait gets past it.", what),
             .where = Place::on_ground(track.course().surface_at(track.own_m(block.from_m)))});
@@ -200,12 +213,14 @@ class UnitPlanner {
 
 }  // namespace
 
-UnitMove::UnitMove(UnitPlan plan, std::unique_ptr<March> march, std::span<const Hold> holds, const Control& control)
+UnitMove::UnitMove(UnitPlan plan, std::unique_ptr<March> march, std::span<const Hold> holds,
+                   const Control& control)
     : plan_(std::move(plan)),
       march_(std::move(march)),
       route_cutter_(std::make_unique<CourseCutter>(march_->layout().tracks.front()->course(),
                                                    march_->layout().as_planned.world())),
-      traffic_{std::make_shared<Traffic>(Traffic::moving(*march_)), std::make_shared<Traffic>(Traffic::arrived(*march_))} {
+      traffic_{std::make_shared<Traffic>(Traffic::moving(*march_)),
+               std::make_shared<Traffic>(Traffic::arrived(*march_))} {
   const Pace& pace = march_->layout().pace;
   plan_.route = member_path(0, control);
   plan_.march_table = march_table(*march_, holds);
@@ -220,11 +235,11 @@ UnitMove::UnitMove(UnitPlan plan, std::unique_ptr<March> march, std::span<const 
 Path UnitMove::member_path(std::size_t member, const Control& control) {
   const Layout& layout = march_->layout();
   CourseCutter own(layout.tracks[member]->course(), layout.as_planned.world());
-  return overland::member_path(*march_, member, layout.tracks[member] == layout.tracks.front() ? *route_cutter_ : own, control);
+  return overland::member_path(
+      *march_, member, layout.tracks[member] == layout.tracks.front() ? *route_cutter_ : own, control);
 }
 
-UnitMove move_unit(Unit unit, std::span<const SharedTraffic> traffic,
-                   const Theatre& theatre) {
+UnitMove move_unit(Unit unit, std::span<const SharedTraffic> traffic, const Theatre& theatre) {
   return UnitPlanner(std::make_shared<Unit>(std::move(unit)), traffic, theatre).plan();
 }
 

@@ -33,7 +33,6 @@ class UnitMove {
 
 // Plans a unit that gives way to all the traffic. Its numbers must be within their stated ranges. The same
 // world, unit and traffic give the same paths, bit for bit. Throws Failure or Interrupted.
-UnitMove move_unit(Unit unit, std::span<const SharedTraffic> traffic,
-                   const Theatre& theatre);
+UnitMove move_unit(Unit unit, std::span<const SharedTraffic> traffic, const Theatre& theatre);
 
 }  // namespace overland

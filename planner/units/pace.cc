@@ -42,7 +42,9 @@ double gap_of(const Unit& unit, const Mobility& weakest) {
 double least_gap_m(const Unit& unit, const Mobility& weakest) {
   constexpr double kRoomToBend = 1.1;
   const double aside = slot_of(unit.formation, 1, 1).right_m;
-  return aside > 0 && unit.members.size() > 1 ? std::ceil(kRoomToBend * keep_apart_m(weakest.length_m) / aside) : 0;
+  return aside > 0 && unit.members.size() > 1
+             ? std::ceil(kRoomToBend * keep_apart_m(weakest.length_m) / aside)
+             : 0;
 }
 
 Pace::Pace(const Unit& unit, const Mobility& weakest, const Course& route)

@@ -25,8 +25,8 @@ bool is_too_near(const CourseSegment& a, const PlaneSegment& a_line, const Cours
   if (!within(a_line, b_line, separation.apart_m)) {
     return false;
   }
-  const bool are_on_two_levels =
-      (is_span(a.way) || is_span(b.way)) && a.road != b.road && std::abs(a.height_m - b.height_m) > kLevelsApartM;
+  const bool are_on_two_levels = (is_span(a.way) || is_span(b.way)) && a.road != b.road &&
+                                 std::abs(a.height_m - b.height_m) > kLevelsApartM;
   const bool are_in_opposite_lanes = is_road(a.way) && is_road(b.way) && !a.reversing && !b.reversing &&
                                      cosine_between(a_line, b_line) < kOpposedCosine &&
                                      !within(a_line, b_line, std::max(separation.passing_m, 0.01));
@@ -42,7 +42,8 @@ SweptGround::SweptGround(std::vector<CourseSegment> segments) : segments_(std::m
 }
 
 void SweptGround::for_each_meeting(std::span<const CourseSegment> mine, const Separation& separation,
-                                   const std::function<void(const Meeting&)>& visit, const Control& control) const {
+                                   const std::function<void(const Meeting&)>& visit,
+                                   const Control& control) const {
   std::vector<std::uint32_t> near;
   std::vector<PlaneSegment> my_lines;
   check_in(control);

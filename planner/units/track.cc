@@ -57,7 +57,8 @@ Track::Track(const Course& route, std::span<const TrackPart> own, bool begins_of
   course_.leg_ends.push_back(course_.last());
 }
 
-void Track::lead_in(std::vector<Station> stations, double join_m, const World& world, const Mobility& mobility) {
+void Track::lead_in(std::vector<Station> stations, double join_m, const World& world,
+                    const Mobility& mobility) {
   const std::array<double, 2> cuts_m{cuttable_m(course_, std::max(0.0, own_m(join_m))), length_m()};
   const Course rest = CourseCutter(course_, world).cut(cuts_m);
   const std::size_t join = std::ranges::lower_bound(rest.distance_m, cuts_m[0]) - rest.distance_m.begin();
@@ -88,7 +89,8 @@ double Track::convert(double at_m, std::span<const double> from_m, std::span<con
     return at_m;
   }
   if (at_m <= from_m.front() || at_m >= from_m.back()) {
-    return at_m <= from_m.front() ? to_m.front() + (at_m - from_m.front()) : to_m.back() + (at_m - from_m.back());
+    return at_m <= from_m.front() ? to_m.front() + (at_m - from_m.front())
+                                  : to_m.back() + (at_m - from_m.back());
   }
   const std::size_t i = std::ranges::upper_bound(from_m, at_m) - from_m.begin() - 1;
   return std::lerp(to_m[i], to_m[i + 1], (at_m - from_m[i]) / (from_m[i + 1] - from_m[i]));

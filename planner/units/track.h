@@ -22,7 +22,8 @@ class Track {
   // The route itself.
   explicit Track(Course route) : course_(std::move(route)) {}
 
-  // Own parts are in order. Each begins and ends at a station of the route, unless it begins or ends the track.
+  // Own parts are in order. Each begins and ends at a station of the route, unless it begins or ends the
+  // track.
   Track(const Course& route, std::span<const TrackPart> own, bool begins_off_route, bool ends_off_route,
         const Mobility& mobility);
 

@@ -11,7 +11,8 @@ namespace overland {
 namespace {
 
 constexpr double kHeadwayS = 5;  // Between one unit and the next at any place.
-// A unit that has yet to be planned is given this long to leave its start, and this much more for each member.
+// A unit that has yet to be planned is given this long to leave its start, and this much more for each
+// member.
 constexpr double kToLeaveS = 60;
 constexpr double kToLeaveEachS = 20;
 constexpr double kHeadOnCosine = -0.5;
@@ -59,7 +60,8 @@ std::size_t line_length(std::span<const CourseSegment> segments, const AreAlike&
 
 }  // namespace
 
-Traffic::Traffic(Kind kind, const Unit& unit, std::vector<CourseSegment> segments, std::vector<TimeWindow> during)
+Traffic::Traffic(Kind kind, const Unit& unit, std::vector<CourseSegment> segments,
+                 std::vector<TimeWindow> during)
     : kind_(kind),
       name_(unit.name),
       goal_(to_surface(unit.route.goal.geodetic())),
@@ -80,7 +82,8 @@ Traffic Traffic::waiting(const Unit& unit) {
       segments.push_back(standing_at(to_surface(member.start->geodetic()), {}));
     }
   }
-  const double left_s = unit.route.schedule.depart_at_s + kToLeaveS + kToLeaveEachS * static_cast<double>(segments.size());
+  const double left_s =
+      unit.route.schedule.depart_at_s + kToLeaveS + kToLeaveEachS * static_cast<double>(segments.size());
   std::vector<TimeWindow> during(segments.size(), {.until_s = left_s});
   return {Kind::kWaitingToLeave, unit, std::move(segments), std::move(during)};
 }
@@ -89,7 +92,8 @@ Traffic Traffic::moving(const March& march) {
   std::vector<CourseSegment> segments;
   std::vector<TimeWindow> during;
   for (const CourseSegment& segment : march.layout().segments) {
-    const Traveller::Presence presence = march.presence({segment.from_m, segment.to_m}, segment.member, false);
+    const Traveller::Presence presence =
+        march.presence({segment.from_m, segment.to_m}, segment.member, false);
     if (presence.first_s < kForever) {
       segments.push_back(segment);
       during.push_back({presence.first_s - kHeadwayS, presence.last_s + kHeadwayS});
@@ -107,7 +111,8 @@ Traffic Traffic::arrived(const March& march) {
   for (std::size_t member = 0; member < march.layout().tracks.size(); ++member) {
     const Course& course = march.layout().tracks[member]->course();
     const Fix& end = march.motion(member).last();
-    segments.push_back(standing_at(course.surface_at(end.at_m), course.stations[course.segment_at(end.at_m)]));
+    segments.push_back(
+        standing_at(course.surface_at(end.at_m), course.stations[course.segment_at(end.at_m)]));
     segments.back().from = course.surface_at(end.at_m - kStubM);
     during.push_back({.from_s = march.clock_s(end.time_s) - kHeadwayS});
   }
@@ -120,7 +125,8 @@ Separation Traffic::separation_from(const Mobility& other) const {
   return {keep_apart_m(std::max(largest_.length_m, other.length_m)), (largest_.width_m + other.width_m) / 2};
 }
 
-Traffic::Conflicts Traffic::conflicts_with(const Layout& other, std::size_t cause, const Control& control) const {
+Traffic::Conflicts Traffic::conflicts_with(const Layout& other, std::size_t cause,
+                                           const Control& control) const {
   struct Met {
     std::vector<Block> blocks;  // One for each time that this passes.
     bool is_head_on = false;
@@ -130,13 +136,17 @@ Traffic::Conflicts Traffic::conflicts_with(const Layout& other, std::size_t caus
     const Block block = Block::on(meeting.mine, meeting.my_part(), during_[meeting.theirs], cause);
     Met& here = met[&meeting.mine];
     here.is_head_on = here.is_head_on || meeting.cosine() < kHeadOnCosine;
-    if (here.blocks.empty() || !here.blocks.back().during.overlaps(block.during.from_s, block.during.until_s)) {
+    if (here.blocks.empty() ||
+        !here.blocks.back().during.overlaps(block.during.from_s, block.during.until_s)) {
       here.blocks.push_back(block);
     }
     Block& merged = here.blocks.back();
-    merged = {std::min(merged.from_m, block.from_m), std::max(merged.to_m, block.to_m),
-              {std::min(merged.during.from_s, block.during.from_s), std::max(merged.during.until_s, block.during.until_s)},
-              cause, block.member};
+    merged = {std::min(merged.from_m, block.from_m),
+              std::max(merged.to_m, block.to_m),
+              {std::min(merged.during.from_s, block.during.from_s),
+               std::max(merged.during.until_s, block.during.until_s)},
+              cause,
+              block.member};
   };
   ground_.for_each_meeting(other.segments, separation_from(other.weakest), note, control);
   Conflicts conflicts;
@@ -154,7 +164,8 @@ std::vector<Zone> Traffic::zones_for(const Mobility& other) const {
   const double apart_m = separation_from(other).apart_m;
   std::vector<Zone> zones;
   for (std::span<const CourseSegment> rest = ground_.segments(); !rest.empty();) {
-    const std::size_t count = line_length(rest, [&](const auto& a, const auto& b) { return has_lanes(a) == has_lanes(b); });
+    const std::size_t count =
+        line_length(rest, [&](const auto& a, const auto& b) { return has_lanes(a) == has_lanes(b); });
     if (kind_ != Kind::kMoving) {
       zones.push_back(zone_round(rest.first(count), apart_m));
     } else if (!has_lanes(rest.front())) {
@@ -175,7 +186,8 @@ std::vector<Closure> Traffic::reservations() const {
   std::vector<Closure> closures;
   for (std::size_t first = 0; first < during_.size();) {
     const std::span<const CourseSegment> rest = ground_.segments().subspan(first);
-    const std::size_t count = line_length(rest, [&](const auto& a, const auto& b) { return b.to_m - a.from_m <= each_m; });
+    const std::size_t count =
+        line_length(rest, [&](const auto& a, const auto& b) { return b.to_m - a.from_m <= each_m; });
     const std::span<const TimeWindow> windows = std::span(during_).subspan(first, count);
     closures.push_back({zone_round(rest.first(count), radius_m),
                         {std::ranges::min(windows, {}, &TimeWindow::from_s).from_s,

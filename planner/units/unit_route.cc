@@ -41,7 +41,8 @@ std::optional<Objection> objection_to(const Path& path, const Unit& unit, const 
     Mover mover = moving_as(weakest, unit.members[kind].mover);
     // It follows the others' line through bends, which may be further from a road's middle than its own.
     mover.mobility.turning_radius_m = weakest.mobility.turning_radius_m;
-    const Expected<PathCheck> check = check_path(theatre.world, theatre.metrics, {mover, points}, theatre.control);
+    const Expected<PathCheck> check =
+        check_path(theatre.world, theatre.metrics, {mover, points}, theatre.control);
     if (!check) {
       throw Failure(check.error());
     }
@@ -57,17 +58,20 @@ PlannedRoute plan_for_all(const Unit& unit, const Mover& weakest, const Theatre&
   request.mover = weakest;
   request.path = {.centre_line = unit.route.path.centre_line};
   for (int replans = 0;; ++replans) {
-    PlannedRoute route = plan_stations(theatre.world, theatre.metrics, request, theatre.control, theatre.guides);
+    PlannedRoute route =
+        plan_stations(theatre.world, theatre.metrics, request, theatre.control, theatre.guides);
     throw_if_stopped(theatre.control);
-    const auto objection = route.legs.empty() ? std::nullopt : objection_to(route.result.path, unit, weakest, theatre);
+    const auto objection =
+        route.legs.empty() ? std::nullopt : objection_to(route.result.path, unit, weakest, theatre);
     if (!objection) {
       return route;
     }
     const Geocentric where = to_surface(objection->check.where);
     if (replans == kMostReplans) {
       return {{.outcome = Outcome::kUnreachable,
-               .detail = fmt::format("No route was found that members[{}] can take with the others. On the last: {}",
-                                     objection->member, objection->check.detail),
+               .detail = fmt::format(
+                   "No route was found that members[{}] can take with the others. On the last: {}",
+                   objection->member, objection->check.detail),
                .where = Place::on_ground(where)}};
     }
     Overlay overlay = route.permissions->overlay();
@@ -86,8 +90,9 @@ PlannedRoute plan_unit_route(const Unit& unit, const Mover& weakest, const Theat
     return route;
   }
   Mover wide = weakest;
-  wide.mobility.clearance_m = std::max(wide.mobility.clearance_m,
-                                       std::min(wide.mobility.clearance_m + half_width_m + kSpareRoomM, kMostRoomM));
+  wide.mobility.clearance_m =
+      std::max(wide.mobility.clearance_m,
+               std::min(wide.mobility.clearance_m + half_width_m + kSpareRoomM, kMostRoomM));
   PlannedRoute roomy = plan_for_all(unit, wide, theatre);
   const bool is_as_good = dislike_s(roomy.result, route.result, false) == 0 &&
                           roomy.result.path.cost <= kMostLongerForRoom * route.result.path.cost;
@@ -100,7 +105,8 @@ SlowestMember::SlowestMember(const Unit& unit, const QuerySettings& settings) {
     QuerySettings own = settings;
     own.permissions = Permissions(settings.permissions.world(),
                                   moving_as(settings.permissions.mover(), unit.members[kinds[i]].mover));
-    kinds_.push_back(kinds_.empty() ? std::make_unique<QueryContext>(own) : kinds_.front()->with(own.permissions));
+    kinds_.push_back(kinds_.empty() ? std::make_unique<QueryContext>(own)
+                                    : kinds_.front()->with(own.permissions));
   }
 }
 
@@ -111,14 +117,15 @@ void SlowestMember::retime(std::span<Station> stations) const {
   const Frame& frame = kinds_.front()->frame;
   std::vector<RouteSegment> segments;
   for (std::size_t i = 0; i + 1 < stations.size(); ++i) {
-    segments.push_back({frame.to_plane(stations[i].surface), frame.to_plane(stations[i + 1].surface), stations[i].road,
-                        static_cast<float>(stations[i + 1].height_m - stations[i].height_m),
+    segments.push_back({frame.to_plane(stations[i].surface), frame.to_plane(stations[i + 1].surface),
+                        stations[i].road, static_cast<float>(stations[i + 1].height_m - stations[i].height_m),
                         stations[i].road != nullptr ? static_cast<float>(stations[i].grade) : 0});
   }
   for (const auto& kind : kinds_) {
     const std::vector<SegmentPrice> prices = kind->segments.price(segments, {});
     for (std::size_t i = 0; i < prices.size(); ++i) {
-      stations[i].time_s = std::max(stations[i].time_s, std::isfinite(prices[i].time_s) ? prices[i].time_s : 0);
+      stations[i].time_s =
+          std::max(stations[i].time_s, std::isfinite(prices[i].time_s) ? prices[i].time_s : 0);
     }
   }
 }
