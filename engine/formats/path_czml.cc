@@ -89,8 +89,9 @@ std::string entity_packet(std::size_t index, const NamedPath& named, const Perio
                      R"("label":{{"text":{1},"font":"13px sans-serif","style":"FILL_AND_OUTLINE",)"
                      R"("pixelOffset":{{"cartesian2":[0,-18]}}}},)"
                      R"("position":{{{5},"cartesian":[{6}]}},"orientation":{{{5},"unitQuaternion":[{7}]}}}})",
-                     index, json_string(named.name), date_of(path.depart_at_s()), date_of(period.until_s),
-                     kStyle, sampling, fmt::join(places, ","), fmt::join(rotations, ","));
+                     index, json_string(named.name), date_of(path.depart_at_s() + path.points(0).time_s()),
+                     date_of(period.until_s), kStyle, sampling, fmt::join(places, ","),
+                     fmt::join(rotations, ","));
 }
 
 }  // namespace

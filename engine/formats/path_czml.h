@@ -7,8 +7,8 @@
 
 namespace overland {
 
-// A document for Cesium, with a moving, labelled entity for each path that has points. Each appears when it
-// departs, and stays at its goal until the last has arrived.
+// A document for Cesium, with a moving, labelled entity for each path that has points. Each appears at its
+// first point's time, and stays at its goal until the last has arrived.
 //
 // CZML needs dates, so the scenario's clock is read as Unix time. Throws Failure if that gives a year outside
 // 1 to 9999.

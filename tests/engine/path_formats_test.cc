@@ -75,6 +75,13 @@ TEST(PathFormats, CzmlPutsEveryPathOnOneClock) {
   EXPECT_FALSE(packets[2].contains("description"));  // Cesium shows that as HTML.
 }
 
+TEST(PathFormats, CzmlShowsAMemberOnlyOnceItIsDue) {
+  NamedPath member = eastward("A", 60, {0, 1});
+  member.path.mutable_points(0)->set_time_s(4);
+  EXPECT_EQ(Json::parse(written("a.czml", {member}))[1]["availability"],
+            "1970-01-01T00:01:04.000Z/1970-01-01T00:01:11.000Z");
+}
+
 TEST(PathFormats, CzmlTurnsAModelWhoseZIsUp) {
   // Level and facing east at latitude and longitude 0. Forward is the Earth's Y, left its Z and up its X:
   // a third of a turn about (1, 1, 1).

@@ -131,6 +131,8 @@ def test_every_call_through_c_gives_the_servers_answer(prefix, server):
         "MakePath": journey,
         "MakePaths": {"requests": [journey, {}]},
         "CheckPath": {"request": journey, "path": json.load(server.fetch("/v1/MakePath", journey))["path"]},
+        "MoveUnits": {"units": [{"route": journey, "members": [{}, {}]}, {}]},
+        "GetWorld": {},
         "Interrupt": {"planId": "none"},
         "PutOverlay": {"overlay": {"closedFeatureIds": ["roads/4"]}},
         "FollowField": {"field": field, "starts": [village, farm]},
