@@ -118,8 +118,9 @@ def test_the_csharp_example_runs_with_the_installed_client(prefix, server, tmp_p
 
 
 def without_statistics(lines):
-    """They hold a time, and counts that depend on what is cached."""
-    return sorted(re.sub(r'"statistics":{.*?}', "", line) for line in lines.splitlines())
+    """Those hold a time, and counts that depend on what is cached. A map's keys and a batch come in any order."""
+    replies = (json.loads(re.sub(r'"statistics":{.*?}', '"statistics":0', line)) for line in lines.splitlines())
+    return sorted(json.dumps(reply, sort_keys=True) for reply in replies)
 
 
 def test_every_call_through_c_gives_the_servers_answer(prefix, server):
