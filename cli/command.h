@@ -32,6 +32,7 @@ std::unique_ptr<Command> make_serve_command();
 std::unique_ptr<Command> make_route_command();
 std::unique_ptr<Command> make_march_command();
 std::unique_ptr<Command> make_field_command();
+std::unique_ptr<Command> make_going_command();
 std::unique_ptr<Command> make_inspect_command();
 std::unique_ptr<Command> make_sample_command();
 std::unique_ptr<Command> make_health_command();

@@ -2,10 +2,11 @@
 
 #include <limits>
 
-#include "base/text.h"
 #include "cli/backend.h"
 #include "cli/command.h"
 #include "cli/output.h"
+#include "cli/raster_output.h"
+#include "cli/request_flags.h"
 #include "engine/formats/reach_geojson.h"
 #include "engine/wire/typed_position.h"
 #include "overland/v1/field.pb.h"
@@ -23,17 +24,6 @@ double seconds_from(std::string_view text) {
     }
   }
   fail_usage(fmt::format("got \"{}\"; give a time with its unit, such as 90s, 20min or 1.5h", text));
-}
-
-void check_ending(const std::filesystem::path& file, std::string_view ending, std::string_view other) {
-  if (file.empty()) {
-    return;
-  }
-  if (const std::string given = folded(file.extension().string());
-      given != folded(ending) && given != folded(other)) {
-    fail_usage(fmt::format("{}: give a name that ends in {}", file.string(), ending));
-  }
-  check_writable(file);
 }
 
 int report_no_field(const std::string& detail) {
@@ -57,6 +47,10 @@ class FieldCommand : public Command {
     flags.text("profile", "NAME",
                "foot, car, offroad (the default), truck, tracked, amphibious, or the world's own",
                *field_.mutable_profile());
+    flags.text("conditions", "NAME", "wet, frozen, snow, or the profile's own (default: none)",
+               *field_.mutable_conditions());
+    flags.many("overlay", "FILE", "An Overlay, as JSON",
+               [this](auto& file) { field_.mutable_overlay()->MergeFrom(overlay_from_file(file)); });
     flags.text("metric", "NAME", "What to minimise (default: the profile's)", *field_.mutable_metric());
     flags.many("parameter", "NAME=NUMBER", "A setting of the metric", [this](auto& text) {
       const auto [name, value] = named_number_from(text);
@@ -110,6 +104,8 @@ class FieldCommand : public Command {
     request.set_inbound(starts_.empty());
     request.set_world(field_.world());
     request.set_profile(field_.profile());
+    request.set_conditions(field_.conditions());
+    *request.mutable_overlay() = field_.overlay();
     request.set_metric(field_.metric());
     *request.mutable_metric_parameters() = field_.metric_parameters();
     if (field_.has_node_spacing_m()) {
@@ -141,13 +137,9 @@ class FieldCommand : public Command {
         "GetFieldGrid", request, [&](v1::GetFieldGridResponse& part) {
           if (part.costs().empty()) {
             heading = part;
-            cells = {
-                {0, 0, static_cast<int>(part.layout().columns()), static_cast<int>(part.layout().rows())}, 0};
-          } else if (const std::size_t first = std::size_t{part.first_row()} * heading.layout().columns();
-                     first + part.costs_size() <= cells.values.size()) {
-            std::ranges::copy(part.costs(), &cells.values[first]);
+            cells = {window_of(part.layout()), 0};
           } else {
-            fail_usage("the server sent rows that lie outside its own raster");
+            copy_rows(part.costs(), part.first_row(), cells);
           }
         });
     if (!status.ok()) {
@@ -157,9 +149,8 @@ class FieldCommand : public Command {
       return report_no_field(heading.detail());
     }
     const v1::GridLayout& layout = heading.layout();
-    write_geotiff(output_, cells,
-                  {{layout.west_m(), layout.cell_size_m(), 0, layout.north_m(), 0, -layout.cell_size_m()}},
-                  layout.crs(), std::numeric_limits<double>::quiet_NaN());
+    write_geotiff(output_, cells, placement_of(layout), layout.crs(),
+                  std::numeric_limits<double>::quiet_NaN());
     print(fmt::format("Costs: {} by {} cells of {:g} m\n", layout.columns(), layout.rows(),
                       layout.cell_size_m()));
     return kExitDone;

@@ -14,6 +14,7 @@ int main(int argc, char** argv) try {
            make_route_command,
            make_march_command,
            make_field_command,
+           make_going_command,
            make_inspect_command,
            make_sample_command,
            make_health_command,

@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "base/error.h"
+#include "base/text.h"
 
 namespace overland {
 namespace {
@@ -66,6 +67,18 @@ void write_file(const fs::path& file, std::string_view content) {
     }
     fail_to_write(file, code);
   }
+}
+
+void check_ending(const std::filesystem::path& file, std::string_view ending, std::string_view other) {
+  if (file.empty()) {
+    return;
+  }
+  if (const std::string given = folded(file.extension().string());
+      given != folded(ending) && given != folded(other)) {
+    throw Failure(ErrorKind::kBadInput,
+                  fmt::format("{}: give a name that ends in {}", file.string(), ending));
+  }
+  check_writable(file);
 }
 
 std::string printable(std::string_view text) {

@@ -90,6 +90,9 @@ void set_single(Message& message, const FieldDescriptor* field, const std::strin
           &message, field, field->enum_type()->value(1 + choice_from(text, choices_of(*field->enum_type()))));
     case FieldDescriptor::CPPTYPE_STRING:
       return fields.SetString(&message, field, required(text, "a name"));
+    case FieldDescriptor::CPPTYPE_UINT32:
+      // A count that is too large stays too large, for the engine to refuse.
+      return fields.SetUInt32(&message, field, std::min<std::uint64_t>(count_from(text), UINT32_MAX));
     case FieldDescriptor::CPPTYPE_UINT64:
       return fields.SetUInt64(&message, field, count_from(text));
     default:
@@ -161,30 +164,63 @@ void declare_part(Flags& flags, const std::string& heading, const Descriptor& ty
   }
 }
 
+// Takes the number after the last comma off the text. Empty if there is none.
+std::optional<double> take_last_number(std::string& text) {
+  const std::size_t comma = text.rfind(',');
+  const auto number =
+      comma == std::string::npos ? std::nullopt : parse_number(trimmed(text.substr(comma + 1)));
+  if (number) {
+    text.resize(comma);
+  }
+  return number;
+}
+
 void declare_overlay_shortcuts(Flags& flags, v1::MakePathRequest& request) {
+  flags.many("observer", "POSITION,RANGE,FACTOR", "An observer, with its range in metres and its cost factor",
+             [&request](const std::string& text) {
+               std::string place = text;
+               const auto cost_factor = take_last_number(place);
+               const auto range_m = take_last_number(place);
+               if (!cost_factor || !range_m) {
+                 fail_usage(fmt::format(
+                     "got \"{}\"; give a position, metres and a factor, such as 42.5,1.52,3000,10", text));
+               }
+               v1::Observer& observer = *request.mutable_overlay()->add_observers();
+               *observer.mutable_position() = position_from(place);
+               observer.set_range_m(*range_m);
+               observer.set_cost_factor(*cost_factor);
+             });
   flags.many(
       "close-circle", "POSITION,RADIUS", "A closed zone, with its radius in metres",
       [&request](const std::string& text) {
-        const std::size_t comma = text.rfind(',');
-        const auto radius_m = parse_number(trimmed(text.substr(comma + 1)));
-        if (comma == std::string::npos || !radius_m) {
+        std::string place = text;
+        const auto radius_m = take_last_number(place);
+        if (!radius_m) {
           fail_usage(fmt::format("got \"{}\"; give a position and metres, such as 42.5,1.52,200", text));
         }
         v1::Zone& zone = *request.mutable_overlay()->add_zones();
-        *zone.mutable_circle()->mutable_center() = position_from(text.substr(0, comma));
+        *zone.mutable_circle()->mutable_center() = position_from(place);
         zone.mutable_circle()->set_radius_m(*radius_m);
         zone.set_closed(true);
       });
   flags.many("overlay", "FILE", "A whole Overlay, as JSON", [&request](const std::string& file) {
-    v1::Overlay overlay;
-    if (const auto read = decode(read_text_file(file), Encoding::kJson, overlay); !read) {
-      fail_usage(fmt::format("{}: {}", file, read.error().message));
-    }
-    request.mutable_overlay()->MergeFrom(overlay);
+    request.mutable_overlay()->MergeFrom(overlay_from_file(file));
   });
 }
 
 }  // namespace
+
+v1::Overlay overlay_from_file(const std::string& file) {
+  v1::Overlay overlay;
+  if (const auto read = decode(read_text_file(file), Encoding::kJson, overlay); !read) {
+    fail_usage(fmt::format("{}: {}", file, read.error().message));
+  }
+  return overlay;
+}
+
+void declare_mobility_flags(Flags& flags, const std::function<v1::Mobility&()>& mobility) {
+  declare_part(flags, "Mobility (changes to the profile)", *v1::Mobility::descriptor(), mobility);
+}
 
 void declare_journey_flags(Flags& flags, v1::MakePathRequest& request) {
   flags.one("from", "POSITION", "LAT,LON, degrees-minutes-seconds, MGRS, or a Position as JSON",
@@ -204,8 +240,7 @@ void declare_request_flags(Flags& flags, v1::MakePathRequest& request) {
       declare_field(flags, field, [&request]() -> Message& { return request; });
     }
   }
-  declare_part(flags, "Mobility (changes to the profile)", *v1::Mobility::descriptor(),
-               [&request]() -> Message& { return *request.mutable_mobility(); });
+  declare_mobility_flags(flags, [&request]() -> v1::Mobility& { return *request.mutable_mobility(); });
   declare_part(flags, "Search", *v1::SearchOptions::descriptor(),
                [&request]() -> Message& { return *request.mutable_search(); });
   declare_part(flags, "Delivered points", *v1::PathOptions::descriptor(),

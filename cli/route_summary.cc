@@ -101,6 +101,9 @@ std::string summarise(const v1::MakePathResponse& response) {
   }
   text += fmt::format("  climb    {:.0f} m up, {:.0f} m down, steepest {:.0f}%\n", path.ascent_m(),
                       path.descent_m(), path.steepest_grade_percent());
+  if (path.exposed_m() > 0) {
+    text += fmt::format("  in view  {}\n", length_text(path.exposed_m()));
+  }
   if (response.start_offset_m() > 0) {
     text += fmt::format("  moved    the start, {:.1f} m\n", response.start_offset_m());
   }
@@ -111,6 +114,11 @@ std::string summarise(const v1::MakePathResponse& response) {
   }
   if (response.goal_offset_m() > 0) {
     text += fmt::format("  ends     {:.1f} m from the goal\n", response.goal_offset_m());
+  }
+  for (const v1::Path& other : response.alternatives()) {
+    text += fmt::format("  or       {} in {}, at {:+.0f}% cost{}\n", length_text(other.length_m()),
+                        duration_text(other.duration_s()), 100 * (other.cost() / path.cost() - 1),
+                        other.exposed_m() > 0 ? ", " + length_text(other.exposed_m()) + " in view" : "");
   }
   const v1::Statistics& statistics = response.statistics();
   return text +

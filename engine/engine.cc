@@ -6,6 +6,7 @@
 #include "engine/memory/machine.h"
 #include "engine/validation/checks.h"
 #include "engine/validation/status.h"
+#include "planner/alternatives/alternatives.h"
 #include "planner/fields/follow.h"
 #include "planner/schedule/timed_route.h"
 #include "planner/units/move_unit.h"
@@ -14,7 +15,7 @@ namespace overland {
 namespace {
 
 // Of the caches' memory, overlays get one part in this many, and fields the rest. Guides may take as much as
-// fields do, and both give way when the process reaches its ceiling.
+// fields do and views half as much, and all three give way when the process reaches its ceiling.
 constexpr std::size_t kOverlayShare = 4;
 
 // For one request. It asks once for each mover, and keeps what it is given alive.
@@ -33,9 +34,11 @@ Engine::Engine(std::unique_ptr<Worlds> worlds, const MemoryShares& memory)
       overlays_(memory.caches_bytes / kOverlayShare),
       fields_(memory.caches_bytes - memory.caches_bytes / kOverlayShare,
               memory.caches_bytes + memory.long_plans * memory.plan_bytes),
+      views_((memory.caches_bytes - memory.caches_bytes / kOverlayShare) / 2),
       memory_(memory,
               [this] {
                 fields_.keep_worlds([](const World&) { return false; });
+                views_.drop_all();
                 guides_.drop_all();
               }),
       guides_(memory.caches_bytes - memory.caches_bytes / kOverlayShare,
@@ -68,21 +71,30 @@ void Engine::expect_profiles() {
   }
 }
 
-PlanResult Engine::plan(const Worlds::Pinned& served, const PlanRequest& request, const Control& control) {
+PlanResult Engine::plan(const Worlds::Pinned& served, PlanRequest request, const Control& control) {
   check_plan_request(request);
+  try {
+    views_.add_to(request.mover, *served->world, control);
+  } catch (const Interrupted&) {
+    return {.outcome = Outcome::kInterrupted, .detail = "The plan was interrupted."};
+  }
   if (request.horizon_m) {
     PlanResult result = or_throw(plan_to_horizon(fields(), field_world(served), request, control));
     result.path.depart_at_s = request.schedule.depart_at_s;
     return result;
   }
   const GuideSource guides = held_guides(guides_, served);
-  return needs_timetable(request)
-             ? plan_on_timetable(*served->world, served->metrics, request, control, guides)
-             : plan_stations(*served->world, served->metrics, request, control, guides).result;
+  PlanResult result = needs_timetable(request)
+                          ? plan_on_timetable(*served->world, served->metrics, request, control, guides)
+                          : plan_stations(*served->world, served->metrics, request, control, guides).result;
+  add_alternatives(
+      *served->world, served->metrics, request, control, [&] { return guides(request.mover); }, result);
+  return result;
 }
 
 UnitMove Engine::move(const Worlds::Pinned& served, Unit unit, std::span<const SharedTraffic> traffic,
                       const Control& control) try {
+  views_.add_to(unit.route.mover, *served->world, control);
   return move_unit(std::move(unit), traffic,
                    {*served->world, served->metrics, held_guides(guides_, served), control});
 } catch (const Interrupted&) {

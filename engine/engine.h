@@ -7,6 +7,7 @@
 #include "base/control.h"
 #include "engine/guides.h"
 #include "engine/memory/budget.h"
+#include "engine/views.h"
 #include "engine/worlds/overlay_store.h"
 #include "engine/worlds/worlds.h"
 #include "planner/fields/cache.h"
@@ -19,15 +20,15 @@ class Traffic;
 class UnitMove;
 struct Unit;
 
-// Owns all that outlives a call: the worlds, the kept overlays, fields and guides, and the memory budget.
-// It speaks the planner's types and works on its caller's thread. A Dispatcher offers it as calls by name.
-// Thread-safe.
+// Owns all that outlives a call: the worlds, the kept overlays, fields, views and guides, and the memory
+// budget. It speaks the planner's types and works on its caller's thread. A Dispatcher offers it as calls by
+// name. Thread-safe.
 class Engine {
  public:
   explicit Engine(std::unique_ptr<Worlds> worlds, const MemoryShares& memory = {});
 
   // Validates a request and plans it: all the way, or only as far as its horizon. Throws Failure.
-  PlanResult plan(const Worlds::Pinned& served, const PlanRequest& request, const Control& control);
+  PlanResult plan(const Worlds::Pinned& served, PlanRequest request, const Control& control);
 
   // Plans a unit, whose numbers have been checked, so that it gives way to some traffic. Throws Failure.
   UnitMove move(const Worlds::Pinned& served, Unit unit,
@@ -46,6 +47,7 @@ class Engine {
   MemoryBudget& memory() { return memory_; }
   OverlayStore& overlays() { return overlays_; }
   FieldCache& fields();
+  Views& views() { return views_; }
   Guides& guides() { return guides_; }
 
  private:
@@ -55,6 +57,7 @@ class Engine {
   const std::unique_ptr<Worlds> worlds_;
   OverlayStore overlays_;
   FieldCache fields_;
+  Views views_;
   MemoryBudget memory_;
   std::vector<std::string> expected_profiles_;
   Guides guides_;  // Last, because its thread uses the memory budget.

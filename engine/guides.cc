@@ -23,8 +23,9 @@ Guides::Guides(std::size_t budget_bytes, Control control)
     : budget_bytes_(budget_bytes), control_(std::move(control)) {}
 
 std::shared_ptr<const PreparedGuide> Guides::find(const Worlds::Pinned& served, const Mover& mover) {
+  const Mover bare = as_prepared(mover);
   const std::scoped_lock lock(mutex_);
-  return use(served, mover, 1).guide;
+  return use(served, bare, 1).guide;
 }
 
 void Guides::expect(const Worlds::Pinned& served, const Mover& mover) {
@@ -33,8 +34,9 @@ void Guides::expect(const Worlds::Pinned& served, const Mover& mover) {
 }
 
 Guides::Entry& Guides::use(const Worlds::Pinned& served, const Mover& mover, int times) {
-  const auto known = std::ranges::find_if(
-      entries_, [&](const auto& entry) { return entry->served == served && entry->mover == mover; });
+  const auto known = std::ranges::find_if(entries_, [&](const auto& entry) {
+    return entry->served == served && share_a_guide(entry->mover, mover);
+  });
   if (known != entries_.end()) {
     entries_.splice(entries_.begin(), entries_, known);
   } else {
@@ -94,9 +96,14 @@ void Guides::work(const std::stop_token& stop) {
 void Guides::keep(Entry& entry, std::unique_ptr<const PreparedGuide> guide) {
   // A plan that holds the guide keeps its world alive too.
   entry.guide = {guide.release(), [served = entry.served](const PreparedGuide* made) { delete made; }};
-  for (auto oldest = entries_.rbegin(); oldest != entries_.rend() && bytes_held() > budget_bytes_; ++oldest) {
-    if (Entry& other = **oldest; other.guide && &other != &entry) {
-      push_out(other);
+  // Observers come and go, so a guide with any never displaces one with none.
+  for (const bool has_observers : {true, false}) {
+    for (auto oldest = entries_.rbegin(); oldest != entries_.rend() && bytes_held() > budget_bytes_;
+         ++oldest) {
+      Entry& other = **oldest;
+      if (other.guide && (has_observers ? other.mover.overlay != nullptr : &other != &entry)) {
+        push_out(other);
+      }
     }
   }
 }

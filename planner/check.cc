@@ -26,7 +26,7 @@ class Checker {
  public:
   Checker(const World& world, const MetricRegistry& metrics, const CheckRequest& request,
           const Control& control)
-      : permissions_(world, request.mover),
+      : permissions_(world, without_observers(request.mover)),
         metrics_(metrics),
         request_(request),
         points_(request.points),

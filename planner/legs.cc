@@ -61,6 +61,7 @@ LegQuery query_for(const PlanRequest& request, std::size_t leg, const Place& fro
                    std::optional<double> heading_deg) {
   LegQuery query{
       .start = from, .goal = request.goal, .goal_radius_m = request.goal_radius_m, .options = request.search};
+  query.leg = leg;
   query.start_heading_deg = heading_deg;
   query.starts_at_rest = leg == 0 && request.start_speed_mps && request.start_speed_mps <= kShuntingMps;
   // The search knows no gears, so one that is backing sets off the way that it is going.

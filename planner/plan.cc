@@ -7,6 +7,7 @@
 #include "planner/router.h"
 #include "planner/run_out.h"
 #include "planner/stops.h"
+#include "planner/trajectory/exposure.h"
 #include "planner/trajectory/sections.h"
 
 namespace overland {
@@ -87,6 +88,8 @@ Attempt attempt(const PlanRequest& request, const RouteSection* run_out, Permiss
                                                 result.outcome == Outcome::kFound, budget.control());
     if (finished.faults.empty()) {
       const double overspeed = deliver(finished, request, permissions, result);
+      mark_exposure(std::span(finished.legs).first(result.path.legs.size()), request.path.height_offset_m,
+                    permissions.sight(), budget.control(), result.path);
       return {std::move(result), overspeed, std::move(beginning), std::move(finished.legs)};
     }
     if (replans == kMostReplans) {
@@ -140,9 +143,10 @@ Attempt plan(const PlanRequest& request, const Permissions& permissions, const R
   return later;
 }
 
-// Throws Failure.
-PlannedRoute plan_once(const Router& router, const PlanRequest& request, const Permissions& permissions,
-                       const Control& control) {
+}  // namespace
+
+PlannedRoute plan_stations_with(const Router& router, const PlanRequest& request,
+                                const Permissions& permissions, const Control& control) {
   SearchBudget budget(control, request.search.max_expansions);
   if (request.search.report_explored) {
     budget.explored().emplace();
@@ -161,8 +165,6 @@ PlannedRoute plan_once(const Router& router, const PlanRequest& request, const P
   return route;
 }
 
-}  // namespace
-
 EndStates end_states(const PlanRequest& request, Outcome outcome, bool ends_at_horizon) {
   const bool arrives = outcome == Outcome::kFound;
   return {.start_heading_deg = request.start_heading_deg,
@@ -175,7 +177,7 @@ EndStates end_states(const PlanRequest& request, Outcome outcome, bool ends_at_h
 
 Expected<PlanResult> plan_with(const Router& router, const PlanRequest& request,
                                const Permissions& permissions, const Control& control) try {
-  return plan_once(router, request, permissions, control).result;
+  return plan_stations_with(router, request, permissions, control).result;
 } catch (const Failure& failure) {
   return tl::unexpected(failure.error());
 }
@@ -187,12 +189,12 @@ PlannedRoute plan_stations(const World& world, const MetricRegistry& metrics, co
     return *refusal ? PlannedRoute{std::move(**refusal)} : throw Failure(refusal->error());
   }
   const Permissions permissions(world, request.mover);
-  PlannedRoute route = plan_once(oriented_grid(metrics, prepared), request, permissions, control);
+  PlannedRoute route = plan_stations_with(oriented_grid(metrics, prepared), request, permissions, control);
   // A fast plan's corridor may hold only routes that break a limit.
   if (request.search.fast && route.result.is_out_of_tries) {
     PlanRequest thorough = request;
     thorough.search.fast = false;
-    return plan_once(oriented_grid(metrics, prepared), thorough, permissions, control);
+    return plan_stations_with(oriented_grid(metrics, prepared), thorough, permissions, control);
   }
   return route;
 }

@@ -24,6 +24,10 @@ using GuideSource = std::function<const PreparedGuide*(const Mover&)>;
 PlannedRoute plan_stations(const World& world, const MetricRegistry& metrics, const PlanRequest& request,
                            const Control& control, const GuideSource& guides = {});
 
+// As plan_with, but throws Failure.
+PlannedRoute plan_stations_with(const Router& router, const PlanRequest& request,
+                                const Permissions& permissions, const Control& control);
+
 EndStates end_states(const PlanRequest& request, Outcome outcome, bool ends_at_horizon = false);
 
 }  // namespace overland

@@ -13,27 +13,6 @@ constexpr double kFewestGuideNodesAlong = 40;
 constexpr double kMostFinerThanGuide = 1.5;
 constexpr double kLongLegSpacingM = 30;
 
-std::shared_ptr<QueryContext> oriented_context(const MetricRegistry& metrics, const LegQuery& query,
-                                               const Permissions& permissions) {
-  const SearchOptions& options = query.options;
-  const Geodetic start = query.start.geodetic();
-  const Geocentric goal = to_surface(query.goal.geodetic());
-  const Frame frame(start, options.grid_bearing_deg.value_or(bearing_deg(start, query.goal.geodetic())));
-  const auto elevation = std::make_shared<ElevationSampler>(permissions.world(), frame);
-  return std::make_shared<QueryContext>(
-      QuerySettings{
-          &metrics, permissions, frame,
-          choose_resolution(options, distance(to_surface(start), goal), elevation->cell_size({})),
-          SearchArea::about(frame.to_plane(goal), options.area_width_m, options.area_extra_length_m)},
-      elevation);
-}
-
-bool is_long_enough(const LegQuery& query, const QuerySettings& guide) {
-  const Geocentric start = to_surface(query.start.geodetic());
-  return distance(start, to_surface(query.goal.geodetic())) >=
-         kFewestGuideNodesAlong * guide.resolution.node_spacing_m;
-}
-
 Guide in_plane_of(const QueryContext& context, WorldGuide guide) {
   for (Waypoint& point : guide.best.route) {
     const auto moved = [&](PlanePoint at) {
@@ -68,6 +47,35 @@ SearchedLeg search_on(std::shared_ptr<QueryContext> context, LegQuery query, Sea
 
 }  // namespace
 
+std::shared_ptr<QueryContext> oriented_context(const MetricRegistry& metrics, const LegQuery& query,
+                                               const Permissions& permissions) {
+  const SearchOptions& options = query.options;
+  const Geodetic start = query.start.geodetic();
+  const Geocentric goal = to_surface(query.goal.geodetic());
+  const Frame frame(start, options.grid_bearing_deg.value_or(bearing_deg(start, query.goal.geodetic())));
+  const auto elevation = std::make_shared<ElevationSampler>(permissions.world(), frame);
+  return std::make_shared<QueryContext>(
+      QuerySettings{
+          &metrics, permissions, frame,
+          choose_resolution(options, distance(to_surface(start), goal), elevation->cell_size({})),
+          SearchArea::about(frame.to_plane(goal), options.area_width_m, options.area_extra_length_m)},
+      elevation);
+}
+
+bool is_long_enough_for_guide(const LegQuery& query, const QuerySettings& guide) {
+  const Geocentric start = to_surface(query.start.geodetic());
+  return distance(start, to_surface(query.goal.geodetic())) >=
+         kFewestGuideNodesAlong * guide.resolution.node_spacing_m;
+}
+
+SearchedLeg search_near_guide(const MetricRegistry& metrics, LegQuery query, const Permissions& permissions,
+                              const WorldGuide& guide, SearchBudget& budget) {
+  std::shared_ptr<QueryContext> context = oriented_context(metrics, query, permissions);
+  query.guide = in_plane_of(*context, guide);
+  LegResult result = search_leg(*context, query, budget);
+  return {std::move(context), std::move(result)};
+}
+
 Router oriented_grid(const MetricRegistry& metrics, const PreparedSource& prepared) {
   return [&metrics, &prepared](LegQuery query, const Permissions& permissions, SearchBudget& budget) {
     std::optional<QuerySettings> settings =
@@ -78,7 +86,8 @@ Router oriented_grid(const MetricRegistry& metrics, const PreparedSource& prepar
         settings && context->grid.spacing_m() >=
                         std::min(kLongLegSpacingM, settings->resolution.node_spacing_m / kMostFinerThanGuide);
     std::optional<WorldGuide> guide;
-    if (settings && is_long_enough(query, *settings) && (can_show_the_way || permissions.keeps_to_roads())) {
+    if (settings && is_long_enough_for_guide(query, *settings) &&
+        (can_show_the_way || permissions.keeps_to_roads())) {
       guide = find_guide(std::move(*settings), query, prepared, budget);
     }
     if (guide && guide->use == GuideUse::kIsTheRoute) {

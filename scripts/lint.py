@@ -46,6 +46,7 @@ LAYERS = """
     planner/model
     planner/metrics
     planner/profiles
+    planner/sight
     planner/costmap
     planner/validation
     planner/smoothing
@@ -59,6 +60,7 @@ LAYERS = """
     planner
     planner/fields
     planner/schedule
+    planner/alternatives
     planner/units
 
     engine/validation

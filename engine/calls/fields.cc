@@ -7,6 +7,7 @@
 
 #include "engine/engine.h"
 #include "engine/wire/read_field.h"
+#include "engine/wire/write_layout.h"
 #include "engine/wire/write_result.h"
 #include "planner/fields/field.h"
 #include "planner/fields/matrix.h"
@@ -41,20 +42,6 @@ void write_polygon(const ZonePolygon& polygon, v1::Polygon& message) {
   }
 }
 
-// The orthographic projection of the ellipsoid is exactly the planner's plane.
-void write_layout(const CostField& field, const CostRaster& raster, v1::GridLayout& layout) {
-  const Place& origin = field.definition().goals.front().place;
-  const double cell_m = field.grid().spacing_m();
-  const PlanePoint first = field.grid().point(raster.first);
-  layout.set_crs(fmt::format("+proj=ortho +lat_0={} +lon_0={} +datum=WGS84 +units=m +type=crs",
-                             origin.latitude_deg, origin.longitude_deg));
-  layout.set_west_m(first.x - cell_m / 2);
-  layout.set_north_m(first.y + (raster.rows - 0.5) * cell_m);
-  layout.set_cell_size_m(cell_m);
-  layout.set_columns(raster.columns);
-  layout.set_rows(raster.rows);
-}
-
 v1::GetFieldGridResponse rows_of(const CostRaster& raster, int first_row, int count) {
   v1::GetFieldGridResponse part;
   part.set_first_row(first_row);
@@ -78,6 +65,7 @@ Reply<v1::FindReachResponse> find_reach_call(const v1::FindReachRequest& request
     (top / "times_s")[i].positive(request.times_s(i), 1'000'000);
   }
   FieldDefinition definition = read_field_rules(request, *served, work.engine.overlays(), top);
+  definition.mover = without_observers(std::move(definition.mover));
   definition.mover.by_time = true;
   definition.search_direction = request.inbound() ? SearchDirection::kBackward : SearchDirection::kForward;
   for (const Place& start : read_places(request.starts(), *served, top / "starts")) {
@@ -106,6 +94,7 @@ Reply<v1::MakeCostMatrixResponse> make_cost_matrix(const v1::MakeCostMatrixReque
   const RequestPath top;
   const Worlds::Pinned served = work.engine.worlds().find(request.world());
   FieldDefinition rules = read_field_rules(request, *served, work.engine.overlays(), top);
+  work.engine.views().add_to(rules.mover, *served->world, work.control);
   const MatrixRequest matrix{
       .starts = read_places(request.starts(), *served, top / "starts"),
       .goals = read_places(request.goals(), *served, top / "goals"),
@@ -143,6 +132,7 @@ Reply<void> get_field_grid(const v1::GetFieldGridRequest& request, Work& work,
   }
   const std::optional<double> max_cost =
       read_max_cost(request.field().has_max_cost(), request.field().max_cost(), top / "field" / "max_cost");
+  work.engine.views().add_to(definition.mover, *served->world, work.control);
   const std::shared_ptr<CostField> field =
       work.engine.fields().find(field_world(served), std::move(definition));
 
@@ -150,7 +140,10 @@ Reply<void> get_field_grid(const v1::GetFieldGridRequest& request, Work& work,
   if (write_outcome(*field, work, heading)) {
     const auto raster =
         std::make_shared<CostRaster>(rasterise(*field, max_cost.value_or(kUnlimited), work.control));
-    write_layout(*field, *raster, *heading.mutable_layout());
+    const double cell_m = field->grid().spacing_m();
+    write_layout(field->definition().goals.front().place.geodetic(),
+                 field->grid().point(raster->first) + cell_m * PlanePoint{-0.5, raster->rows - 0.5}, cell_m,
+                 raster->columns, raster->rows, *heading.mutable_layout());
     const int rows = std::max(1, kCellsInPart / raster->columns);
     stream.for_each((raster->rows + rows - 1) / rows,
                     [raster, rows, stream](std::size_t part, Work&) -> Reply<void> {

@@ -101,9 +101,10 @@ Reply<void> follow_field_call(const v1::FollowFieldRequest& request, Work& work,
                               Stream<v1::FollowFieldResponse> stream) {
   Follower follower{request, work.engine.worlds().find(request.field().world(), "field.world"),
                     read_options(request)};
-  follower.field = work.engine.fields().find(
-      field_world(follower.served),
-      read_field(request.field(), *follower.served, work.engine.overlays(), RequestPath() / "field"));
+  FieldDefinition definition =
+      read_field(request.field(), *follower.served, work.engine.overlays(), RequestPath() / "field");
+  work.engine.views().add_to(definition.mover, *follower.served->world, work.control);
+  follower.field = work.engine.fields().find(field_world(follower.served), std::move(definition));
   const auto starts = static_cast<std::size_t>(request.starts_size());
   const std::size_t in_job = request.steering_only() ? kSteeringsInJob : 1;
   stream.for_each(

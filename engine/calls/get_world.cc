@@ -87,6 +87,9 @@ void write_profile(const Profile& profile, v1::Profile& message) {
     (*message.mutable_metric_parameters())[name] = value;
   }
   write_mobility(profile.mobility, *message.mutable_mobility());
+  for (const auto& [name, variant] : profile.variants) {
+    message.add_conditions(name);
+  }
 }
 
 }  // namespace

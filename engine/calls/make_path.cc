@@ -16,7 +16,7 @@ PlanResult plan(const v1::MakePathRequest& message, const Worlds::Pinned& served
   PlanRequest request = read_plan_request(message, *served);
   use_kept_overlay(message.overlay_hash(), work.engine.overlays(), {}, request.mover);
   request.horizon_m = read_horizon(message);
-  return work.engine.plan(served, request, work.control);
+  return work.engine.plan(served, std::move(request), work.control);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "engine/calls/check_path.h"
 #include "engine/calls/fields.h"
 #include "engine/calls/get_world.h"
+#include "engine/calls/going_grid.h"
 #include "engine/calls/make_path.h"
 #include "engine/calls/make_paths.h"
 #include "engine/calls/move_units.h"
@@ -27,6 +28,7 @@ std::span<const Method> methods() {
       unary("FindReach", find_reach_call),
       unary("MakeCostMatrix", make_cost_matrix),
       streaming("GetFieldGrid", get_field_grid),
+      streaming("GetGoingGrid", get_going_grid),
       unary("GetWorld", get_world),
       unary("SampleTerrain", sample_terrain),
   };

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "engine/validation/limits.h"
+#include "planner/alternatives/alternatives.h"
 
 namespace overland {
 namespace {
@@ -75,6 +76,19 @@ void check_schedule(const PlanRequest& request) {
   }
   if (request.horizon_m) {
     refuse_windows(request.mover, at, "search.horizon_m reads a field, which has no clock");
+  }
+}
+
+void check_alternatives(const PlanRequest& request, const RequestPath& at) {
+  if (at.within(request.max_alternatives, 0, kMaxAlternatives) == 0) {
+    return;
+  }
+  if (request.horizon_m) {
+    at.fail("cannot be given with search.horizon_m, which plans only part of a route; leave one out");
+  }
+  if (request.via.size() > kMaxViaPointsWithAlternatives) {
+    at.fail(fmt::format("cannot be given with over {} via points; plan the route in parts",
+                        kMaxViaPointsWithAlternatives));
   }
 }
 
@@ -159,6 +173,7 @@ void check_plan_request(const PlanRequest& request) {
   check_angle(request.goal_heading_deg, at / "goal_heading_deg");
   (at / "goal_radius_m").within(request.goal_radius_m, 0, kMaxRadiusM);
   check_schedule(request);
+  check_alternatives(request, at / "max_alternatives");
   check_search_options(request.search, at / "search");
   check_path_options(request.path, at / "path");
   check_point_count(request, at / "path" / "point_spacing_m");

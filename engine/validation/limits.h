@@ -12,6 +12,7 @@ constexpr std::size_t kMaxRequestBytes = 32 * kBytesPerMb;
 constexpr std::size_t kMaxPlanIdBytes = 256;
 constexpr std::size_t kMaxZones = 10'000;
 constexpr std::size_t kMaxAddedRoads = 10'000;
+constexpr std::size_t kMaxObservers = 100;
 constexpr std::size_t kMaxClosedFeatures = 100'000;
 constexpr std::size_t kMaxOverlayVertices = 500'000;
 constexpr std::size_t kMaxBatchItems = 100'000;  // Requests of MakePaths, or starts of FollowField.

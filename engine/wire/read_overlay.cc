@@ -5,6 +5,7 @@
 #include "engine/validation/checks.h"
 #include "engine/validation/limits.h"
 #include "engine/validation/status.h"
+#include "engine/wire/read_observer.h"
 #include "engine/wire/read_position.h"
 #include "planner/costmap/permissions.h"
 #include "terrain/geo/frame.h"
@@ -137,7 +138,7 @@ AddedRoad read_road(const v1::AddedRoad& message, const ServedWorld& world, cons
 std::shared_ptr<const Overlay> read_overlay(const v1::Overlay& overlay, const ServedWorld& world,
                                             const RequestPath& at) {
   if (overlay.zones().empty() && overlay.closures().empty() && overlay.closed_feature_ids().empty() &&
-      overlay.added_roads().empty()) {
+      overlay.added_roads().empty() && overlay.observers().empty()) {
     return nullptr;
   }
   (at / "zones").count_at_most(overlay.zones_size(), kMaxZones);
@@ -165,6 +166,10 @@ std::shared_ptr<const Overlay> read_overlay(const v1::Overlay& overlay, const Se
   }
   for (int i = 0; i < overlay.added_roads_size(); ++i) {
     result->added_roads.push_back(read_road(overlay.added_roads(i), world, (at / "added_roads")[i]));
+  }
+  (at / "observers").count_at_most(overlay.observers_size(), kMaxObservers);
+  for (int i = 0; i < overlay.observers_size(); ++i) {
+    result->observers.push_back(read_observer(overlay.observers(i), world, (at / "observers")[i]));
   }
   return result;
 }

@@ -71,6 +71,7 @@ PlanRequest read_plan_request(const v1::MakePathRequest& request, const ServedWo
                    .start_reversing = request.start_reversing(),
                    .goal_speed_mps = request.goal_speed_mps(),
                    .goal_radius_m = request.goal_radius_m(),
+                   .max_alternatives = request.max_alternatives(),
                    .schedule = {.depart_at_s = request.depart_at_s(),
                                 .arrive_at_s = given(request.has_arrive_at_s(), request.arrive_at_s()),
                                 .via_waits_s = {request.via_waits_s().begin(), request.via_waits_s().end()}},

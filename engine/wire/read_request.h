@@ -12,8 +12,8 @@
 
 namespace overland {
 
-// From any message that has MakePathRequest's profile, metric, metric_parameters, mobility, move_type and
-// overlay. The metric's name and parameters are checked when it is made.
+// From any message that has MakePathRequest's profile, metric, metric_parameters, mobility, conditions and
+// overlay, and perhaps its move_type. The metric's name and parameters are checked when it is made.
 template <class Message>
 Mover read_mover(const Message& message, const ServedWorld& world, const RequestPath& at) {
   (at / "metric_parameters").count_at_most(message.metric_parameters().size(), kMaxMobilityEntries);
@@ -22,9 +22,12 @@ Mover read_mover(const Message& message, const ServedWorld& world, const Request
       .metric = message.metric(),
       .metric_parameters = {message.metric_parameters().begin(), message.metric_parameters().end()},
       .mobility =
-          message.has_mobility() ? read_mobility(message.mobility(), at / "mobility") : MobilityOverrides()};
+          message.has_mobility() ? read_mobility(message.mobility(), at / "mobility") : MobilityOverrides(),
+      .conditions = message.conditions()};
   Mover mover = checked_mover(choice, world.profiles, *world.world, at);
-  mover.move_type = read_move_type(message.move_type(), at / "move_type");
+  if constexpr (requires { message.move_type(); }) {
+    mover.move_type = read_move_type(message.move_type(), at / "move_type");
+  }
   mover.overlay = read_overlay(message.overlay(), world, at / "overlay");
   return mover;
 }

@@ -21,6 +21,7 @@ void write_point(const PathPoint& point, v1::PathPoint& message) {
   message.set_way(static_cast<v1::Way>(point.way));
   message.set_tight_turn(point.tight_turn);
   message.set_escaping(point.escaping);
+  message.set_exposed(point.exposed);
   message.set_reversing(point.reversing);
   message.set_speed_mps(point.speed_mps);
   message.set_heading_deg(point.heading_deg);
@@ -85,6 +86,7 @@ void write_path(const Path& path, const Control& control, v1::Path& message) {
   message.set_duration_s(path.duration_s);
   message.set_cost(path.cost);
   message.set_unmapped_m(path.unmapped_m);
+  message.set_exposed_m(path.exposed_m);
   message.set_ascent_m(path.ascent_m);
   message.set_descent_m(path.descent_m);
   message.set_steepest_grade_percent(path.steepest_grade_percent);
@@ -133,6 +135,9 @@ v1::MakePathResponse to_message(const PlanResult& result, const Control& control
   response.set_partial_reason(static_cast<v1::PartialReason>(result.partial_reason));
   if (!result.path.points.empty()) {
     write_path(result.path, control, *response.mutable_path());
+  }
+  for (const Path& alternative : result.alternatives) {
+    write_path(alternative, control, *response.add_alternatives());
   }
   response.set_late_s(result.late_s);
   response.set_start_offset_m(result.start_offset_m);

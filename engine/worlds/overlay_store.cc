@@ -50,6 +50,12 @@ class Writer {
     add(closure.during.from_s);
     add(closure.during.until_s);
   }
+  void add(const Observer& observer) {
+    add(observer.viewpoint.surface);
+    add(observer.viewpoint.eye_height_m);
+    add(observer.viewpoint.range_m);
+    add(observer.cost_factor);
+  }
   template <std::ranges::range List>
   void add(const List& list) {
     add(static_cast<double>(list.size()));
@@ -77,10 +83,14 @@ std::string OverlayStore::put(std::shared_ptr<const Overlay> overlay) {
   content.add(overlay->zones);
   content.add(overlay->closed_feature_ids);
   content.add(overlay->added_roads);
-  // An overlay with no windows keeps the hash that clients may have stored.
+  // An overlay with no windows or observers keeps the hash that clients may have stored.
   if (!overlay->closures.empty()) {
     content.add('t');
     content.add(overlay->closures);
+  }
+  if (!overlay->observers.empty()) {
+    content.add('o');
+    content.add(overlay->observers);
   }
   std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
   SHA256(content.bytes().data(), content.bytes().size(), digest.data());

@@ -21,7 +21,8 @@ Costmap::Costmap(const Frame& frame, const Grid& grid, const Permissions& permis
       feature_layer_(frame, permissions),
       road_layer_(frame, permissions),
       cell_layer_(permissions, elevation),
-      zone_layer_(frame, permissions) {}
+      zone_layer_(frame, permissions),
+      view_layer_(frame, permissions.sight(), elevation) {}
 
 const CostmapTile& Costmap::find(TileIndex tile) {
   if (shared_ != nullptr) {
@@ -45,6 +46,7 @@ const CostmapTile& Costmap::find(TileIndex tile) {
     map_tile.is_rough = map_tile.is_rough && 3 * grid_.spacing_m() > map_tile.cell.short_m;
     add_voids(map_tile, box);
     map_tile.index(grid_, clearance_m_);
+    view_layer_.add_to(map_tile, grid_);
     may_have_penalties_ = may_have_penalties_ || map_tile.has_penalties;
     memory_bytes_ += map_tile.memory_bytes();
     found = tiles_.emplace(tile.key(), std::move(map_tile)).first;
@@ -104,7 +106,8 @@ Surface Costmap::surface_at(PlanePoint point) {
   const auto holds = [&](const Cover& cover) { return cover.shape->contains(point); };
   const auto cover = std::find_if(here.covers.rbegin(), here.covers.rend(), holds);
   Surface surface = cover == here.covers.rend() ? cell_layer_.surface_at(point) : cover->surface;
-  surface.cost_factor = cost_factor_at(point, false);
+  surface.cost_factor =
+      std::max(cost_factor_at(point, false), view_layer_.cost_factor_at(point, std::nan("")));
   return surface;
 }
 

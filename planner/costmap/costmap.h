@@ -13,6 +13,7 @@
 #include "planner/costmap/permissions.h"
 #include "planner/costmap/resolution.h"
 #include "planner/costmap/road_layer.h"
+#include "planner/costmap/view_layer.h"
 #include "planner/costmap/zone_layer.h"
 
 namespace overland {
@@ -100,7 +101,7 @@ class Costmap {
   }
   Surface surface_at(PlanePoint point);
   Way way_at(PlanePoint point) { return surface_at(point).way; }
-  float cost_factor_at(PlanePoint point, bool on_road);
+  float cost_factor_at(PlanePoint point, bool on_road);  // Of the zones alone.
   bool is_unmapped(PlanePoint point) { return tile_at(point).is_unmapped(point); }
 
   // Whether a segment is all on open ground, far from any other surface.
@@ -112,6 +113,7 @@ class Costmap {
   CellSize cell_size(const PlaneSegment& segment);
 
   std::span<const ZoneLayer::PlacedZone> zones() const { return zone_layer_.zones(); }
+  const ViewLayer& views() const { return view_layer_; }
   double clearance_m() const { return clearance_m_; }
   std::size_t memory_bytes() const { return memory_bytes_; }
 
@@ -131,6 +133,7 @@ class Costmap {
   RoadLayer road_layer_;
   CellLayer cell_layer_;
   ZoneLayer zone_layer_;
+  ViewLayer view_layer_;
   const Costmap* shared_ = nullptr;
   std::unordered_map<std::uint64_t, CostmapTile> tiles_;
   std::array<const CostmapTile*, 64> recent_{};

@@ -21,7 +21,8 @@ Permissions::Shared::Shared(const World& on_world, Mover of_mover)
     : world(on_world),
       mover(std::move(of_mover)),
       rules(world, mover.mobility),
-      turn_restrictions(world, rules) {
+      turn_restrictions(world, rules),
+      sight(world, mover) {
   if (!mover.overlay) {
     return;
   }

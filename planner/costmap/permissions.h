@@ -9,6 +9,7 @@
 #include "planner/costmap/rules.h"
 #include "planner/costmap/turn_restrictions.h"
 #include "planner/model/request.h"
+#include "planner/sight/sight.h"
 #include "terrain/world.h"
 
 namespace overland {
@@ -32,7 +33,8 @@ struct KeepOut {
 // no plane. Copies share what is large, and are thread-safe.
 class Permissions {
  public:
-  // The world must outlive this. Throws Failure if the overlay names a feature or type that the world lacks.
+  // The world must outlive this. Throws Failure if the overlay names a feature or type that the world lacks,
+  // or has an observer off the terrain.
   Permissions(const World& world, const Mover& mover);
 
   const World& world() const { return shared_->world; }
@@ -41,6 +43,7 @@ class Permissions {
   const Rules& rules() const { return shared_->rules; }
   const TurnRestrictions& turn_restrictions() const { return shared_->turn_restrictions; }
   const Overlay& overlay() const;
+  const Sight& sight() const { return shared_->sight; }
   MoveType move_type() const { return mover().move_type; }
   Objective objective() const { return objective_; }
 
@@ -69,6 +72,7 @@ class Permissions {
     const Mover mover;
     const Rules rules;
     const TurnRestrictions turn_restrictions;
+    const Sight sight;
     std::vector<FeatureIndex> closed;  // Sorted.
     std::vector<Feature> added_roads;
   };

@@ -166,6 +166,9 @@ void SegmentPricer::describe_surface(const Run& run) {
     for (int i = 0; i < run.count && !costmap_.zones().empty(); ++i) {
       batch.cost_factor[run.first + i] = costmap_.cost_factor_at(lerp(end(i), end(i + 1), 0.5), true);
     }
+    if (!costmap_.views().empty() && segment.road->level != Level::kTunnel) {
+      weigh_road_in_view(run);
+    }
   } else if (run.map_tile != nullptr ? run.map_tile->surface_at.empty()
                                      : costmap_.is_plain({segment.from, segment.to})) {
     return;  // As flush() left it.
@@ -184,6 +187,20 @@ void SegmentPricer::describe_surface(const Run& run) {
       set(i, from == to ? *from : Surface::between(*from, *to));
       from = to;
     }
+  }
+}
+
+void SegmentPricer::weigh_road_in_view(const Run& run) {
+  const RouteSegment& segment = *run.segment;
+  const PlanePoint* const ends = &scratch_->ends[run.first_end];
+  for (int i = 0; i < run.count; ++i) {
+    const PlanePoint middle = lerp(ends[i], ends[i + 1], 0.5);
+    const double deck_m =
+        segment.road->level == Level::kBridge
+            ? segment.from_height_m + segment.rise_m * nearest_fraction({segment.from, segment.to}, middle)
+            : std::nan("");
+    float& factor = steps_.batch().cost_factor[run.first + i];
+    factor = std::max(factor, costmap_.views().cost_factor_at(middle, deck_m));
   }
 }
 

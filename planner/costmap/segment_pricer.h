@@ -86,6 +86,7 @@ class SegmentPricer {
 
   void flush();
   void describe_surface(const Run& run);
+  void weigh_road_in_view(const Run& run);
   void lay_out(const RouteSegment& segment, const Run& run, int done, int steps, const CellSize& cell);
   void measure(int count);
   void place(const Run& run);

@@ -24,6 +24,7 @@ struct LegQuery {
   SearchOptions options;
   std::optional<Guide> guide;    // In the context's plane.
   bool makes_own_guide = false;  // If none is given.
+  std::size_t leg = 0;           // Which of the route's.
 };
 
 // The options by which its start is resolved.

@@ -61,6 +61,19 @@ std::vector<std::string> unshared_ids(std::vector<std::string> a, std::vector<st
   return unshared;
 }
 
+std::vector<Observer> unshared_observers(std::vector<Observer> a, const std::vector<Observer>& b) {
+  std::vector<Observer> unshared;
+  for (const Observer& observer : b) {
+    if (const auto twin = std::ranges::find(a, observer); twin != a.end()) {
+      a.erase(twin);
+    } else {
+      unshared.push_back(observer);
+    }
+  }
+  unshared.insert(unshared.end(), a.begin(), a.end());
+  return unshared;
+}
+
 bool same_going(Going a, Going b) {
   return a.speed_limit_mps == b.speed_limit_mps && a.time_factor == b.time_factor;
 }
@@ -202,6 +215,7 @@ std::optional<std::size_t> count_changes(const FieldDefinition& a, const FieldDe
   std::size_t changes = same_rules ? 0 : kChangesInRules;
   if (&one != &other) {
     changes += unshared_zones(one.zones, other.zones).size() +
+               unshared_observers(one.observers, other.observers).size() +
                unshared_ids(one.closed_feature_ids, other.closed_feature_ids).size() +
                (one.added_roads == other.added_roads ? 0 : one.added_roads.size() + other.added_roads.size());
   }
@@ -216,6 +230,11 @@ std::vector<Change> find_changes(const Mover& before, const Mover& after, QueryC
   for (const Zone* zone : unshared_zones(was.zones, is.zones)) {
     const PlaneBox box = Shape(*zone, context.frame).box();
     zone->cost_factor ? marker.mark(box) : marker.mark_closure(box);
+  }
+  for (const auto& [viewpoint, cost_factor] : unshared_observers(was.observers, is.observers)) {
+    if (const PlanePoint at = context.frame.to_plane(viewpoint.surface); cost_factor > 1) {
+      marker.mark(PlaneBox{at, at}.grown(viewpoint.range_m));
+    }
   }
   const std::vector<bool> features = changed_features(before, after, context.permissions.world());
   if (!features.empty()) {

@@ -11,8 +11,8 @@
 
 namespace overland {
 
-// How much two fields of one world differ: roughly, in zones, ids and roads. Zero if they are the same.
-// Empty unless they differ only in their overlays and in what they make of particular features, such as
+// How much two fields of one world differ: roughly, in zones, observers, ids and roads. Zero if they are the
+// same. Empty unless they differ only in their overlays and in what they make of particular features, such as
 // water, so that one can be repaired into the other.
 std::optional<std::size_t> count_changes(const FieldDefinition& a, const FieldDefinition& b);
 

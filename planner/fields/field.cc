@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "planner/costmap/resolution.h"
+#include "planner/costmap/world_resolution.h"
 #include "planner/fields/changes.h"
 
 namespace overland {
@@ -17,17 +17,10 @@ constexpr std::size_t kLargestPooledBytes = std::size_t{64} << 20;
 
 }  // namespace
 
-// The spacing suits a journey across a third of the world, up to the longest that the finer spacings serve.
 QuerySettings settings_of(const FieldWorld& world, const FieldDefinition& definition) {
-  constexpr double kLongestJourneyM = 50'000;
-  const auto& extent = world.world->report().extent;
-  const double across_m = distance(to_surface({extent.south_deg, extent.west_deg, 0}),
-                                   to_surface({extent.north_deg, extent.east_deg, 0}));
   const Place& first = definition.goals.front().place;
   const Frame frame({first.latitude_deg, first.longitude_deg, 0}, 0);
-  Resolution resolution =
-      choose_resolution(search_options_of(definition), std::min(across_m / 3, kLongestJourneyM),
-                        ElevationSampler(*world.world, frame).cell_size({}));
+  Resolution resolution = resolution_for_world(search_options_of(definition), *world.world, frame);
   // With eight directions, costs across flat ground would be up to 8% too high.
   resolution.directions = 2 * kFan;
   return {world.metrics.get(), Permissions(*world.world, definition.mover), frame, resolution};

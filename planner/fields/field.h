@@ -79,7 +79,7 @@ class CostField {
 
   std::size_t memory_bytes() const {
     const CostField* const other = reconnected_;
-    return search_bytes_ + pool_bytes_ + large_components_.memory_bytes() +
+    return search_bytes_ + pool_bytes_ + view_bytes(definition_.mover) + large_components_.memory_bytes() +
            (other != nullptr ? other->memory_bytes() : 0);
   }
 

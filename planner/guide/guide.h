@@ -26,6 +26,13 @@ struct WorldGuide {
   GuideUse use = GuideUse::kShowsTheWay;
 };
 
+GuideUse use_of(const Route& route, const LegQuery& query, const QueryContext& context);
+
+// The prepared guide, if one is ready and serves the query. The context, which has guide_settings(), then
+// shares its costmap.
+const PreparedGuide* use_prepared(QueryContext& context, const LegQuery& query,
+                                  const PreparedSource& prepared);
+
 // The settings are guide_settings(). A guide graph misses narrow places, so an empty result proves nothing.
 std::optional<WorldGuide> find_guide(QuerySettings settings, const LegQuery& query,
                                      const PreparedSource& prepared, SearchBudget& budget);

@@ -67,10 +67,40 @@ Landmarks landmarks_for(const GuideGraph& graph, const QueryContext& context, co
 
 }  // namespace
 
+bool can_be_prepared(const Mover& mover) {
+  const Overlay* const overlay = mover.overlay.get();
+  return overlay == nullptr ||
+         (overlay->zones.empty() && overlay->closed_feature_ids.empty() && overlay->added_roads.empty());
+}
+
+Mover as_prepared(const Mover& mover) {
+  Mover bare = mover;
+  bare.views.clear();
+  if (mover.overlay) {
+    Overlay costly{.observers = mover.overlay->observers};
+    std::erase_if(costly.observers, [](const Observer& observer) { return observer.cost_factor == 1; });
+    bare.overlay = costly.observers.empty() ? nullptr : std::make_shared<Overlay>(std::move(costly));
+  }
+  return bare;
+}
+
+bool share_a_guide(const Mover& a, const Mover& b) {
+  if (!a.overlay || !b.overlay || *a.overlay != *b.overlay) {
+    return a == b;
+  }
+  Mover same_overlay = b;
+  same_overlay.overlay = a.overlay;
+  return a == same_overlay;
+}
+
 std::unique_ptr<const PreparedGuide> PreparedGuide::prepare(const World& world, const MetricRegistry& metrics,
                                                             const Mover& mover, const Control& control) {
-  std::optional<QuerySettings> settings =
-      mover.overlay ? std::nullopt : guide_settings(metrics, Permissions(world, mover));
+  if (!can_be_prepared(mover)) {
+    return nullptr;
+  }
+  Mover watched = mover;
+  add_views(watched, world, control);
+  std::optional<QuerySettings> settings = guide_settings(metrics, Permissions(world, watched));
   auto context = settings ? std::make_unique<QueryContext>(std::move(*settings)) : nullptr;
   if (!context || context->directions() != GuideGraph::kDirections) {
     return nullptr;
@@ -84,7 +114,8 @@ PreparedGuide::PreparedGuide(std::unique_ptr<QueryContext> context, const Contro
       landmarks_(landmarks_for(graph_, *context_, control)) {}
 
 std::size_t PreparedGuide::memory_bytes() const {
-  return graph_.memory_bytes() + Landmarks::memory_bytes(graph_) + costmap().memory_bytes();
+  return graph_.memory_bytes() + Landmarks::memory_bytes(graph_) + costmap().memory_bytes() +
+         view_bytes(context_->permissions.mover());
 }
 
 std::optional<PricedRoute> PreparedGuide::search(QueryContext& context, const Endpoint& start,

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "terrain/geo/extent_in_plane.h"
 #include "terrain/report.h"
 
 namespace overland {
@@ -15,18 +16,6 @@ constexpr double kMostNodes = 700'000;
 constexpr double kWidestExtentDeg = 10;
 constexpr double kRoadNodeSpacingM = 30;
 
-// Holds the extent, whose northern and southern sides are curved.
-PlaneBox box_of(const Extent& extent, const Frame& frame) {
-  PlaneBox box;
-  for (const double latitude_deg : {extent.south_deg, extent.north_deg}) {
-    for (const double share : {0.0, 0.5, 1.0}) {
-      box =
-          box.with(frame.to_plane(to_surface({latitude_deg, extent.west_deg + share * extent.width_deg()})));
-    }
-  }
-  return box;
-}
-
 }  // namespace
 
 std::optional<QuerySettings> guide_settings(const MetricRegistry& metrics, const Permissions& permissions) {
@@ -34,9 +23,7 @@ std::optional<QuerySettings> guide_settings(const MetricRegistry& metrics, const
   if (std::max(extent.width_deg(), extent.north_deg - extent.south_deg) > kWidestExtentDeg) {
     return std::nullopt;
   }
-  const Frame frame({(extent.south_deg + extent.north_deg) / 2,
-                     std::remainder(extent.west_deg + extent.width_deg() / 2, 360)},
-                    0);
+  const Frame frame(middle_of(extent), 0);
   const PlaneBox box = box_of(extent, frame);
   const double area_m2 = (box.max.x - box.min.x) * (box.max.y - box.min.y);
   const auto* const spacing_m =

@@ -5,6 +5,8 @@
 #include <map>
 #include <vector>
 
+#include "base/text.h"
+
 namespace overland {
 namespace {
 
@@ -77,9 +79,9 @@ RasterRule read_raster_rule(const TomlTable& table) {
   return rule;
 }
 
-MobilityOverrides read_overrides(const TomlTable& file) {
-  std::vector<std::string_view> known{"format_version", "description",       "extends",
-                                      "metric",         "metric_parameters", "rasters"};
+// `known` are the table's other keys.
+MobilityOverrides read_overrides(const TomlTable& file, std::vector<std::string_view> known) {
+  known.emplace_back("rasters");
   MobilityOverrides given;
   for (const FlagField& field : kFlagFields) {
     known.push_back(field.name);
@@ -106,12 +108,65 @@ MobilityOverrides read_overrides(const TomlTable& file) {
   return given;
 }
 
+void read_scales(const TomlTable& table, Conditions& conditions) {
+  std::vector<std::string_view> known{"time_factor_by_type", "speed_by_surface_kmh"};
+  for (const NumberField& field : number_fields()) {
+    known.push_back(field.name);
+    if (const auto scale = any_number(table, field.name)) {
+      conditions.number_scales[std::string(field.name)] = *scale;
+    }
+  }
+  table.allow_only(known);
+  for (const auto& [type, scale] : entries_of(table, "time_factor_by_type")) {
+    conditions.time_factor_scales[type] = scale;
+  }
+  for (const auto& [surface, scale] : entries_of(table, "speed_by_surface_kmh")) {
+    conditions.surface_speed_scales[folded(surface)] = scale;
+  }
+}
+
+// Lays a table over the conditions that were inherited.
+void read_conditions(const TomlTable& table, Conditions& conditions) {
+  conditions.overrides.push_back(read_overrides(table, {"scale", "firm_types", "closed_types"}));
+  if (const auto scale = table.table("scale")) {
+    read_scales(*scale, conditions);
+  }
+  if (table.has("firm_types")) {
+    conditions.firm_types = table.texts("firm_types");
+  }
+  if (table.has("closed_types")) {
+    conditions.closed_types = table.texts("closed_types");
+  }
+}
+
+// Inherited conditions are applied afresh, to this profile's own figures.
+void read_variants(const TomlTable& file, const WorldNames& names, Profile& profile) {
+  const auto tables = file.table("conditions");
+  if (tables) {
+    for (const std::string& name : tables->keys()) {
+      if (name.empty()) {
+        tables->fail(name, "has no name; give one, as in [conditions.wet]");
+      }
+      read_conditions(*tables->table(name), profile.variants[name].conditions);
+    }
+  }
+  for (auto& [name, variant] : profile.variants) {
+    auto mobility = in_conditions(profile.mobility, variant.conditions, names);
+    if (!mobility) {
+      const auto own = tables ? tables->table(name) : std::nullopt;
+      own ? own->fail(mobility.error()) : file.fail(mobility.error().inside("conditions." + name));
+    }
+    variant.mobility = *std::move(mobility);
+  }
+}
+
 }  // namespace
 
 Profile read_profile(const std::string& name, const TomlTable& file, const Profile* base,
                      const WorldNames& names) {
   file.allow_format_version(kFormatVersion);
-  const MobilityOverrides given = read_overrides(file);
+  const MobilityOverrides given = read_overrides(
+      file, {"format_version", "description", "extends", "metric", "metric_parameters", "conditions"});
   for (const std::string_view key : {"metric", "impassable_types"}) {
     if (base == nullptr && !file.has(key)) {
       file.fail(key, R"(is missing; give it, or start from another profile with, say, extends = "truck")");
@@ -132,6 +187,7 @@ Profile read_profile(const std::string& name, const TomlTable& file, const Profi
     file.fail(mobility.error());
   }
   profile.mobility = *std::move(mobility);
+  read_variants(file, names, profile);
   return profile;
 }
 

@@ -129,6 +129,17 @@ Files read_files(std::span<const fs::path> paths) {
 
 WorldNames names_of(const World& world) { return {world.features().type_names(), world.raster_names()}; }
 
+tl::unexpected<Error> unknown_conditions(const Profile& profile, std::string_view name) {
+  std::vector<std::string_view> known;
+  for (const auto& [each, variant] : profile.variants) {
+    known.push_back(each);
+  }
+  return bad_field("conditions",
+                   fmt::format(R"(the profile "{}" has no "{:.80}"; {})", profile.name, name,
+                               known.empty() ? "it has none, so leave this out or add them to its file"
+                                             : fmt::format("choose from {}", fmt::join(known, ", "))));
+}
+
 }  // namespace
 
 ProfileSet::ProfileSet() : profiles_(built_in_profiles()) {}
@@ -172,7 +183,12 @@ Expected<Mover> ProfileSet::make_mover(const MoverChoice& choice, const World& w
     return bad_field("profile", fmt::format(R"(there is no "{:.80}"; choose from {})", choice.profile,
                                             fmt::join(names, ", ")));
   }
-  auto mobility = with_overrides(profile->mobility, choice.mobility, names_of(world));
+  const auto variant = profile->variants.find(choice.conditions);
+  if (!choice.conditions.empty() && variant == profile->variants.end()) {
+    return unknown_conditions(*profile, choice.conditions);
+  }
+  auto mobility = with_overrides(choice.conditions.empty() ? profile->mobility : variant->second.mobility,
+                                 choice.mobility, names_of(world));
   if (!mobility) {
     return tl::unexpected(mobility.error().inside("mobility"));
   }

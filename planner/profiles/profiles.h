@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,11 +12,18 @@
 #include "planner/model/mobility.h"
 #include "planner/model/overrides.h"
 #include "planner/model/request.h"
+#include "planner/profiles/conditions.h"
 #include "terrain/world.h"
 
 namespace overland {
 
 constexpr std::string_view kDefaultProfile = "offroad";
+
+// A profile in some conditions.
+struct Variant {
+  Conditions conditions;
+  Mobility mobility;
+};
 
 // A named kind of entity.
 struct Profile {
@@ -23,7 +31,8 @@ struct Profile {
   std::string description;
   Mobility mobility;
   std::string metric;
-  MetricParameters metric_parameters;  // For that metric only.
+  MetricParameters metric_parameters;       // For that metric only.
+  std::map<std::string, Variant> variants;  // By the name of the conditions.
 };
 
 // Who moves, as a request says it.
@@ -31,7 +40,8 @@ struct MoverChoice {
   std::string profile;                 // Empty: kDefaultProfile.
   std::string metric;                  // Empty: the profile's.
   MetricParameters metric_parameters;  // Laid over the profile's, if the metric is the profile's.
-  MobilityOverrides mobility;
+  MobilityOverrides mobility;          // Laid over the conditions.
+  std::string conditions;              // Empty: none.
 };
 
 // The profiles on offer. Immutable and thread-safe.

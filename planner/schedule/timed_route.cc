@@ -10,6 +10,7 @@
 #include "planner/schedule/give_way.h"
 #include "planner/schedule/wait_or_go_round.h"
 #include "planner/schedule/waiting_places.h"
+#include "planner/trajectory/exposure.h"
 #include "planner/trajectory/timetable.h"
 
 namespace overland {
@@ -113,13 +114,16 @@ class LoneTraveller final : public Traveller {
 
 class TimedPlanner {
  public:
+  // Gives the route that avoids some closures, which are part of the request.
+  using RouteSource = std::function<PlannedRoute(const PlanRequest&, const Avoided&)>;
+
   TimedPlanner(const World& world, const MetricRegistry& metrics, const PlanRequest& request,
-               const Control& control, const GuideSource& guides)
+               const Control& control, RouteSource routes)
       : world_(world),
         metrics_(metrics),
         request_(request),
         control_(control),
-        guides_(guides),
+        routes_(std::move(routes)),
         closures_(world, request.mover) {}
 
   PlanResult plan() {
@@ -132,6 +136,8 @@ class TimedPlanner {
     Candidate& best = candidate(chosen->avoided);
     PlanResult result = std::move(best.route.result);
     result.path = best.traveller->path(costs_seconds_);
+    mark_exposure(best.route.legs, request_.path.height_offset_m, best.route.permissions->sight(), control_,
+                  result.path);
     result.late_s = late_s(request_.schedule, arrive_s);
     result.statistics.retries += candidates_.size() - 1;
     return result;
@@ -152,7 +158,7 @@ class TimedPlanner {
     }
     PlanRequest plain = request_;
     plain.mover = closures_.mover_avoiding(avoided);
-    made.route = plan_stations(world_, metrics_, plain, control_, guides_);
+    made.route = routes_(plain, avoided);
     throw_if_stopped(control_);
     if (!made.route.legs.empty()) {
       costs_seconds_ = avoided.empty() ? costs_seconds(made.route, metrics_) : costs_seconds_;
@@ -205,7 +211,7 @@ class TimedPlanner {
   const MetricRegistry& metrics_;
   const PlanRequest& request_;
   const Control& control_;
-  const GuideSource& guides_;
+  const RouteSource routes_;
   const Closures closures_;
   std::map<Avoided, Candidate> candidates_;
   bool costs_seconds_ = false;
@@ -221,9 +227,20 @@ bool needs_timetable(const PlanRequest& request) {
 
 PlanResult plan_on_timetable(const World& world, const MetricRegistry& metrics, const PlanRequest& request,
                              const Control& control, const GuideSource& guides) try {
-  return TimedPlanner(world, metrics, request, control, guides).plan();
+  const auto routes = [&](const PlanRequest& plain, const Avoided&) {
+    return plan_stations(world, metrics, plain, control, guides);
+  };
+  return TimedPlanner(world, metrics, request, control, routes).plan();
 } catch (const Interrupted&) {
   return {.outcome = Outcome::kInterrupted, .detail = "The plan was interrupted."};
+}
+
+PlanResult put_on_timetable(PlannedRoute route, const MetricRegistry& metrics, const PlanRequest& request,
+                            const Control& control) {
+  const auto routes = [&](const PlanRequest&, const Avoided& avoided) {
+    return avoided.empty() ? std::move(route) : PlannedRoute{{.outcome = Outcome::kUnreachable}};
+  };
+  return TimedPlanner(route.permissions->world(), metrics, request, control, routes).plan();
 }
 
 bool costs_seconds(const PlannedRoute& route, const MetricRegistry& metrics) {

@@ -12,6 +12,11 @@ bool needs_timetable(const PlanRequest& request);
 PlanResult plan_on_timetable(const World& world, const MetricRegistry& metrics, const PlanRequest& request,
                              const Control& control = {}, const GuideSource& guides = {});
 
+// The same for a route that was planned without heeding the windows. It waits, and never goes round. Throws
+// Interrupted or Failure.
+PlanResult put_on_timetable(PlannedRoute route, const MetricRegistry& metrics, const PlanRequest& request,
+                            const Control& control);
+
 // Whether a route's metric counts seconds, so that a wait adds to its cost.
 bool costs_seconds(const PlannedRoute& route, const MetricRegistry& metrics);
 

@@ -28,19 +28,23 @@ std::optional<PricedRoute> route_of(SearchResult result) {
 
 }  // namespace
 
-std::optional<Guide> coarse_guide(QueryContext& context, const SearchTask& task, bool is_fast,
-                                  SearchBudget& budget) {
-  const double coarser_by = is_fast ? kFastCoarserBy : kCoarserBy;
+Resolution coarser_resolution(const QueryContext& context, double coarser_by) {
   Resolution resolution = context.resolution;
   resolution.node_spacing_m *= coarser_by;
   resolution.road_node_spacing_m *= coarser_by;
   resolution.coarser_by *= coarser_by;
-  if (distance(task.start.point.at, task.goal.point.at) < kFewestNodesAlong * resolution.node_spacing_m) {
-    return std::nullopt;
-  }
   // An added road joins the roads that pass its ends, and a thinned one would pass them by.
   resolution.thins_roads =
       resolution.node_spacing_m >= kThinLinesFromM && context.permissions.overlay().added_roads.empty();
+  return resolution;
+}
+
+std::optional<Guide> coarse_guide(QueryContext& context, const SearchTask& task, bool is_fast,
+                                  SearchBudget& budget) {
+  const Resolution resolution = coarser_resolution(context, is_fast ? kFastCoarserBy : kCoarserBy);
+  if (distance(task.start.point.at, task.goal.point.at) < kFewestNodesAlong * resolution.node_spacing_m) {
+    return std::nullopt;
+  }
   const std::unique_ptr<QueryContext> coarse = context.at(resolution);
   const Endpoint start =
       endpoint_at(*coarse, task.start.point.at, task.start.point.height_m, EndpointRole::kStart);

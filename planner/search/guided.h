@@ -12,6 +12,9 @@ struct Guide {
   double node_spacing_m = 0;
 };
 
+// For the search of a guide whose nodes are this many times further apart than the context's.
+Resolution coarser_resolution(const QueryContext& context, double coarser_by);
+
 // A guide on the context's own plane, for a plan that is long enough to gain by one. A fast plan's is
 // coarser, and may have a guide of its own. A coarse lattice misses gaps and passes, so an empty result
 // proves nothing.

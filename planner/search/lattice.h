@@ -75,6 +75,10 @@ class Lattice {
   // The same, but their costs mean nothing, so no edge is priced again.
   void neighbours_of(NodeIndex node, std::vector<Neighbour>& neighbours);
 
+  // Replaces `arcs` with the passable arcs into a settled node, at least those from expanded nodes. Each has
+  // as `to` the neighbour that it leaves. They are in arcs_from's order.
+  void arcs_into(NodeIndex node, std::vector<Neighbour>& arcs);
+
   // The arc by which a settled node was best reached, with `to` the neighbour that it leaves. Ties go to the
   // first in arcs_from's order. Empty if no arc explains the node's label, as at a seed.
   std::optional<Neighbour> best_arc_into(NodeIndex node);
@@ -168,6 +172,8 @@ class Lattice {
                                              const Padded<Cost>& estimates, const NineTiles& tiles);
   void build_for(const RoadNode& road_node);
 
+  template <class Test, class Visit>
+  void for_each_arc_into(NodeIndex node, const Test& may_lead_in, const Visit& visit);
   std::span<const Arc> arcs_from(NodeIndex node) const;  // None until its tile is built.
   Neighbour arc_of(NodeIndex from, const Arc& arc) const;
   std::span<QueueEntry> prepare_and_relax_arcs(std::span<QueueEntry> entries, BucketQueue& queue);

@@ -42,24 +42,12 @@ void Lattice::arcs_from(NodeIndex node, std::vector<Neighbour>& neighbours) {
   neighbours_of(node, neighbours);
 }
 
-std::optional<Neighbour> Lattice::best_arc_into(NodeIndex node) {
-  std::optional<Neighbour> best;
-  Cost best_label = label(node) + 1;
-  const auto offer = [&](const Neighbour& neighbour) {
-    if (neighbour.cost != kNever && label(neighbour.to) + neighbour.cost < best_label) {
-      best_label = label(neighbour.to) + neighbour.cost;
-      best = neighbour;
-    }
-  };
+template <class Test, class Visit>
+void Lattice::for_each_arc_into(NodeIndex node, const Test& may_lead_in, const Visit& visit) {
   give_up_old_edges();
   if (!is_built(node)) {
     prepare(node);
   }
-  // Labels rise along every arc unless a heuristic reduces them. Then a node that was never expanded led
-  // nowhere. Either way, its tile need not be priced to see that.
-  const auto may_lead_in = [&](NodeIndex from) {
-    return label(from) < kCostLimit && (heuristic_.is_zero() ? label(from) < label(node) : is_built(from));
-  };
   for (const Arc& out : arcs_from(node)) {
     if (!may_lead_in(out.to)) {
       continue;
@@ -71,7 +59,7 @@ std::optional<Neighbour> Lattice::best_arc_into(NodeIndex node) {
       if (in.to == node) {
         Neighbour neighbour = arc_of(out.to, in);
         neighbour.to = out.to;
-        offer(neighbour);
+        visit(neighbour);
       }
     }
   }
@@ -81,11 +69,39 @@ std::optional<Neighbour> Lattice::best_arc_into(NodeIndex node) {
     if (may_lead_in(out.to)) {
       prepare(out.to);
       const int back = reverse_of(out.direction);
-      offer({.to = out.to,
-             .cost = pages_[page_number(out.to)].cost(place_in_page(out.to), back),
-             .direction = static_cast<std::int8_t>(back)});
+      visit(Neighbour{.to = out.to,
+                      .cost = pages_[page_number(out.to)].cost(place_in_page(out.to), back),
+                      .direction = static_cast<std::int8_t>(back)});
     }
   }
+}
+
+void Lattice::arcs_into(NodeIndex node, std::vector<Neighbour>& arcs) {
+  arcs.clear();
+  for_each_arc_into(
+      node, [&](NodeIndex from) { return label(from) < kCostLimit && is_built(from); },
+      [&](const Neighbour& arc) {
+        if (arc.cost != kNever) {
+          arcs.push_back(arc);
+        }
+      });
+}
+
+std::optional<Neighbour> Lattice::best_arc_into(NodeIndex node) {
+  std::optional<Neighbour> best;
+  Cost best_label = label(node) + 1;
+  const auto offer = [&](const Neighbour& neighbour) {
+    if (neighbour.cost != kNever && label(neighbour.to) + neighbour.cost < best_label) {
+      best_label = label(neighbour.to) + neighbour.cost;
+      best = neighbour;
+    }
+  };
+  // Labels rise along every arc unless a heuristic reduces them. Then a node that was never expanded led
+  // nowhere. Either way, its tile need not be priced to see that.
+  const auto may_lead_in = [&](NodeIndex from) {
+    return label(from) < kCostLimit && (heuristic_.is_zero() ? label(from) < label(node) : is_built(from));
+  };
+  for_each_arc_into(node, may_lead_in, offer);
   return best;
 }
 

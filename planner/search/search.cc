@@ -22,7 +22,6 @@ std::uint64_t reachability_allowance(std::uint64_t expanded) {
 
 // Each overflow makes the cost unit this many bits coarser.
 constexpr int kHalvingsOnOverflow = 6;
-constexpr int kMostHalvings = 60;
 
 std::vector<RoadNode> road_nodes_of(std::span<const AccessEdge> access_edges) {
   std::vector<RoadNode> road_nodes(access_edges.size());
@@ -39,23 +38,6 @@ Cost excess_at_goal(const Heuristic& heuristic, const Endpoint& goal, const Cost
     excess = std::max(excess, estimates[i] - std::min(estimates[i], goal.access_edges[i].scaled_cost(scale)));
   }
   return excess;
-}
-
-Heuristic heuristic_for(QueryContext& context, const SearchTask& task, const CostScale& scale,
-                        const Control& control) {
-  Heuristic heuristic(context, scale, task.directions, task.goal.point.at, task.goal.point.height_m);
-  heuristic.lower_by(excess_at_goal(heuristic, task.goal, scale));
-  if (task.uses_road_heuristic && task.corridor == nullptr) {
-    std::vector<PlanePoint> arrivals(task.goal.access_edges.size());
-    std::ranges::transform(task.goal.access_edges, arrivals.begin(),
-                           [](const AccessEdge& edge) { return edge.segment.to; });
-    if (auto roads =
-            RoadHeuristic::make(context, scale, task.start.point.at, task.goal.point.at, arrivals, control)) {
-      heuristic.raise_to(std::move(roads));
-      heuristic.lower_by(excess_at_goal(heuristic, task.goal, scale));
-    }
-  }
-  return heuristic;
 }
 
 class Search {
@@ -215,10 +197,27 @@ class Search {
 
 }  // namespace
 
+Heuristic heuristic_for(QueryContext& context, const SearchTask& task, const CostScale& scale,
+                        const Control& control) {
+  Heuristic heuristic(context, scale, task.directions, task.goal.point.at, task.goal.point.height_m);
+  heuristic.lower_by(excess_at_goal(heuristic, task.goal, scale));
+  if (task.uses_road_heuristic && task.corridor == nullptr) {
+    std::vector<PlanePoint> arrivals(task.goal.access_edges.size());
+    std::ranges::transform(task.goal.access_edges, arrivals.begin(),
+                           [](const AccessEdge& edge) { return edge.segment.to; });
+    if (auto roads =
+            RoadHeuristic::make(context, scale, task.start.point.at, task.goal.point.at, arrivals, control)) {
+      heuristic.raise_to(std::move(roads));
+      heuristic.lower_by(excess_at_goal(heuristic, task.goal, scale));
+    }
+  }
+  return heuristic;
+}
+
 SearchResult search(QueryContext& context, const SearchTask& task, SearchBudget& budget) {
   // Leave room for a route that costs eight times as much as the straight line.
   const double steps = distance(task.start.point.at, task.goal.point.at) / context.grid.spacing_m();
-  for (int halvings = std::max(0, std::ilogb(steps + 1) - 11); halvings <= kMostHalvings;
+  for (int halvings = std::max(0, std::ilogb(steps + 1) - 11); halvings <= kMostCostHalvings;
        halvings += kHalvingsOnOverflow) {
     Search attempt(context, task, budget, halvings);
     if (auto result = attempt.run()) {

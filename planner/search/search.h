@@ -29,6 +29,13 @@ struct SearchResult {
   Enclosure enclosure;  // Of the endpoint that the verdict names.
 };
 
+// How much coarser a search's unit of cost may be made, in bits.
+constexpr int kMostCostHalvings = 60;
+
+// The bound on the cost to the task's goal that search() uses.
+Heuristic heuristic_for(QueryContext& context, const SearchTask& task, const CostScale& scale,
+                        const Control& control);
+
 // A* from start to goal. The route found is the cheapest on the lattice.
 SearchResult search(QueryContext& context, const SearchTask& task, SearchBudget& budget);
 

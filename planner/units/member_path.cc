@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "planner/trajectory/exposure.h"
 #include "planner/trajectory/timing.h"
 #include "planner/units/thinning.h"
+#include "planner/units/weakest.h"
 
 namespace overland {
 namespace {
@@ -97,6 +99,10 @@ Path member_path(const March& march, std::size_t member, CourseCutter& cutter, c
   Path path = path_along(course, timing, layout.as_planned.world(), layout.weakest, march.unit().route.path,
                          march.end_states(member));
   path.depart_at_s = march.depart_s();
+  const Unit& unit = march.unit();
+  mark_exposure({&course.stations, 1}, unit.route.path.height_offset_m,
+                Sight(layout.as_planned.world(), moving_as(unit.route.mover, unit.members[member].mover)),
+                control, path);
   return path;
 }
 

@@ -56,28 +56,55 @@ bool add_feature(OGRLayer& layer, const WrittenFeature& written) {
   return layer.CreateFeature(&feature) == OGRERR_NONE;
 }
 
-}  // namespace
-
-void write_geotiff(const std::filesystem::path& file, const Cells<float>& cells, const Placement& placement,
-                   const std::string& crs, std::optional<double> nodata) {
+// `describe(band)` is called before the cells are written.
+template <class Value, class Describe>
+void write_band(const std::filesystem::path& file, const Cells<Value>& cells, Placement placement,
+                const std::string& crs, const Describe& describe) {
+  constexpr GDALDataType kType = std::is_same_v<Value, float> ? GDT_Float32 : GDT_Byte;
   const OGRSpatialReference reference = reference_of(crs);
   write_whole(file, [&](const std::string& path) {
     const Window& w = cells.window;
     const GDALDatasetUniquePtr dataset(GetGDALDriverManager()->GetDriverByName("GTiff")->Create(
-        path.c_str(), w.columns, w.rows, 1, GDT_Float32, CPLStringList().AddString("TILED=YES").List()));
+        path.c_str(), w.columns, w.rows, 1, kType, CPLStringList().AddString("TILED=YES").List()));
     if (!dataset) {
       return false;
     }
-    Placement copy = placement;
-    dataset->SetGeoTransform(copy.t.data());
+    dataset->SetGeoTransform(placement.t.data());
     dataset->SetSpatialRef(&reference);
     GDALRasterBand& band = *dataset->GetRasterBand(1);
+    describe(band);
+    // One call serves for reading too, so it wants a pointer that it could write through.
+    return band.RasterIO(GF_Write, 0, 0, w.columns, w.rows, const_cast<Value*>(cells.values.data()),
+                         w.columns, w.rows, kType, 0, 0, nullptr) == CE_None;
+  });
+}
+
+}  // namespace
+
+void write_geotiff(const std::filesystem::path& file, const Cells<float>& cells, const Placement& placement,
+                   const std::string& crs, std::optional<double> nodata) {
+  write_band(file, cells, placement, crs, [&](GDALRasterBand& band) {
     if (nodata) {
       band.SetNoDataValue(*nodata);
     }
-    // One call serves for reading too, so it wants a pointer that it could write through.
-    return band.RasterIO(GF_Write, 0, 0, w.columns, w.rows, const_cast<float*>(cells.values.data()),
-                         w.columns, w.rows, GDT_Float32, 0, 0, nullptr) == CE_None;
+  });
+}
+
+// GDAL would keep category names in a second file, so the legend goes in the band's description.
+void write_geotiff(const std::filesystem::path& file, const Cells<std::uint8_t>& cells,
+                   const Placement& placement, const std::string& crs, std::span<const MapClass> legend) {
+  GDALColorTable colours;
+  std::string description;
+  int value = 0;
+  for (const auto& [name, rgb] : legend) {
+    const GDALColorEntry colour{rgb[0], rgb[1], rgb[2], 255};
+    colours.SetColorEntry(++value, &colour);
+    description += (value > 1 ? ", " : "") + std::to_string(value) + ' ' + std::string(name);
+  }
+  write_band(file, cells, placement, crs, [&](GDALRasterBand& band) {
+    band.SetNoDataValue(0);
+    band.SetColorTable(&colours);
+    band.SetDescription(description.c_str());
   });
 }
 
