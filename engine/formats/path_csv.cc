@@ -13,7 +13,8 @@ namespace {
 // The name of the column of WKT lets GDAL find the geometry and CRS with no other file.
 constexpr std::string_view kPointColumns =
     "latitude_deg,longitude_deg,height_m,egm96_height_m,geocentric_x,geocentric_y,geocentric_z,distance_m,"
-    "time_s,speed_mps,heading_deg,pitch_deg,roll_deg,way,tight_turn,escaping,_WKT_EPSG_4979,reversing\n";
+    "time_s,speed_mps,heading_deg,pitch_deg,roll_deg,way,tight_turn,escaping,_WKT_EPSG_4979,reversing,"
+    "exposed\n";
 
 void add_point_cells(const v1::PathPoint& point, double geoid_m, std::string& text) {
   const v1::Geodetic& place = point.geodetic();
@@ -22,10 +23,10 @@ void add_point_cells(const v1::PathPoint& point, double geoid_m, std::string& te
       point.geocentric().z(), point.distance_m(),         point.time_s(),         point.speed_mps(),
       point.heading_deg(),    point.pitch_deg(),          point.roll_deg()};
   fmt::format_to(std::back_inserter(text),
-                 "{0:.8f},{1:.8f},{2:.3f},{3},{4:d},{5:d},POINT Z ({1:.8f} {0:.8f} {6:.3f}),{7:d}\n",
+                 "{0:.8f},{1:.8f},{2:.3f},{3},{4:d},{5:d},POINT Z ({1:.8f} {0:.8f} {6:.3f}),{7:d},{8:d}\n",
                  place.latitude_deg(), place.longitude_deg(), fmt::join(measures, ","),
                  short_name(v1::Way_Name(point.way())), point.tight_turn(), point.escaping(),
-                 place.height_m(), point.reversing());
+                 place.height_m(), point.reversing(), point.exposed());
 }
 
 // Quoted as RFC 4180 says.

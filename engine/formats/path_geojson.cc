@@ -79,8 +79,13 @@ std::string collection_of(const std::vector<std::string>& features) {
 }  // namespace
 
 std::string geojson_of(const v1::MakePathResponse& response) {
-  return collection_of({feature_of(response.path(), cut_at_longitude_180(response.path()),
-                                   fmt::format(R"("outcome":"{}")", v1::Outcome_Name(response.outcome())))});
+  std::vector<std::string> features;
+  for (const auto& [name, path] : paths_of(response)) {
+    features.push_back(feature_of(
+        path, cut_at_longitude_180(path),
+        fmt::format(R"("name":{},"outcome":"{}")", json_string(name), v1::Outcome_Name(response.outcome()))));
+  }
+  return collection_of(features);
 }
 
 std::string geojson_of(std::span<const NamedPath> paths) {

@@ -7,6 +7,14 @@
 
 namespace overland {
 
+std::vector<NamedPath> paths_of(const v1::MakePathResponse& response) {
+  std::vector<NamedPath> paths{{"Route", response.path()}};
+  for (const v1::Path& alternative : response.alternatives()) {
+    paths.push_back({"Alternative " + std::to_string(paths.size()), alternative});
+  }
+  return paths;
+}
+
 std::vector<Geodetic> line_of(const v1::Path& path) {
   std::vector<Geodetic> line;
   for (const v1::PathPoint& point : path.points()) {
@@ -34,7 +42,8 @@ std::vector<double> geoid_heights_m(const std::vector<Geodetic>& line) {
 std::vector<std::pair<std::string_view, double>> totals_of(const v1::Path& path) {
   return {{"length_m", path.length_m()},   {"duration_s", path.duration_s()},
           {"cost", path.cost()},           {"ascent_m", path.ascent_m()},
-          {"descent_m", path.descent_m()}, {"steepest_grade_percent", path.steepest_grade_percent()}};
+          {"descent_m", path.descent_m()}, {"steepest_grade_percent", path.steepest_grade_percent()},
+          {"exposed_m", path.exposed_m()}};
 }
 
 std::string short_name(const std::string& enum_value_name) {

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "overland/v1/path.pb.h"
+#include "overland/v1/plan.pb.h"
 #include "terrain/geo/coordinates.h"
 
 namespace overland {
@@ -16,6 +16,9 @@ struct NamedPath {
   std::string name;  // Any UTF-8 text. It need not be unique.
   v1::Path path;
 };
+
+// A response's path as "Route", and then its alternatives as "Alternative 1" and so on.
+std::vector<NamedPath> paths_of(const v1::MakePathResponse& response);
 
 // The path's points. A single one is given twice, since every format needs two for a line.
 std::vector<Geodetic> line_of(const v1::Path& path);

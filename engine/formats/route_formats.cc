@@ -18,8 +18,8 @@ namespace {
 constexpr std::string_view kXmlHead = R"(<?xml version="1.0" encoding="UTF-8"?>)";
 
 // GPX 1.1: elevations are above sea level, and longitudes are less than 180.
-std::string to_gpx(const v1::MakePathResponse& response) {
-  const std::vector<Geodetic> line = line_of(response.path());
+std::string gpx_track(const std::string& name, const v1::Path& path) {
+  const std::vector<Geodetic> line = line_of(path);
   const std::vector<double> geoid_m = geoid_heights_m(line);
   std::string points;
   for (std::size_t i = 0; i < line.size(); ++i) {
@@ -29,22 +29,31 @@ std::string to_gpx(const v1::MakePathResponse& response) {
         line[i].latitude_deg, line[i].longitude_deg > 180 - 1e-8 ? -180 : line[i].longitude_deg,
         line[i].height_m - geoid_m[i], geoid_m[i]);
   }
-  return fmt::format(R"({}
-<gpx version="1.1" creator="Overland" xmlns="http://www.topografix.com/GPX/1/1">
-  <trk>
-    <name>Route</name>
+  return fmt::format(R"(  <trk>
+    <name>{}</name>
     <desc>{:.0f} m in {:.0f} s</desc>
     <trkseg>
 {}    </trkseg>
   </trk>
-</gpx>
 )",
-                     kXmlHead, response.path().length_m(), response.path().duration_s(), points);
+                     name, path.length_m(), path.duration_s(), points);
+}
+
+std::string to_gpx(const v1::MakePathResponse& response) {
+  std::string tracks;
+  for (const auto& [name, path] : paths_of(response)) {
+    tracks += gpx_track(name, path);
+  }
+  return fmt::format(R"({}
+<gpx version="1.1" creator="Overland" xmlns="http://www.topografix.com/GPX/1/1">
+{}</gpx>
+)",
+                     kXmlHead, tracks);
 }
 
 // KML 2.2: absolute altitudes are above the EGM96 geoid.
-std::string to_kml(const v1::MakePathResponse& response) {
-  const std::vector<Geodetic> line = line_of(response.path());
+std::string kml_placemark(const std::string& name, const v1::Path& path) {
+  const std::vector<Geodetic> line = line_of(path);
   const std::vector<double> geoid_m = geoid_heights_m(line);
   std::string points;
   for (std::size_t i = 0; i < line.size(); ++i) {
@@ -52,14 +61,11 @@ std::string to_kml(const v1::MakePathResponse& response) {
                           line[i].height_m - geoid_m[i]);
   }
   std::string totals;
-  for (const auto& [name, value] : totals_of(response.path())) {
-    totals += fmt::format("        <Data name=\"{}\"><value>{:.3f}</value></Data>\n", name, value);
+  for (const auto& [total, value] : totals_of(path)) {
+    totals += fmt::format("        <Data name=\"{}\"><value>{:.3f}</value></Data>\n", total, value);
   }
-  return fmt::format(R"({}
-<kml xmlns="http://www.opengis.net/kml/2.2">
-  <Document>
-    <Placemark>
-      <name>Route</name>
+  return fmt::format(R"(    <Placemark>
+      <name>{}</name>
       <Style><LineStyle><color>ffeb6325</color><width>4</width></LineStyle></Style>
       <ExtendedData>
 {}      </ExtendedData>
@@ -69,17 +75,29 @@ std::string to_kml(const v1::MakePathResponse& response) {
 {}        </coordinates>
       </LineString>
     </Placemark>
-  </Document>
+)",
+                     name, totals, points);
+}
+
+std::string to_kml(const v1::MakePathResponse& response) {
+  std::string placemarks;
+  for (const auto& [name, path] : paths_of(response)) {
+    placemarks += kml_placemark(name, path);
+  }
+  return fmt::format(R"({}
+<kml xmlns="http://www.opengis.net/kml/2.2">
+  <Document>
+{}  </Document>
 </kml>
 )",
-                     kXmlHead, totals, points);
+                     kXmlHead, placemarks);
 }
 
-std::string to_csv(const v1::MakePathResponse& response) { return csv_of(response.path()); }
-
-std::string to_czml(const v1::MakePathResponse& response) {
-  return czml_of(std::array{NamedPath{"Route", response.path()}});
+std::string to_csv(const v1::MakePathResponse& response) {
+  return response.alternatives().empty() ? csv_of(response.path()) : csv_of(paths_of(response));
 }
+
+std::string to_czml(const v1::MakePathResponse& response) { return czml_of(paths_of(response)); }
 
 constexpr std::array<RouteFormat, 6> kFormats{{{".geojson", "application/geo+json", geojson_of},
                                                {".json", "application/geo+json", geojson_of},
