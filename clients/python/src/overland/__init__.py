@@ -11,7 +11,7 @@ from overland._async_client import AsyncClient
 from overland._client import Client
 from overland._errors import Error
 from overland._messages import Place, message, position
-from overland._requests import closed_circle, closed_polygon, path_request, unit
+from overland._requests import closed_circle, closed_polygon, observer, path_request, unit
 from overland._results import Answer, Route, UnitMove
 
 __all__ = [
@@ -25,6 +25,7 @@ __all__ = [
     "closed_circle",
     "closed_polygon",
     "message",
+    "observer",
     "path_request",
     "position",
     "unit",

@@ -18,6 +18,11 @@ def closed_polygon(corners: Iterable[Place], holes: Iterable[Iterable[Place]] = 
     return message(v1.Zone, polygon={"outer": corners, "holes": holes}, closed=True, **fields)
 
 
+def observer(position: Place, range_m: float, cost_factor: float, **fields: Any) -> v1.Observer:
+    """For an overlay. Ground in its view costs `cost_factor` times as much; 1 only measures."""
+    return message(v1.Observer, position=position, range_m=range_m, cost_factor=cost_factor, **fields)
+
+
 def path_request(start: Place, goal: Place, **fields: Any) -> v1.MakePathRequest:
     """Every keyword is a field of MakePathRequest."""
     return message(v1.MakePathRequest, start=start, goal=goal, **fields)

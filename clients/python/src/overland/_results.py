@@ -42,6 +42,7 @@ class Route:
         self.length_m = response.path.length_m
         self.duration_s = response.path.duration_s
         self.cost = response.path.cost
+        self.exposed_m = response.path.exposed_m
         self.depart_at_s = response.path.depart_at_s
         self.arrive_at_s = self.depart_at_s + self.duration_s
         self.late_s = response.late_s
@@ -107,6 +108,17 @@ class Route:
     def way(self) -> NDArray[np.int64]:
         """Of the stretch that leaves each point, such as v1.WAY_BRIDGE."""
         return self._columns("way").ravel().astype(np.int64)
+
+    @cached_property
+    def exposed(self) -> NDArray[np.bool_]:
+        """Whether an observer sees the entity at each point."""
+        return self._columns("exposed").ravel().astype(np.bool_)
+
+    @cached_property
+    def alternatives(self) -> tuple["Route", ...]:
+        """The other routes that `max_alternatives` asked for."""
+        responses = (v1.MakePathResponse(outcome=self.outcome, path=path) for path in self.response.alternatives)
+        return tuple(Route(response, self.request) for response in responses)
 
     def place_at(self, clock_s: float) -> v1.Geocentric:
         """Where the entity is at a time on the scenario's clock: before it leaves or after it arrives, at that end."""
