@@ -28,6 +28,7 @@ USUAL = {
 PARTS = {
     "fields": fleet.whole_and_repaired,
     "crowd": fleet.crowd,
+    "units": fleet.units,
     "terrain": parts.terrain,
     "osm": osm.loading,
     "metrics": parts.metrics,

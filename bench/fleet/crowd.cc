@@ -9,6 +9,7 @@
 
 #include <ctime>
 
+#include "bench/fleet/position.h"
 #include "bench/fleet/setting.h"
 #include "engine/dispatch/dispatcher.h"
 #include "overland/v1/field.pb.h"
@@ -27,13 +28,6 @@ struct Tally {
     cost += its_cost;
   }
 };
-
-v1::Position position_of(Geodetic place) {
-  v1::Position position;
-  position.mutable_geodetic()->set_latitude_deg(place.latitude_deg);
-  position.mutable_geodetic()->set_longitude_deg(place.longitude_deg);
-  return position;
-}
 
 Tally plan_each(Client& client, const v1::FollowFieldRequest& crowd) {
   Tally tally;

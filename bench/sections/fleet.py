@@ -80,3 +80,19 @@ def crowd(bench: Bench) -> str:
         for name, row in zip(("A `MakePath` call each", "`FollowField`", "`FollowField`, steering only"), run.rows)
     ]
     return table(["By", "Found", "Client and server", "Faster by"], rows)
+
+
+def units(bench: Bench) -> str:
+    program, world = bench.program("fleet/bench_units"), bench.world("bayreuth")
+    column = bench.measure(program, world, "column")
+    names = ("One `MakePath`", "A column of 10", "A column of 100")
+    rows = [
+        [name, f"{row['points']:,.0f}", ms(row["cpu_ms"]), times(row["cpu_ms"], column["cpu_ms"][0])]
+        for name, row in zip(names, column.rows)
+    ]
+    many = bench.measure(program, world, "many")
+    return (
+        table([f"Trucks over {column['length_m'][0] / 1000:.1f} km", "Points", "Client and server", "Ratio"], rows)
+        + f"\n\nOf fifty units of twenty in one call, {many['found'][0]:.0f} get a route. That takes"
+        f" {ms(many['cpu_ms'][0])}, and the process peaks at {many.peak_mb:,.0f} MB."
+    )

@@ -26,6 +26,10 @@ class Driver {
         now_(orders_.start),
         result_{Motion(now_)},
         tick_s_(std::clamp(pace.lag_s(pace.closed_gap_m), 0.5, 1.0)) {
+    orders_.end_m = at_a_limit_m(orders_.end_m);
+    for (Stop& stop : orders_.stops) {
+      stop.at_m = at_a_limit_m(stop.at_m);
+    }
     std::erase_if(orders_.stops, [&](const Stop& stop) { return stop.at_m < now_.at_m; });
     std::ranges::stable_sort(orders_.stops, {}, &Stop::at_m);
   }
@@ -34,7 +38,7 @@ class Driver {
     constexpr std::size_t kStepsBetweenChecks = 1 << 14;
     arrive(now_);
     restart_spell();
-    for (std::size_t steps = 1; now_.at_m < orders_.end_m; ++steps) {
+    for (std::size_t steps = 1; !is_at(orders_.end_m); ++steps) {
       if (steps % kStepsBetweenChecks == 0) {
         check_in(control, result_.motion.fixes().size_bytes());
       }
@@ -48,6 +52,14 @@ class Driver {
   }
 
  private:
+  // A stop a hair past a station would leave a segment too short to have a direction.
+  double at_a_limit_m(double at_m) const {
+    const auto near = std::ranges::lower_bound(limits_, at_m - kAtAPlaceM, {}, &SpeedLimit::at_m);
+    return near != limits_.end() ? std::min(at_m, near->at_m) : at_m;
+  }
+
+  bool is_at(double place_m) const { return place_m <= now_.at_m + (now_.speed_mps == 0 ? kAtAPlaceM : 0); }
+
   double stopping_m(double speed_mps) const { return square(speed_mps) / (2 * pace_.braking_mps2); }
   double speed_to_stop_in(double room_m) const {
     return std::sqrt(2 * pace_.braking_mps2 * std::max(0.0, room_m));
@@ -129,7 +141,7 @@ class Driver {
     if (fix.at_m > now_.at_m || fix.speed_mps != now_.speed_mps) {
       result_.motion.add(now_ = fix);
     }
-    for (; stop_ < orders_.stops.size() && orders_.stops[stop_].at_m <= now_.at_m; ++stop_) {
+    for (; stop_ < orders_.stops.size() && is_at(orders_.stops[stop_].at_m); ++stop_) {
       const Stop& stop = orders_.stops[stop_];
       stand_until(std::max(stop.until_s, now_.time_s + stop.for_s));
     }
@@ -151,7 +163,8 @@ class Driver {
       const double middle_s = (early_s + late_s) / 2;
       (authority_m(now_.time_s + middle_s) < wanted_m ? early_s : late_s) = middle_s;
     }
-    stand_until(now_.time_s + late_s);
+    // A step looks a tick ahead, so it can set off as the room opens.
+    stand_until(now_.time_s + late_s - tick_s_ / 2);
   }
 
   void restart_spell() {

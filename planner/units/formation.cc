@@ -51,9 +51,9 @@ class TrackLayer {
         steps_(axis_.steps()),
         taper_m_(std::max({2 * extent_.half_width_m, 5 * radius_m(), kLeastTaperM})) {}
 
-  FormationTracks lay() {
+  FormationTracks lay(std::span<const Defile> defiles) {
     FormationTracks tracks{.parts = std::vector<std::vector<TrackPart>>(slots_.size())};
-    std::vector<StepRange> ranges = open_ranges();
+    std::vector<StepRange> ranges = open_ranges(defiles);
     for (int faults = 0; !ranges.empty();) {
       const StepRange range = trimmed(ranges.back());
       ranges.pop_back();
@@ -76,12 +76,18 @@ class TrackLayer {
   bool is_open_at_goal(StepRange range) const { return range.last + 1 == steps_.size(); }
 
   // Last first.
-  std::vector<StepRange> open_ranges() const {
+  std::vector<StepRange> open_ranges(std::span<const Defile> defiles) const {
     std::vector<double> offsets_m;
     for (std::size_t member = slots_.size() - 1; member > 0; --member) {
       offsets_m.push_back(slots_[member].right_m);
     }
-    const std::vector<bool> open = axis_.find_open(offsets_m, lateral_m() - apart_m_, *context_, control_);
+    std::vector<bool> open = axis_.find_open(offsets_m, lateral_m() - apart_m_, *context_, control_);
+    for (const Defile& defile : defiles) {
+      for (std::size_t i = 0; i < open.size(); ++i) {
+        open[i] = open[i] &&
+                  distance(steps_[i].on_route, context_->frame.to_plane(defile.centre)) > defile.radius_m;
+      }
+    }
     std::vector<StepRange> ranges;
     for (std::size_t i = open.size(); i-- > 0;) {
       if (open[i] && !ranges.empty() && ranges.back().first == i + 1) {
@@ -281,8 +287,9 @@ Slot slot_of(Formation formation, std::size_t member, double spacing_m) {
 }
 
 FormationTracks lay_formation(const Course& route, std::span<const Slot> slots, double apart_m,
-                              const std::shared_ptr<QueryContext>& context, const Control& control) {
-  return TrackLayer(route, slots, apart_m, context, control).lay();
+                              std::span<const Defile> defiles, const std::shared_ptr<QueryContext>& context,
+                              const Control& control) {
+  return TrackLayer(route, slots, apart_m, context, control).lay(defiles);
 }
 
 }  // namespace overland

@@ -25,6 +25,12 @@ struct Opening {
   double to_m = 0;
 };
 
+// A circle in which a formation is to stay closed, whatever the ground.
+struct Defile {
+  Geocentric centre;
+  double radius_m = 0;
+};
+
 struct FormationTracks {
   std::vector<Opening> openings;
   std::vector<std::vector<TrackPart>> parts;  // For each member, one for each opening. The leader has none.
@@ -34,6 +40,7 @@ struct FormationTracks {
 // fan out from the route and back to it, at places where it has no station yet. They keep every promise.
 // `slots` has at least two, and `apart_m` is how near two tracks may come. Throws Interrupted.
 FormationTracks lay_formation(const Course& route, std::span<const Slot> slots, double apart_m,
-                              const std::shared_ptr<QueryContext>& context, const Control& control);
+                              std::span<const Defile> defiles, const std::shared_ptr<QueryContext>& context,
+                              const Control& control);
 
 }  // namespace overland

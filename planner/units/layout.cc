@@ -24,15 +24,17 @@ Crossing crossing_at(const Meeting& meeting, const CourseSegment& theirs) {
   return {span_of(meeting.mine, meeting.my_part()), span_of(theirs, meeting.their_part())};
 }
 
-void lay_tracks(Course route, const Unit& unit, const std::shared_ptr<QueryContext>& context,
-                const SlowestMember& slowest, const Theatre& theatre, Layout& layout) {
+void lay_tracks(Course route, const Unit& unit, std::span<const Defile> defiles,
+                const std::shared_ptr<QueryContext>& context, const SlowestMember& slowest,
+                const Theatre& theatre, Layout& layout) {
   const std::size_t count = unit.members.size();
   FormationTracks shape;
   if (unit.formation != Formation::kColumn && count > 1 && route.last() > 0) {
     for (std::size_t member = 0; member < count; ++member) {
       layout.slots.push_back(slot_of(unit.formation, member, layout.pace.gap_m));
     }
-    shape = lay_formation(route, layout.slots, layout.separation().apart_m, context, theatre.control);
+    shape =
+        lay_formation(route, layout.slots, layout.separation().apart_m, defiles, context, theatre.control);
   }
   layout.openings = shape.openings;
   if (layout.openings.empty()) {
@@ -62,12 +64,7 @@ void lay_tracks(Course route, const Unit& unit, const std::shared_ptr<QueryConte
 
 std::optional<UnitPlan> add_lead_ins(const Unit& unit, const SlowestMember& slowest, const Theatre& theatre,
                                      Layout& layout) {
-  double least_m = 0;
-  for (const auto& track : layout.tracks) {
-    least_m = std::max(least_m, track->route_m(0));
-  }
-  layout.join_m = joining_place_m(unit, layout.tracks.front()->course(), layout.pace, least_m, layout.weakest,
-                                  theatre.world);
+  std::vector<std::shared_ptr<const Track>> tracks;
   for (std::size_t member = 0; member < unit.members.size(); ++member) {
     Track track = *layout.tracks[member];
     check_in(theatre.control, member * track.course().stations.size() * sizeof(Station));
@@ -83,9 +80,26 @@ std::optional<UnitPlan> add_lead_ins(const Unit& unit, const SlowestMember& slow
     slowest.retime(way.legs.front());
     track.lead_in(std::move(way.legs.front()), layout.join_m, theatre.world, layout.weakest);
     layout.permissions.push_back(*way.permissions);
-    layout.tracks[member] = std::make_shared<Track>(std::move(track));
+    tracks.push_back(std::make_shared<Track>(std::move(track)));
   }
+  layout.tracks = std::move(tracks);
   return std::nullopt;
+}
+
+// If one member cannot join at the first place, all try a little further on.
+std::optional<UnitPlan> fall_in(const Unit& unit, const SlowestMember& slowest, const Theatre& theatre,
+                                Layout& layout) {
+  constexpr int kMostPlaces = 3;
+  for (const auto& track : layout.tracks) {
+    layout.join_m = std::max(layout.join_m, track->route_m(0));
+  }
+  std::optional<UnitPlan> refusal;
+  for (int tries = 0; tries == 0 || (refusal && tries < kMostPlaces); ++tries) {
+    layout.join_m = joining_place_m(unit, layout.tracks.front()->course(), layout.pace, layout.join_m,
+                                    layout.weakest, theatre.world);
+    refusal = add_lead_ins(unit, slowest, theatre, layout);
+  }
+  return refusal;
 }
 
 void find_loops(const Control& control, Layout& layout) {
@@ -110,7 +124,7 @@ void find_loops(const Control& control, Layout& layout) {
 // two apart wherever their tracks meet at about the same distance along the route.
 void find_crossings(const Control& control, Layout& layout) {
   const SweptGround all(layout.segments);
-  const bool is_in_column = !layout.is_open_at(layout.join_m);
+  const bool is_in_column = layout.falls_in_to_column();
   for (std::size_t member = 1; member < layout.tracks.size(); ++member) {
     std::vector<CourseSegment> lead_in;
     layout.tracks[member]->add_segments(true, static_cast<int>(member), lead_in);
@@ -146,7 +160,7 @@ bool Layout::is_open_at(double route_m) const {
 }
 
 tl::expected<Layout, UnitPlan> lay_out(const Unit& unit, const Mover& weakest, const PlannedRoute& planned,
-                                       const Theatre& theatre) {
+                                       std::span<const Defile> defiles, const Theatre& theatre) {
   const Permissions permissions(theatre.world, weakest);
   Course route = course_of(planned.legs, weakest.mobility);
   const auto context = std::make_shared<QueryContext>(QuerySettings{
@@ -162,8 +176,8 @@ tl::expected<Layout, UnitPlan> lay_out(const Unit& unit, const Mover& weakest, c
                 .as_planned = permissions,
                 .route_length_m = route.distance_m.back(),
                 .crossings = std::vector<std::vector<Crossing>>(unit.members.size())};
-  lay_tracks(std::move(route), unit, context, slowest, theatre, layout);
-  if (auto refusal = unit.falls_in() ? add_lead_ins(unit, slowest, theatre, layout) : std::nullopt) {
+  lay_tracks(std::move(route), unit, defiles, context, slowest, theatre, layout);
+  if (auto refusal = unit.falls_in() ? fall_in(unit, slowest, theatre, layout) : std::nullopt) {
     return tl::unexpected(std::move(*refusal));
   }
   layout.tracks.front()->add_segments(false, kNoMember, layout.segments);

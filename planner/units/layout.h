@@ -46,10 +46,11 @@ struct Layout {
   // The last that begins at or before a distance, or null.
   const Opening* opening_from(double route_m) const;
   bool is_open_at(double route_m) const;
+  bool falls_in_to_column() const { return join_m > -kForever && opening_from(join_m) == nullptr; }
 };
 
 // Lays out a unit on a route that has a path, or says why it cannot be. Throws Failure or Interrupted.
 tl::expected<Layout, UnitPlan> lay_out(const Unit& unit, const Mover& weakest, const PlannedRoute& planned,
-                                       const Theatre& theatre);
+                                       std::span<const Defile> defiles, const Theatre& theatre);
 
 }  // namespace overland

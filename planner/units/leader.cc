@@ -12,10 +12,8 @@ constexpr double kInColumn = 0.92;
 constexpr double kInFormation = 0.85;
 constexpr double kWhileOpening = 0.6;  // Of those, or of the rate.
 
-constexpr double kMostStretch = 1.25;  // Of a column's spacing.
 constexpr double kLongestLimitM = 25;
-constexpr double kSpeedSteps =
-    20;  // Up to the rate. Finer ones would have the leader's speed always changing.
+constexpr double kSpeedStep = 1.05;  // Finer ones would have the leader's speed always changing.
 
 std::vector<SpeedLimit> divided(std::span<const SpeedLimit> limits) {
   std::vector<SpeedLimit> all{limits.front()};
@@ -43,34 +41,38 @@ double steady_mps(const Layout& layout, const SpeedLimit& limit) {
 }
 
 // A slow place lets one member through every so many seconds. If the leader went on at its own speed, the
-// column would leave that place strung out. So it is held back by the slowest place that its column is on.
+// column would leave that place strung out. So it keeps to little more than the speed there until its tail is
+// through: just so much more that the column grows by one gap.
 void wait_for_tail(const Pace& pace, const Control& control, std::vector<SpeedLimit>& limits) {
   constexpr double kRunUpM = 500;
-  const auto members = static_cast<double>(pace.lengths_m.size() - 1);
-  const double depth_m = pace.depth_m(pace.gap_m);
-  const double closed_m = pace.depth_m(pace.closed_gap_m) / members;
+  const auto followers = static_cast<double>(pace.lengths_m.size() - 1);
+  const double closed_m = pace.depth_m(pace.closed_gap_m) / followers;
+  const double stretch = 1 + pace.gap_m / (followers * closed_m);
   std::vector<SpeedLimit> alone = limits;
   allow_for_braking(alone, pace.braking_mps2);
   const Motion motion =
       drive(alone, pace, {.start = {-kRunUpM - closed_m}, .end_m = limits.back().at_m}, control).motion;
-  struct Headway {
-    double at_m;
-    double time_s;
+  struct Restraint {
+    double speed_mps;
+    double until_m;
   };
-  std::deque<Headway> longest;  // Under the column, with falling times.
+  std::deque<Restraint> in_force;  // With rising speeds.
   for (SpeedLimit& limit : std::span(limits).subspan(1)) {
-    const double headway_s = pace.lag_s(pace.closed_gap_m) + motion.reaching(limit.at_m).time_s -
-                             motion.reaching(limit.at_m - closed_m).time_s;
-    while (!longest.empty() && longest.back().time_s <= headway_s) {
-      longest.pop_back();
+    const double passing_s =
+        motion.reaching(limit.at_m).time_s - motion.reaching(limit.at_m - closed_m).time_s;
+    const double speed_mps = stretch * closed_m / passing_s;
+    while (!in_force.empty() && in_force.back().speed_mps >= speed_mps) {
+      in_force.pop_back();
     }
-    longest.push_back({limit.at_m, headway_s});
-    while (longest.front().at_m < limit.at_m - kMostStretch * depth_m + closed_m && longest.size() > 1) {
-      longest.pop_front();
+    in_force.push_back(
+        {speed_mps, limit.at_m + (followers - 1) * speed_mps * (passing_s + pace.lag_s(pace.closed_gap_m))});
+    while (in_force.front().until_m < limit.at_m) {
+      in_force.pop_front();
     }
-    const double step_mps = pace.rate_mps / kSpeedSteps;
-    const double held_mps = kMostStretch * depth_m / members / longest.front().time_s;
-    limit.cruise_mps = std::min(limit.cruise_mps, std::ceil(held_mps / step_mps) * step_mps);
+    if (const double share = in_force.front().speed_mps / pace.rate_mps; share < 1) {
+      const double steps = std::round(std::log(share) / std::log(kSpeedStep));
+      limit.cruise_mps = std::min(limit.cruise_mps, pace.rate_mps * std::pow(kSpeedStep, steps));
+    }
   }
 }
 
@@ -87,7 +89,9 @@ std::vector<SpeedLimit> leader_limits(const Layout& layout, const EndStates& end
     for (SpeedLimit& limit : limits) {
       limit.cruise_mps = steady_mps(layout, limit);
     }
-    wait_for_tail(pace, control, limits);
+    if (layout.tracks.size() > 2) {
+      wait_for_tail(pace, control, limits);
+    }
   }
   allow_for_braking(limits, pace.braking_mps2);
   return limits;

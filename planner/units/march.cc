@@ -155,6 +155,10 @@ void March::add_stops_behind(std::size_t member, std::vector<Stop>& stops) const
                        motions_[member - 1].leave_s(ahead.own_m(loop.far.to_m))});
     }
   }
+  // One that stands still says nothing of where those before it are, so members pull out in order.
+  if (layout_->falls_in_to_column()) {
+    stops.push_back({0, motions_[member - 1].leave_s(0)});
+  }
   for (const Crossing& crossing : layout_->crossings[member]) {
     const double cleared_s = motions_[crossing.other].leave_s(track(crossing.other).own_m(crossing.far.to_m));
     stops.push_back({0, cleared_s - mine.own_m(crossing.near.from_m) / pace.catch_up_mps});

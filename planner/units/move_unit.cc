@@ -31,9 +31,10 @@ struct Candidate {
 class UnitPlanner {
  public:
   UnitPlanner(std::shared_ptr<const Unit> unit, std::span<const SharedTraffic> traffic,
-              const Theatre& theatre)
+              std::span<const Defile> defiles, const Theatre& theatre)
       : unit_(std::move(unit)),
         traffic_(traffic),
+        defiles_(defiles),
         theatre_(theatre),
         closures_(theatre.world, weakest_of(*unit_)) {}
 
@@ -48,6 +49,7 @@ class UnitPlanner {
     const PlanResult& result = candidate(chosen->avoided).result;
     const bool has_own_tracks = march_->layout().tracks.back() != march_->layout().tracks.front();
     if (const auto collision = has_own_tracks ? first_collision(*march_, theatre_.control) : std::nullopt) {
+      collided_in_formation_ = !march_->layout().openings.empty();
       return UnitMove({.outcome = Outcome::kUnreachable,
                        .detail = fmt::format("No way was found to keep members[{}] and members[{}] apart.",
                                              collision->other, collision->member),
@@ -63,6 +65,8 @@ class UnitPlanner {
     }
     return {std::move(plan), std::move(march_), waits_.holds, theatre_.control};
   }
+
+  bool collided_in_formation() const { return collided_in_formation_; }
 
  private:
   // Null for a closure.
@@ -113,7 +117,7 @@ class UnitPlanner {
       return made;
     }
     costs_seconds_ = avoided.empty() ? costs_seconds(route, theatre_.metrics) : costs_seconds_;
-    if (auto layout = lay_out(*unit_, mover, route, theatre_)) {
+    if (auto layout = lay_out(*unit_, mover, route, defiles_, theatre_)) {
       made.layout = std::make_shared<Layout>(*std::move(layout));
       find_blocks(avoided, made);
     } else {
@@ -197,10 +201,12 @@ class UnitPlanner {
 
   const std::shared_ptr<const Unit> unit_;
   const std::span<const SharedTraffic> traffic_;
+  const std::span<const Defile> defiles_;
   const Theatre& theatre_;
   const Closures closures_;
   std::map<Avoided, Candidate> candidates_;
   bool costs_seconds_ = false;
+  bool collided_in_formation_ = false;
   std::optional<UnitPlan> refusal_;  // Why the first route that failed did so.
 
   // Of the candidate that was last timed.
@@ -240,7 +246,21 @@ Path UnitMove::member_path(std::size_t member, const Control& control) {
 }
 
 UnitMove move_unit(Unit unit, std::span<const SharedTraffic> traffic, const Theatre& theatre) {
-  return UnitPlanner(std::make_shared<Unit>(std::move(unit)), traffic, theatre).plan();
+  constexpr std::size_t kMostDefiles = 4;
+  const auto shared = std::make_shared<const Unit>(std::move(unit));
+  const double depth_m =
+      static_cast<double>(shared->members.size()) * gap_of(*shared, weakest_of(*shared).mobility);
+  // Wings can sweep through one another where a route turns back beside itself. The unit then keeps to a
+  // column there, and in the end all the way.
+  for (std::vector<Defile> defiles;;) {
+    UnitPlanner planner(shared, traffic, defiles, theatre);
+    UnitMove move = planner.plan();
+    if (!planner.collided_in_formation()) {
+      return move;
+    }
+    defiles.push_back({to_surface(move.plan().where.value_or(Place()).geodetic()),
+                       defiles.size() < kMostDefiles ? depth_m : kForever});
+  }
 }
 
 }  // namespace overland
