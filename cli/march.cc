@@ -14,7 +14,7 @@ class MarchCommand : public Command {
  public:
   About about() const override {
     return {"march", "Move units on a timetable, and print their march tables",
-            "  overland march examples/company.json\n"
+            "  overland march examples/units/company.json\n"
             "  overland march units.json --world bayreuth.toml -o members.czml"};
   }
 
