@@ -8,9 +8,8 @@ namespace {
 
 // Takes in both carriageways of a road.
 constexpr double kRoadReachM = 30;
-// Off road the reach is this share of a route's length, from that of a road up to a limit.
+// Off road the reach is this share of a route's length, or that of a road if it is more.
 constexpr double kOffRoadReach = 0.025;
-constexpr double kMostOffRoadReachM = 300;
 
 // Stretches are about this long, unless that would make too many.
 constexpr double kStretchM = 40;
@@ -85,9 +84,7 @@ void Footprint::index() {
   }
 }
 
-double Footprint::off_road_reach_m() const {
-  return std::clamp(kOffRoadReach * length_m(), kRoadReachM, kMostOffRoadReachM);
-}
+double Footprint::off_road_reach_m() const { return std::max(kOffRoadReach * length_m(), kRoadReachM); }
 
 // Whether `test(mark)` holds for a stretch within reach. Places are asked about in order, so the search
 // begins at the ball `hint`, which it leaves where it found one.
