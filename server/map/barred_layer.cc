@@ -9,9 +9,6 @@
 namespace overland {
 namespace {
 
-constexpr int kPixelsPerSample = 2;
-constexpr int kSamples = MapTile::kSide / kPixelsPerSample;
-
 // The page's legend has the same colours.
 constexpr Colour kBarred{200, 30, 60, 150};
 constexpr Colour kSomeHeadings{240, 150, 20, 90};
@@ -48,7 +45,7 @@ void draw_row(QueryContext& context, const MapTile& tile, int y, Picture& pictur
   std::vector<int> clear;
   std::vector<RouteSegment> segments;
   for (int x = 0; x < kSamples; ++x) {
-    const PlanePoint point = tile.to_plane({kPixelsPerSample * (x + 0.5), kPixelsPerSample * (y + 0.5)});
+    const PlanePoint point = sample_point(tile, x, y);
     if (!context.elevation.covers(point)) {
       continue;
     }

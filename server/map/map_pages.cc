@@ -7,12 +7,14 @@
 #include <map>
 
 #include "base/embedded_file.h"
+#include "base/text.h"
 #include "engine/dispatch/dispatcher.h"
 #include "engine/formats/route_formats.h"
 #include "engine/wire/codec.h"
 #include "engine/wire/read_position.h"
 #include "engine/wire/read_request.h"
 #include "engine/wire/typed_position.h"
+#include "planner/going.h"
 #include "server/map/first_journey.h"
 #include "server/map/layers.h"
 #include "terrain/geo/positions.h"
@@ -90,15 +92,44 @@ HttpResponse features(const PageContext& context) {
   return tile_response("application/json", list_features(*world_of(context)->world, tile, context.control));
 }
 
-// Never cached: a reload can change a profile without changing the world's version.
-HttpResponse barred(const PageContext& context) {
-  const MapTile tile = MapTile::parse(subject_of(context));
+// What a layer that depends on a mover is asked for.
+struct MoverTile {
+  explicit MoverTile(const PageContext& context)
+      : tile(MapTile::parse(subject_of(context))), served(world_of(context)) {
+    or_throw(decode(parameter(context, "request"), Encoding::kJson, request));
+  }
+
+  Mover mover() const { return read_mover(request, *served, RequestPath()); }
+
+  MapTile tile;
+  Worlds::Pinned served;
   v1::MakePathRequest request;
-  or_throw(decode(parameter(context, "request"), Encoding::kJson, request));
-  const Worlds::Pinned served = world_of(context);
-  const Mover mover = read_mover(request, *served, RequestPath());
-  return {.content_type = "image/png",
-          .body = draw_barred_ground(*served, mover, tile, context.control).to_png()};
+};
+
+// Never cached: a reload can change a profile without changing the world's version.
+HttpResponse uncached(const Picture& picture) {
+  return {.content_type = "image/png", .body = picture.to_png()};
+}
+
+HttpResponse barred(const PageContext& context) {
+  const MoverTile asked(context);
+  return uncached(draw_barred_ground(*asked.served, asked.mover(), asked.tile, context.control));
+}
+
+HttpResponse going(const PageContext& context) {
+  MoverTile asked(context);
+  const ServedWorld& served = *asked.served;
+  const Mover mover = asked.mover();
+  asked.request.clear_conditions();
+  const double slow_below_kmh = usual_slow_below_kmh(*served.world, served.metrics, asked.mover());
+  return uncached(draw_going(served, mover, slow_below_kmh, asked.tile, context.control));
+}
+
+HttpResponse view(const PageContext& context) {
+  const MoverTile asked(context);
+  Mover mover = asked.mover();
+  context.dispatcher.engine().views().add_to(mover, *asked.served->world, context.control);
+  return uncached(draw_view(*asked.served->world, mover, asked.tile, context.control));
 }
 
 HttpResponse journey(const PageContext& context) {
@@ -133,6 +164,22 @@ HttpResponse route_file(const PageContext& context) {
   return {.content_type = std::string(format.media_type), .body = format.write(response)};
 }
 
+// Takes each member's Path as a line of JSON, and gives a file of them all, as `overland march -o` does.
+HttpResponse members_file(const PageContext& context) {
+  const PathsFormat& format = paths_format_for(subject_of(context));
+  const Lease room = context.dispatcher.engine().memory().make_room(2 * context.request.body.size());
+  std::vector<NamedPath> paths;
+  for (std::string_view rest = trimmed(context.request.body); !rest.empty();) {
+    const std::string_view line = rest.substr(0, rest.find('\n'));
+    paths.push_back({.name = fmt::format("member {}", paths.size())});
+    or_throw(decode(line, Encoding::kJson, paths.back().path));
+    (RequestPath() / "points").require(paths.back().path.points_size() > 0, "a member's path on each line");
+    rest = trimmed(rest.substr(line.size()));
+  }
+  return {.content_type = std::string(route_format_for(subject_of(context)).media_type),
+          .body = format.write(paths)};
+}
+
 }  // namespace
 
 std::vector<Page> map_pages() {
@@ -141,6 +188,9 @@ std::vector<Page> map_pages() {
           {.path = "/map/relief/*", .handler = relief, .needs_worker = true},
           {.path = "/map/features/*", .handler = features, .needs_worker = true},
           {.path = "/map/barred/*", .handler = barred, .needs_worker = true},
+          {.path = "/map/going/*", .handler = going, .needs_worker = true},
+          {.path = "/map/view/*", .handler = view, .needs_worker = true},
+          {.path = "/map/members/*", .handler = members_file, .needs_worker = true, .takes_body = true},
           {.path = "/map/journey", .handler = journey, .needs_worker = true},
           {.path = "/map/place", .handler = place, .needs_worker = true},
           {.path = "/map/mgrs", .handler = grid_reference},

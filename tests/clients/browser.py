@@ -1,5 +1,6 @@
 """The map page in a headless browser, driven as a user would."""
 
+import json
 import math
 import os
 import shutil
@@ -134,6 +135,13 @@ class Chromium(Page):
         scroll = "document.querySelector(arguments[0])?.scrollIntoView({block: 'center'})"
         wait_until(lambda: self.script(scroll, selector) or self.can_see(selector))
         self.find(selector).click()
+
+    def copied_request(self):
+        permissions = ["clipboardReadWrite", "clipboardSanitizedWrite"]
+        self.driver.execute_cdp_cmd("Browser.grantPermissions", {"permissions": permissions})
+        self.script("return navigator.clipboard.writeText('')")
+        self.press("#copy-request")
+        return json.loads(wait_until(lambda: self.script("return navigator.clipboard.readText()")))
 
     def unfold(self, name):
         self.press(f"#{name}-fold summary")

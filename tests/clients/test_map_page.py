@@ -118,13 +118,9 @@ def test_layers_come_and_go(page, layer, drawn):
 
 def test_route_exports_and_its_request_copies(page, server, tmp_path):
     page.download_to(tmp_path)
-    page.driver.execute_cdp_cmd(
-        "Browser.grantPermissions", {"permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"]}
-    )
     page.find("#export").click()
-    page.find("#copy-request").click()
+    request = page.copied_request()
     page.wait_for("#toast", "Copied")
-    request = json.loads(page.driver.execute_script("return navigator.clipboard.readText()"))
     length_m = json.load(server.fetch("/v1/MakePath", request))["path"]["lengthM"]
     wait_until((tmp_path / "route.geojson").exists)
     [feature] = json.loads((tmp_path / "route.geojson").read_text())["features"]

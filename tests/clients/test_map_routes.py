@@ -11,7 +11,9 @@ from harness import FARM, MID_LAKE, VILLAGE, Server, run, text_of
 from osgeo import gdal
 
 CRAG = (46.9900, 9.0740)
-BARRED = (200, 30, 60, 150)
+MEADOW = (46.995, 9.032)
+ENDS = {"start": VILLAGE, "goal": FARM}
+GO, SLOW_GO, BARRED = (46, 158, 79, 70), (240, 180, 20, 130), (200, 30, 60, 150)
 
 
 def tile_of(place, zoom):
@@ -40,6 +42,26 @@ def test_barred_ground_depends_on_the_profile_and_its_limits(server):
     limits = [{"maxGradePercent": grade, "maxSideSlopePercent": side} for grade, side in ((3, 3), (3, 999), (999, 999))]
     alphas = [colour_at(server, "barred", CRAG, {"mobility": each})[3] for each in limits]
     assert alphas[0] > alphas[1] > alphas[2] == 0
+
+
+def test_going_depends_on_the_profile_and_the_conditions(server):
+    assert colour_at(server, "going", MID_LAKE, {"profile": "truck"}) == BARRED
+    assert colour_at(server, "going", (46.98, 8.999), {"profile": "truck"})[3] == 0
+    dry, snowy = [colour_at(server, "going", MEADOW, {"profile": "truck", "conditions": each}) for each in ["", "snow"]]
+    assert dry == GO and snowy == SLOW_GO
+
+
+def test_view_is_drawn_where_the_planner_finds_a_route_in_view(server):
+    observer = {"position": {"geodetic": {"latitudeDeg": CRAG[0], "longitudeDeg": CRAG[1]}}}
+    overlay = {"observers": [observer | {"rangeM": 4000, "eyeHeightM": 30, "costFactor": 1}]}
+    ends = {key: {"mgrs": json.load(server.fetch(f"/map/mgrs?at={text_of(at)}"))} for key, at in ENDS.items()}
+    points = json.load(server.fetch("/v1/MakePath", ends | {"overlay": overlay}))["path"]["points"][::10]
+    exposed = [point.get("exposed", False) for point in points]
+    places = [(point["geodetic"]["latitudeDeg"], point["geodetic"]["longitudeDeg"]) for point in points]
+    drawn = [colour_at(server, "view", place, {"overlay": overlay})[3] > 0 for place in places]
+    on_ground = [(a, b) for a, b, point in zip(exposed, drawn, points) if point["way"] == "WAY_ROAD"]
+    assert {True, False} == {a for a, _ in on_ground}
+    assert sum(a == b for a, b in on_ground) >= 0.9 * len(on_ground)  # A sample is 13 m wide.
 
 
 def test_features_lie_where_they_belong(server):
@@ -97,6 +119,9 @@ def test_export_is_the_file_that_the_command_writes(server, tmp_path):
         ("/map/place?text=nowhere", None, 400, '"nowhere" is not a position'),
         ("/map/place?text=%7B%7D", None, 400, "give a geodetic"),
         ("/map/mgrs?at=95,1", None, 400, "latitude 95"),
+        ("/map/going/14/1/1?request=%7B%22conditions%22:%22x%22%7D", None, 400, "conditions"),
+        ("/map/members/a.gpx", {}, 400, "czml"),
+        ("/map/members/a.czml", {}, 400, "a member's path on each line"),
         ("/map/page/absent.js", None, 404, "absent.js"),
         ("/map/export/route.gpx", {}, 400, "path"),
         ("/map/export/route.gpx", None, 405, "POST"),
@@ -113,8 +138,8 @@ def test_only_the_page_itself_is_open_to_strangers(tmp_path):
     address = tile_of(VILLAGE, 14)[0]
     with Server("--tokens", tmp_path / "tokens") as server:
         assert "frame-ancestors 'none'" in server.fetch("/").headers["Content-Security-Policy"]
-        tiles = [f"relief/{address}", f"features/{address}", f"barred/{address}?request=%7B%7D"]
+        tiles = [f"{layer}/{address}?request=%7B%7D" for layer in ["relief", "features", "barred", "going", "view"]]
         for path in ["journey", "place?text=farm", "mgrs?at=1,1", *tiles]:
             others = [{}, blue, blue | {"Sec-Fetch-Site": "cross-site"}]
             assert [server.fetch(f"/map/{path}", headers=headers).status for headers in others] == [401, 200, 403]
-        assert server.fetch("/map/export/route.gpx", {}).status == 401
+        assert [server.fetch(f"/map/{path}", {}).status for path in ["export/a.gpx", "members/a.csv"]] == [401, 401]

@@ -1,6 +1,5 @@
 """Whatever is typed into the map page is used, or kept with what is wrong with it."""
 
-import json
 import urllib.parse
 
 import pytest
@@ -19,14 +18,6 @@ def problem_at(selector):
 def wait_for_place(page, key, place):
     wait_until(lambda: page.state().get(key, "").replace(",", "", 1).replace(".", "").isdigit())
     assert page.place_in(key) == pytest.approx(place, abs=2e-5)
-
-
-def copied_request(page):
-    permissions = ["clipboardReadWrite", "clipboardSanitizedWrite"]
-    page.driver.execute_cdp_cmd("Browser.grantPermissions", {"permissions": permissions})
-    page.script("return navigator.clipboard.writeText('')")
-    page.press("#copy-request")
-    return json.loads(wait_until(lambda: page.script("return navigator.clipboard.readText()")))
 
 
 def test_box_takes_every_form_that_the_command_line_takes(page, client):
@@ -54,7 +45,7 @@ def test_typed_height_reaches_the_request_and_outlasts_a_reload(page):
     wait_until(lambda: page.state()["to"] == "46.99,9.1,600m")
     page.driver.refresh()
     page.wait_for("#totals", "km")
-    assert copied_request(page)["goal"]["geodetic"] == {"latitudeDeg": 46.99, "longitudeDeg": 9.1, "heightM": 600}
+    assert page.copied_request()["goal"]["geodetic"] == {"latitudeDeg": 46.99, "longitudeDeg": 9.1, "heightM": 600}
 
 
 def test_place_that_cannot_be_read_is_kept_with_its_reason_and_no_route(page):
@@ -95,7 +86,7 @@ def test_numbers_are_read_as_people_write_them(page):
     page.unfold("limits")
     for text in ["12,5", " 12.5 % ", "１２.５", "+1.25e1"]:
         page.enter("#maxGradePercent", text)
-        assert copied_request(page)["mobility"] == {"maxGradePercent": 12.5}
+        assert page.copied_request()["mobility"] == {"maxGradePercent": 12.5}
 
 
 @pytest.mark.parametrize("text, words", [("1-5", "not a number"), ("1,250", "1250 or 1.250"), ("0x10", "not a number")])
@@ -109,7 +100,7 @@ def test_bad_number_is_kept_and_an_emptied_box_gives_the_profiles_value(page, cl
     assert page.value("#topSpeedKmh") == text and page.text("#totals") == ""
     page.enter("#topSpeedKmh", "")
     page.wait_for_route(client.route(VILLAGE, FARM))
-    assert "mobility" not in copied_request(page) and page.text(problem_at("#topSpeedKmh")) == ""
+    assert "mobility" not in page.copied_request() and page.text(problem_at("#topSpeedKmh")) == ""
 
 
 def test_every_limit_out_of_range_is_told_at_its_box_by_its_label(page):

@@ -1,12 +1,14 @@
+import { Alternatives } from "./alternatives.js";
 import { RouteCard } from "./card.js";
-import { byId, linkButton, make } from "./dom.js";
+import { byId, linkButton, make, pinIcon } from "./dom.js";
+import { showMarchTable } from "./march.js";
 import { hideMessage, showMessage } from "./message.js";
 import { outlineOf, placeFrom } from "./places.js";
 import { remarksOn } from "./remarks.js";
 import { refresh, state, watch } from "./state.js";
 import { showEffort, showRemarks, showShares, showTotals } from "./summary.js";
 import { Timeline } from "./timeline.js";
-import { bandsOf, placesOf, trackOf } from "./track.js";
+import { bandsOf, placesOf, trackOf, waitsIn } from "./track.js";
 
 /** @type {Record<string, string>} */
 const HEADINGS = {
@@ -33,6 +35,7 @@ export class Answer {
   #viewport;
   #timeline;
   #card;
+  #alternatives;
 
   /** @param {import("./viewport.js").Viewport} viewport */
   constructor(viewport) {
@@ -42,9 +45,14 @@ export class Answer {
     map.addLayer(this.#route).addLayer(this.#marks);
     this.#card = new RouteCard(viewport, (distanceM) => this.#timeline.pointAt(distanceM));
     this.#timeline = new Timeline(map, (moment) => this.#card.point(moment));
+    this.#alternatives = new Alternatives(map);
     watch(
       () => state.colouring,
       () => this.#drawRoute(),
+    );
+    watch(
+      () => state.choice,
+      () => this.plan && this.show(this.plan, false),
     );
   }
 
@@ -60,16 +68,23 @@ export class Answer {
    * @param {boolean} isLatest False if the next is already due.
    */
   show(plan, isLatest) {
-    const path = plan?.path;
+    const routes = plan?.path ? [plan.path, ...(plan.alternatives ?? [])] : [];
+    const path = routes.at(state.choice) ?? routes.at(0);
     this.plan = plan;
     this.path = path;
     this.#track = path ? trackOf(path) : [];
+    const others = this.#alternatives.show(routes, path);
+    this.#timeline.load(this.#track, (plan?.members ?? []).map(trackOf));
+    showMarchTable(plan?.unit, (place, timeS) => {
+      this.#viewport.fit([place]);
+      this.#timeline.goTo(timeS);
+    });
     this.#marks.clearLayers();
     this.#card.show(path?.steps ?? [], this.#track);
     this.#drawRoute();
     hideMessage();
     byId("route").hidden = !path;
-    if (isLatest) this.#viewport.showRoute(path?.steps ?? [], placesOf(this.#track));
+    if (isLatest) this.#viewport.showRoute(path?.steps ?? [], placesOf(this.#track), others);
     if (!plan) return;
     this.#drawExplored(plan.explored ?? []);
     if (!path) return this.#explain(plan);
@@ -83,12 +98,19 @@ export class Answer {
     const bands = bandsOf(this.#track, state.colouring);
     const style = { pane: "route", interactive: false, smoothFactor: 0.4 };
     this.#route.clearLayers();
+    const seen = this.#track
+      .slice(1)
+      .flatMap((to, i) => (this.#track[i].isSeen ? [[this.#track[i].place, to.place]] : []));
+    L.polyline(seen, { ...style, className: "seen", color: "#e11d48", weight: 13 }).addTo(this.#route);
     L.polyline(placesOf(this.#track), { ...style, className: "route", color: "#fff", weight: 8.5 }).addTo(this.#route);
     for (const { stretches, colour } of bands) {
       L.polyline(stretches.map(placesOf), { ...style, color: colour, weight: 4.5 }).addTo(this.#route);
     }
+    for (const { until } of waitsIn(this.#track)) {
+      L.marker(until.place, { icon: pinIcon("pin wait"), interactive: false, keyboard: false }).addTo(this.#route);
+    }
     showShares(bands);
-    this.#timeline.show(this.#track, state.colouring);
+    this.#timeline.drawChart(state.colouring);
   }
 
   /**

@@ -53,7 +53,7 @@ function rethrow(error) {
 
 /**
  * @param {string} path
- * @param {{ body?: object, signal?: AbortSignal }} options
+ * @param {{ body?: object | string, signal?: AbortSignal }} options
  * @returns {Promise<Response>}
  */
 async function send(path, { body, signal }) {
@@ -61,7 +61,7 @@ async function send(path, { body, signal }) {
   const response = await fetch(path, {
     method: body ? "POST" : "GET",
     headers: token ? { Authorization: `Bearer ${token}` } : {},
-    body: JSON.stringify(body),
+    body: typeof body === "string" ? body : JSON.stringify(body),
     signal,
   }).catch(rethrow);
   if (response.status === 401) {
@@ -79,7 +79,7 @@ async function send(path, { body, signal }) {
 /**
  * Like all below, this fails with an Outage, or else with the server's own message.
  * @param {string} path
- * @param {{ body?: object, signal?: AbortSignal }} options
+ * @param {{ body?: object | string, signal?: AbortSignal }} options
  */
 export async function fetchFile(path, options) {
   return (await send(path, options)).blob().catch(rethrow);

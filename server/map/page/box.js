@@ -80,14 +80,29 @@ export class Box {
 
 /**
  * A labelled box for a field.
- * @param {Field} field
+ * @param {Field<unknown>} field
  * @param {(text: string) => void} onEnter
+ * @param {string} within The path that the field's is relative to, with its last dot.
  */
-export function fieldBox(field, onEnter) {
-  const box = new Box(field.label, field.path, onEnter);
-  box.input.placeholder = field.unset ?? "";
+export function fieldBox(field, onEnter, within = "") {
+  const box = new Box(field.label, within + field.path, onEnter);
+  box.input.placeholder = field.preset ?? field.unset ?? "";
   const element = make("label", {}, make("span", {}, field.label), box.input, box.note);
   return { box, element, fill: (text = "") => box.show(text, problemIn(field, text)) };
+}
+
+/**
+ * Boxes side by side, for the fields of one item of a list.
+ * @param {Field[]} fields
+ * @param {string} within
+ * @param {(changes: Texts) => void} onEnter
+ */
+export function fieldBoxes(fields, within, onEnter) {
+  const parts = fields.map((field) => fieldBox(field, (text) => onEnter({ [field.key]: text }), within));
+  const fill = (/** @type {Texts} */ texts) => {
+    for (const [i, { key }] of fields.entries()) parts[i].fill(texts[key]);
+  };
+  return { element: make("div", { className: "pair boxes" }, ...parts.map(({ element }) => element)), fill };
 }
 
 /**
@@ -95,8 +110,8 @@ export function fieldBox(field, onEnter) {
  * @param {Error} error
  */
 export function blame({ message }) {
-  const [, path, problem] = message.match(/^([\w.[\]]+): (.*)$/s) ?? [];
-  const box = everyBox().find((each) => each.path === path);
+  const [, path = "", problem] = message.match(/^(?:units\[0\]\.)?(?:route\.)?([\w.[\]]+): (.*)$/s) ?? [];
+  const box = everyBox().find((each) => [".", "["].some((next) => `${path}.`.startsWith(each.path + next)));
   return box && { box, problem };
 }
 

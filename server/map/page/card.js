@@ -90,7 +90,9 @@ export class RouteCard {
     const row = make("li", {}, make("button", { type: "button", className: "step", title: name, onclick }, ...words));
     row.style.borderColor = WAYS[step.way].colour;
     if (featureIds.length > 0) {
-      const close = () => closeRoad({ ids: featureIds, at: placeOf(momentAt(stretch, "distanceM", middleM).place) });
+      const middle = placeOf(momentAt(stretch, "distanceM", middleM).place);
+      // The second half of a double click would fall on a line of the new route's card.
+      const close = (/** @type {MouseEvent} */ { detail }) => detail > 1 || closeRoad(featureIds, middle);
       const label = `Close ${name}`;
       row.append(make("button", { type: "button", className: "link", ariaLabel: label, onclick: close }, "Close"));
     }

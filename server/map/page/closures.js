@@ -1,6 +1,8 @@
 // Closed zones and roads, on the map and in a list.
 
-import { byId, keptRows, make, pinIcon, removeButton, toast } from "./dom.js";
+import { fieldBoxes } from "./box.js";
+import { byId, keptRows, linkButton, make, pinIcon, removeButton, toast } from "./dom.js";
+import { WINDOW } from "./fields.js";
 import { pieceText } from "./format.js";
 import { generation, report } from "./server.js";
 import { act, refresh, state, watch } from "./state.js";
@@ -11,9 +13,18 @@ export const ZONE_STYLE = { color: "#c2263f", weight: 2, fillOpacity: 0.18, inte
 const NAMING_ZOOMS = [16, 13, 10];
 const COMPASS = ["north", "east", "south", "west"];
 
-/** @param {ClosedRoad} road */
-export function closeRoad(road) {
-  act({ closed: [...state.closed, road] });
+/**
+ * @param {string[]} ids
+ * @param {Place} at Where its sign is to stand.
+ */
+export function closeRoad(ids, at) {
+  const others = state.closed.filter((road) => !road.ids.every((id) => ids.includes(id)));
+  act({ closed: [...others, { ids, at, typed: {} }] });
+}
+
+/** @param {Zone | ClosedRoad} closure */
+export function isTimed({ typed }) {
+  return WINDOW.some(({ key }) => typed[key]);
 }
 
 /** @param {number} index */
@@ -33,7 +44,7 @@ export async function toggleRoadAt(basemap, at, steps) {
   const road = lines.find(({ id }) => used.has(id)) ?? lines.find(({ type }) => type.startsWith("road"));
   if (!road) return toast("There is no road there.");
   const index = state.closed.findIndex(({ ids }) => ids.includes(road.id));
-  if (index < 0) closeRoad({ ids: [road.id], at });
+  if (index < 0) closeRoad([road.id], at);
   else reopenRoad(index);
 }
 
@@ -71,30 +82,46 @@ function roadNamer(basemap) {
 }
 
 /**
- * @param {string} className Of its sign.
- * @param {() => void} reopen
+ * @param {"zones" | "closed"} list The part of the state that it is in.
+ * @param {number} index
  */
-function closureRow(className, reopen) {
+function closureRow(list, index) {
   const [title, details] = [make("span", { className: "name" }), make("span", { className: "note" })];
   const words = make("div", { className: "words" }, title, details);
-  const remove = removeButton("", reopen);
-  const fill = (/** @type {{ name: string, note?: string }} */ { name, note = "" }) => {
+  const remove = removeButton("", () => act({ [list]: state[list].toSpliced(index, 1) }));
+  const times = fieldBoxes(WINDOW, `${list}[${index}].`, (changes) =>
+    act({
+      [list]: state[list].map((each, i) => (i === index ? { ...each, typed: { ...each.typed, ...changes } } : each)),
+    }),
+  );
+  const opener = linkButton("Times", () => {
+    showTimes(true);
+    times.element.querySelector("input")?.focus();
+  });
+  const showTimes = (/** @type {boolean} */ isShown) => {
+    times.element.hidden = !isShown;
+    opener.hidden = isShown;
+  };
+  const fill = (/** @type {(Zone | ClosedRoad) & { name: string, note?: string }} */ closure) => {
+    const { name, note = "" } = closure;
     title.textContent = name;
     details.textContent = note;
     words.title = `${name} ${note}`;
     remove.title = remove.ariaLabel = `Reopen ${name}`;
+    times.fill(closure.typed);
+    sign.classList.toggle("timed", list === "closed" && isTimed(closure));
+    showTimes(isTimed(closure) || times.element.contains(document.activeElement));
   };
-  return { element: make("div", { className: "row" }, make("i", { className }), words, remove), fill };
+  const sign = make("i", { className: list === "zones" ? "dot zone" : "dot shut" });
+  return { element: make("div", { className: "row" }, sign, words, opener, remove, times.element), fill };
 }
 
 /** @param {import("./basemap.js").Basemap} basemap */
 export function showClosures(basemap) {
   const layers = L.layerGroup().addTo(basemap.map);
   const nameOf = roadNamer(basemap);
-  const fillZones = keptRows(byId("closed-zones"), (index) =>
-    closureRow("dot zone", () => act({ zones: state.zones.toSpliced(index, 1) })),
-  );
-  const fillRoads = keptRows(byId("closed-roads"), (index) => closureRow("dot shut", () => reopenRoad(index)));
+  const fillZones = keptRows(byId("closed-zones"), (index) => closureRow("zones", index));
+  const fillRoads = keptRows(byId("closed-roads"), (index) => closureRow("closed", index));
   watch(
     () => ({
       zones: state.zones.map((zone, index) => ({ ...zone, name: `Zone ${index + 1}` })),
@@ -102,9 +129,12 @@ export function showClosures(basemap) {
     }),
     ({ zones, roads }) => {
       layers.clearLayers();
-      for (const { corners } of zones) L.polygon(corners, ZONE_STYLE).addTo(layers);
-      for (const [index, { at, name }] of roads.entries()) {
-        const sign = L.marker(at, { icon: pinIcon("pin shut"), title: `Reopen ${name}` });
+      for (const zone of zones) {
+        L.polygon(zone.corners, { ...ZONE_STYLE, dashArray: isTimed(zone) ? "7 5" : undefined }).addTo(layers);
+      }
+      for (const [index, road] of roads.entries()) {
+        const icon = pinIcon(isTimed(road) ? "pin shut timed" : "pin shut");
+        const sign = L.marker(road.at, { icon, title: `Reopen ${road.name}` });
         sign.addTo(layers).on("click", () => reopenRoad(index));
       }
       byId("closures-section").hidden = zones.length + roads.length === 0;

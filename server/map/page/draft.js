@@ -39,7 +39,7 @@ export class ZoneDraft {
   /** @returns Whether there were corners enough. */
   finish() {
     if (this.#corners.length < 3) return false;
-    act({ zones: [...state.zones, { corners: this.#corners }] });
+    act({ zones: [...state.zones, { corners: this.#corners, typed: {} }] });
     this.discard();
     return true;
   }

@@ -1,6 +1,6 @@
 // What can be typed into a request. A field's `path` is its place there, as the server's errors name it.
 
-import { readNumber } from "./typed.js";
+import { readClock, readMembers, readNumber } from "./typed.js";
 
 /**
  * @param {string} path
@@ -12,6 +12,29 @@ import { readNumber } from "./typed.js";
 function quantity(path, name, unit, unset) {
   const key = path.replace(/.*\./, "").replace(/_(.)/g, (_, letter) => letter.toUpperCase());
   return { key, path, label: unit ? `${name}, ${unit}` : name, unset, read: (text) => readNumber(text, unit) };
+}
+
+/**
+ * @param {string} path
+ * @param {string} label
+ * @param {string} unset
+ * @returns {Field}
+ */
+function clock(path, label, unset) {
+  return { ...quantity(path, label, "", unset), read: readClock };
+}
+
+/**
+ * For a box that the request takes in another unit, so that the server's own message would confuse.
+ * @param {number} below
+ * @returns {Field["read"]}
+ */
+function minutesBelow(below) {
+  return (text) => {
+    const minutes = readNumber(text, "min");
+    if (minutes > 0 && minutes < below) return minutes;
+    throw new Error(`got ${minutes}; give more than 0 and less than ${below}`);
+  };
 }
 
 export const MOBILITY = [
@@ -31,25 +54,42 @@ export const SEARCH = [
   quantity("search.snap_radius_m", "Snap radius", "m", "default"),
 ];
 
+export const TIMES = [clock("depart_at_s", "Leave at", "00:00"), clock("arrive_at_s", "Arrive at", "when it can")];
+
+export const MARCH = [
+  quantity("gap_m", "Gap", "m", "50; on foot, 5"),
+  quantity("speed_kmh", "Rate of march", "km/h", "automatic"),
+  { key: "haltMinutes", path: "halts", label: "Halt each hour, min", unset: "none", read: minutesBelow(60) },
+];
+
+/** @type {Field<string[]>} */
+export const MEMBERS = { key: "members", path: "members", label: "Members", preset: "6", read: readMembers };
+
 /** @type {Field} */
 export const REACH_MINUTES = {
   key: "reachMinutes",
   path: "times_s",
   label: "Minutes of reach",
-  unset: "6",
-  read: (text) => {
-    const minutes = readNumber(text, "min");
-    if (minutes > 0 && minutes <= 10_000) return minutes;
-    throw new Error(`got ${minutes}; give more than 0, up to 10000`);
-  },
+  preset: "6",
+  read: minutesBelow(10_000),
 };
 
 /** Those whose text is in `state.typed`. */
-export const FIELDS = [...MOBILITY, ...SEARCH, REACH_MINUTES];
+export const FIELDS = [...MOBILITY, ...SEARCH, ...TIMES, ...MARCH, MEMBERS, REACH_MINUTES];
+
+/** Each closed zone or road has these. */
+export const WINDOW = [clock("from_s", "Closed from", "the beginning"), clock("until_s", "Until", "the end")];
+
+/** Each observer has these. */
+export const SIGHT = [
+  { ...quantity("range_m", "Range", "m"), preset: "3000" },
+  quantity("eye_height_m", "Eye height", "m", "2"),
+  { ...quantity("cost_factor", "Cost factor", ""), preset: "10" },
+];
 
 /**
  * What is wrong with a field's text, or "".
- * @param {Field} field
+ * @param {Field<unknown>} field
  */
 export function problemIn({ read }, text = "") {
   try {
@@ -61,16 +101,19 @@ export function problemIn({ read }, text = "") {
 }
 
 /**
- * The values of the fields that are not blank, by key. Throws as the server would: "PATH: PROBLEM".
- * @param {Field[]} fields
+ * The values of the fields that have text or a preset, by key. Throws as the server would: "PATH: PROBLEM".
+ * @template T
+ * @param {Field<T>[]} fields
  * @param {Texts} texts
  * @param {string} within The path that theirs are relative to, with its last dot.
+ * @returns {Record<string, T>}
  */
 export function valuesOf(fields, texts, within = "") {
-  const filled = fields.filter(({ key }) => texts[key]);
-  for (const field of filled) {
-    const problem = problemIn(field, texts[field.key]);
+  const entries = fields.flatMap((field) => {
+    const text = texts[field.key] || field.preset;
+    const problem = problemIn(field, text);
     if (problem) throw new Error(`${within}${field.path}: ${problem}`);
-  }
-  return Object.fromEntries(filled.map(({ key, read }) => [key, read(texts[key])]));
+    return text ? [[field.key, field.read(text)]] : [];
+  });
+  return Object.fromEntries(entries);
 }

@@ -14,6 +14,16 @@ export function durationText(seconds) {
 }
 
 /**
+ * A time on the scenario's clock.
+ * @param {number} seconds
+ */
+export function clockText(seconds) {
+  const whole = Math.round(seconds);
+  const parts = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60, whole % 60];
+  return parts.map((part) => `${part}`.padStart(2, "0")).join(":");
+}
+
+/**
  * JSON gives a 64-bit count as text.
  * @param {string | number} count
  */

@@ -1,7 +1,7 @@
 // Tiles that tell why a route goes where it does. The server draws them for the mover.
 
 import { fillLegend } from "./dom.js";
-import { mover, unlessMistaken } from "./requests.js";
+import { mover, observers, unlessMistaken } from "./requests.js";
 import { generation } from "./server.js";
 import { state, watch } from "./state.js";
 import { fetchLayer, PaintedLayer, TILE_SIDE } from "./tiles.js";
@@ -15,6 +15,20 @@ const LAYERS = [
       { label: "Barred off road", colour: "#c81e3c96" },
       { label: "At some headings", colour: "#f0961470" },
     ],
+  },
+  {
+    name: "going",
+    request: () => state.shown.includes("going") && mover(),
+    bands: [
+      { label: "Go", colour: "#2e9e4f60" },
+      { label: "Slow-go", colour: "#f0b41498" },
+      { label: "No-go", colour: "#c81e3c96" },
+    ],
+  },
+  {
+    name: "view",
+    request: () => Boolean(observers()?.length) && { ...mover(), overlay: { observers: observers() } },
+    bands: [{ label: "Where this profile would be seen", colour: "#9333ea60" }],
   },
 ];
 

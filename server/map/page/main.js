@@ -4,6 +4,7 @@ import { showClosures } from "./closures.js";
 import { make } from "./dom.js";
 import { showLayers } from "./layers.js";
 import { showMessage } from "./message.js";
+import { showObservers } from "./observers.js";
 import { proposeJourney, resolveStops } from "./places.js";
 import { keepPlanning } from "./planning.js";
 import { describeUnderPointer } from "./pointer.js";
@@ -28,6 +29,7 @@ async function start() {
   offerSharing(answer);
   showStops(viewport.map);
   showClosures(basemap);
+  showObservers(viewport.map);
   describeUnderPointer(basemap);
   keepPlanning(answer);
   showLayers(viewport.map);

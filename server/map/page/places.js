@@ -64,14 +64,15 @@ async function resolve(text) {
     const place = besideWorld(await ask("place", { text, world: state.world }));
     /** @type {<T>(stop: T) => T | Place} */
     const resolved = (stop) => (stop === text ? place : stop);
-    amend({ start: resolved(state.start), via: state.via.map(resolved), goal: resolved(state.goal) });
+    const observers = state.observers.map((observer) => ({ ...observer, at: resolved(observer.at) }));
+    amend({ start: resolved(state.start), via: state.via.map(resolved), goal: resolved(state.goal), observers });
   } catch (error) {
     failures.set(text, /** @type {Error} */ (error));
     refresh();
   }
 }
 
-/** Turns each stop that is text, from a box or the URL, into a place. */
+/** Turns each stop or observer that is text, from a box or the URL, into a place. */
 export function resolveStops() {
   /** @type {Set<string>} */
   const asking = new Set();
@@ -80,7 +81,10 @@ export function resolveStops() {
     () => failures.clear(),
   );
   watch(
-    () => allStops().flatMap((stop) => (typeof stop === "string" && !failures.has(stop) ? [stop] : [])),
+    () =>
+      [...allStops(), ...state.observers.map(({ at }) => at)].flatMap((stop) =>
+        typeof stop === "string" && !failures.has(stop) ? [stop] : [],
+      ),
     (texts) => {
       for (const text of new Set(texts)) {
         if (asking.has(text)) continue;

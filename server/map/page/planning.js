@@ -7,7 +7,7 @@ import { countText } from "./format.js";
 import { Job } from "./job.js";
 import { hideMessage, showMessage } from "./message.js";
 import { findMoves } from "./moves.js";
-import { pathRequest } from "./requests.js";
+import { planningCall } from "./requests.js";
 import { connect, report, world } from "./server.js";
 import { allStops, state } from "./state.js";
 
@@ -27,12 +27,29 @@ async function watchPath(request, signal, tell) {
   return answer;
 }
 
+/**
+ * A unit's plan in the form of one entity's, with its members.
+ * @param {object} request
+ * @param {AbortSignal} signal
+ * @returns {Promise<MakePathResponse & Pick<Plan, "unit" | "members">>}
+ */
+async function moveUnit(request, signal) {
+  /** @type {UnitPlan | undefined} */
+  let unit;
+  const members = [];
+  for await (const { plan, member } of stream("MoveUnits", request, signal)) {
+    unit ??= plan;
+    if (member) members.push(member.path);
+  }
+  if (!unit) throw new Outage();
+  return { ...unit, path: unit.route, unit, members };
+}
+
 /** What to plan, or else what the journey lacks. */
 function currentTask() {
-  const request = pathRequest(state.shown.includes("explored"));
-  if (request) return { request, stops: /** @type {Place[]} */ (allStops()) };
-  if (!state.start || !state.goal) return { lacks: state.start ? "goal" : "start" };
-  return { isReading: true };
+  const call = planningCall(state.shown.includes("explored"));
+  if (call) return { call, stops: /** @type {Place[]} */ (allStops()) };
+  return state.start && state.goal ? {} : { lacks: state.start ? "goal" : "start" };
 }
 
 /**
@@ -41,12 +58,12 @@ function currentTask() {
  * @param {Tell} tell
  * @returns {Promise<Plan | string>} A plan, or the stop that is missing.
  */
-async function plan({ request, stops = [], lacks }, signal, tell) {
+async function plan({ call, stops = [], lacks }, signal, tell) {
   if (lacks) return lacks;
   // While the server reads a typed place, the old route stays, dimmed. The place's arrival aborts this wait.
-  if (!request) return new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
-  const response = await watchPath(request, signal, tell);
-  if (response.worldVersion !== world.worldVersion) connect().catch(report);
+  if (!call) return new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
+  const response = await (call.method === "MoveUnits" ? moveUnit : watchPath)(call.request, signal, tell);
+  if (response.worldVersion && response.worldVersion !== world.worldVersion) connect().catch(report);
   return { ...response, stops, moves: await findMoves(response, stops, signal) };
 }
 

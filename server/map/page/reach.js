@@ -2,11 +2,13 @@
 
 import { call } from "./api.js";
 import { blame } from "./box.js";
+import { isTimed } from "./closures.js";
 import { byId, fillLegend, linkButton } from "./dom.js";
 import { durationText } from "./format.js";
 import { Job } from "./job.js";
 import { outlineOf } from "./places.js";
 import { reachRequest } from "./requests.js";
+import { state, watch } from "./state.js";
 
 const COLOURS = ["#047857", "#0d9488", "#38a9d6"];
 
@@ -53,4 +55,8 @@ export function showReach(map) {
     },
   });
   job.follow();
+  watch(
+    () => state.shown.includes("reach") && [...state.zones, ...state.closed].some(isTimed),
+    (leavesOut) => byId("reach-caveat").toggleAttribute("hidden", !leavesOut),
+  );
 }

@@ -1,11 +1,12 @@
 // Sentences on whatever about a route might surprise.
 
-import { MOBILITY, valuesOf } from "./fields.js";
-import { lengthText } from "./format.js";
+import { isTimed } from "./closures.js";
+import { MOBILITY, TIMES, valuesOf } from "./fields.js";
+import { clockText, durationText, lengthText } from "./format.js";
 import { unlessMistaken } from "./requests.js";
 import { chosenProfile } from "./server.js";
 import { state } from "./state.js";
-import { lengthWhere } from "./track.js";
+import { lengthWhere, waitsIn } from "./track.js";
 
 const ROAD_WAYS = ["WAY_ROAD", "WAY_BRIDGE", "WAY_TUNNEL", "WAY_OTHER_PREFERRED"];
 
@@ -37,7 +38,31 @@ function steepness({ steepestGradePercent = 0 }, track) {
   const why = onRoads.some(({ gradePercent }) => Math.abs(gradePercent) > steepestGradePercent - 1)
     ? "it is on a road, and the limit holds only off road"
     : "on rough ground a short stretch may pass it a little";
-  return `The steepest grade is over the limit of ${Number(limit.toPrecision(3))}%: ${why}.`;
+  // Conditions, or a unit's weakest member, may have lowered the profile's limit.
+  const figure =
+    typed === undefined && (state.conditions || state.formation) ? "" : ` of ${Number(limit.toPrecision(3))}%`;
+  return `The steepest grade is over the limit${figure}: ${why}.`;
+}
+
+/**
+ * Nothing until the user has given some time. A unit's waits are in its march table.
+ * @param {Plan} plan
+ * @param {Moment[]} track
+ */
+function timetable({ unit, lateS = 0 }, track) {
+  if (!TIMES.some(({ key }) => state.typed[key]) && ![...state.zones, ...state.closed].some(isTimed)) return [];
+  const [first, last] = [track[0], track[track.length - 1]].map(({ timeS }) => clockText(timeS));
+  const waits = waitsIn(unit ? [] : track).map(
+    ({ until, durationS }) =>
+      `Waits ${durationText(durationS)} at ${lengthText(until.distanceM)}, until ${clockText(until.timeS)}.`,
+  );
+  return [`Leaves at ${first} and arrives at ${last}${lateS >= 1 ? `, ${durationText(lateS)} late` : ""}.`, ...waits];
+}
+
+/** @param {Path} path */
+function exposure({ exposedM = 0 }) {
+  if (state.observers.length === 0) return false;
+  return exposedM > 0 ? `In view for ${lengthText(exposedM)}, edged in red.` : "Out of sight all the way.";
 }
 
 /**
@@ -50,6 +75,8 @@ export function remarksOn(plan, path, track) {
   return [
     plan.detail,
     ...movedStops(plan),
+    ...timetable(plan, track),
+    exposure(path),
     escapeFromZone(path),
     steepness(path, track),
     unmappedM > 0 && `${lengthText(unmappedM)} lie outside the map's features, where obstacles are not known.`,

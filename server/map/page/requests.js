@@ -1,10 +1,14 @@
 // The state as the service's requests. They leave out whatever has its default. Each throws if a box has a mistake.
 
 import { Outage } from "./api.js";
-import { MOBILITY, REACH_MINUTES, SEARCH, valuesOf } from "./fields.js";
+import { isTimed } from "./closures.js";
+import { MARCH, MEMBERS, MOBILITY, REACH_MINUTES, SEARCH, SIGHT, TIMES, valuesOf, WINDOW } from "./fields.js";
 import { failureOf, positionOf } from "./places.js";
+import { world } from "./server.js";
 import { allStops, state } from "./state.js";
 import { stopRoles } from "./stops.js";
+
+const MOST_ALTERNATIVES = 3;
 
 /** @param {Record<string, unknown>} fields */
 function withoutEmpty(fields) {
@@ -13,44 +17,114 @@ function withoutEmpty(fields) {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => !isEmpty(value)));
 }
 
-/** Who moves, whatever is closed. */
-export function mover() {
-  const { world, profile, metric } = state;
-  return withoutEmpty({ world, profile, metric, mobility: valuesOf(MOBILITY, state.typed) });
+/**
+ * Null until it is a place.
+ * @param {Stop | null} stop
+ * @param {string} path
+ */
+function position(stop, path) {
+  const failure = failureOf(stop);
+  if (failure) throw failure instanceof Outage ? failure : new Error(`${path}: ${failure.message}`);
+  return Array.isArray(stop) ? positionOf(stop) : null;
 }
 
-function overlay() {
+/** Who moves, whatever is closed. */
+export function mover() {
+  const { world, profile, metric, conditions } = state;
+  return withoutEmpty({ world, profile, metric, conditions, mobility: valuesOf(MOBILITY, state.typed) });
+}
+
+/**
+ * @param {Texts} typed
+ * @param {string} within
+ */
+function timeWindow(typed, within) {
+  const during = valuesOf(WINDOW, typed, within);
+  if (during.untilS <= during.fromS) throw new Error(`${within}until_s: give a time after ${typed.fromS}`);
+  return during;
+}
+
+/** Null until each is at a place. */
+export function observers() {
+  const all = state.observers.map(({ at, typed }, i) => ({
+    position: position(at, `overlay.observers[${i}].position`),
+    ...valuesOf(SIGHT, typed, `overlay.observers[${i}].`),
+  }));
+  return all.every((observer) => observer.position) ? all : null;
+}
+
+/**
+ * @param {Zone[]} zones
+ * @param {ClosedRoad[]} roads
+ */
+function closures(zones, roads) {
   return withoutEmpty({
-    zones: state.zones.map(({ corners }) => ({
-      polygon: { outer: { points: corners.map(positionOf) } },
-      closed: true,
-    })),
-    closedFeatureIds: state.closed.flatMap(({ ids }) => ids),
+    zones: zones.map(({ corners, typed }, i) =>
+      withoutEmpty({
+        polygon: { outer: { points: corners.map(positionOf) } },
+        closed: true,
+        during: timeWindow(typed, `zones[${i}].`),
+      }),
+    ),
+    closedFeatureIds: roads.flatMap((road) => (isTimed(road) ? [] : road.ids)),
+    closures: roads.flatMap((road, i) =>
+      (isTimed(road) ? road.ids : []).map((featureId) => ({
+        featureId,
+        during: timeWindow(road.typed, `closed[${i}].`),
+      })),
+    ),
   });
 }
 
-/** Null until every stop is a place. */
-export function pathRequest(reportExplored = false) {
-  const stops = allStops();
-  for (const [i, failure] of stops.map(failureOf).entries()) {
-    if (failure) throw failure instanceof Outage ? failure : new Error(`${stopRoles()[i].path}: ${failure.message}`);
-  }
-  const rest = {
+/**
+ * Null until every stop and observer is a place.
+ * @param {object} search More options for the search.
+ */
+function journey(search) {
+  const positions = allStops().map((stop, i) => position(stop, stopRoles()[i].path));
+  const request = withoutEmpty({
+    start: positions[0],
+    via: positions.slice(1, -1),
+    goal: positions.at(-1),
     ...mover(),
     moveType: state.moveType,
-    search: withoutEmpty({ ...valuesOf(SEARCH, state.typed), reportExplored }),
-    overlay: overlay(),
-  };
-  if (!stops.every((stop) => Array.isArray(stop))) return null;
-  const positions = stops.map(positionOf);
-  return withoutEmpty({ start: positions[0], via: positions.slice(1, -1), goal: positions.at(-1), ...rest });
+    ...valuesOf(TIMES, state.typed),
+    search: withoutEmpty({ ...valuesOf(SEARCH, state.typed), ...search }),
+    overlay: withoutEmpty({ ...closures(state.zones, state.closed), observers: observers() }),
+  });
+  return positions.includes(null) || !observers() ? null : request;
 }
 
-/** Null unless reach is shown and there is a start. */
+/** @param {string} typed A profile's name in any case, and perhaps in the plural. */
+function member(typed) {
+  const names = world.profiles.map(({ name }) => name);
+  const isMeant = (/** @type {string} */ name) => [name, `${name}s`].includes(typed.toLowerCase());
+  return withoutEmpty({ profile: names.includes(typed) ? typed : (names.find(isMeant) ?? typed) });
+}
+
+/** @param {object} route */
+function unit(route) {
+  const { haltMinutes, ...march } = valuesOf(MARCH, state.typed);
+  const members = valuesOf([MEMBERS], state.typed).members.map(member);
+  const halts = haltMinutes && { everyS: 3600, forS: 60 * haltMinutes };
+  return withoutEmpty({ route, members, formation: state.formation, ...march, halts });
+}
+
+/** The call that plans the journey. Null until every stop and observer is a place. */
+export function planningCall(reportExplored = false) {
+  const route = journey({ reportExplored: reportExplored && !state.formation });
+  if (!route) return null;
+  if (state.formation) return { method: "MoveUnits", request: { units: [unit(route)] } };
+  const maxAlternatives = state.shown.includes("alternatives") && MOST_ALTERNATIVES;
+  return { method: "MakePath", request: withoutEmpty({ ...route, maxAlternatives }) };
+}
+
+/** Null unless reach is shown and there is a start. A reach has no clock, so it leaves out closures with times. */
 export function reachRequest() {
   if (!Array.isArray(state.start) || !state.shown.includes("reach")) return null;
-  const { reachMinutes = Number(REACH_MINUTES.unset) } = valuesOf([REACH_MINUTES], state.typed);
+  const { reachMinutes } = valuesOf([REACH_MINUTES], state.typed);
   const { nodeSpacingM, snapRadiusM } = valuesOf(SEARCH, state.typed);
+  const isLasting = (/** @type {Zone | ClosedRoad} */ closure) => !isTimed(closure);
   return withoutEmpty({
     starts: [positionOf(state.start)],
     timesS: [20, 40, 60].map((seconds) => seconds * reachMinutes),
@@ -58,7 +132,7 @@ export function reachRequest() {
     moveType: state.moveType,
     nodeSpacingM,
     snapRadiusM,
-    overlay: overlay(),
+    overlay: closures(state.zones.filter(isLasting), state.closed.filter(isLasting)),
   });
 }
 

@@ -2,12 +2,20 @@
 
 import { fieldBox } from "./box.js";
 import { byId } from "./dom.js";
-import { MOBILITY, REACH_MINUTES, SEARCH } from "./fields.js";
+import { MARCH, MEMBERS, MOBILITY, REACH_MINUTES, SEARCH, TIMES } from "./fields.js";
 import { chosenProfile, world } from "./server.js";
 import { act, state, watch } from "./state.js";
 
 const NO_SLOPE_LIMIT = 1000;
 const MOVE_TYPES = { "": "Anywhere", MOVE_TYPE_ROADS_ONLY: "Roads only", MOVE_TYPE_CROSS_COUNTRY: "Cross-country" };
+/** @type {Record<string, string>} */
+const FORMATIONS = {
+  "": "None: one entity",
+  FORMATION_COLUMN: "Column",
+  FORMATION_LINE: "Line",
+  FORMATION_WEDGE: "Wedge",
+  FORMATION_VEE: "Vee",
+};
 
 /** @param {string[]} names */
 function labelled(names) {
@@ -38,20 +46,20 @@ function profileValue(key) {
   const keys = key === "maxGradePercent" ? ["maxGradeUpPercent", "maxGradeDownPercent"] : [key];
   const values = keys.map((each) => Number(chosenProfile()?.mobility[each]));
   const texts = values.map((value) => (value < NO_SLOPE_LIMIT ? `${Number(value.toPrecision(4))}` : "no limit"));
-  return [...new Set(texts)].join(" / ");
+  return `${[...new Set(texts)].join(" / ")}${state.conditions ? " normally" : ""}`;
 }
 
 /**
  * The server checks ranges, and says what it takes.
- * @param {Field} field
+ * @param {Field<unknown>} field
  */
 function boxFor(field) {
-  const { key, unset } = field;
+  const { key, preset, unset } = field;
   const { box, element, fill } = fieldBox(field, (text) => act({ typed: { ...state.typed, [key]: text } }));
   box.input.id = key;
   watch(() => state.typed[key], fill);
   watch(
-    () => unset ?? profileValue(key),
+    () => preset ?? unset ?? profileValue(key),
     (placeholder) => Object.assign(box.input, { placeholder }),
   );
   return element;
@@ -77,6 +85,28 @@ function offerLimits() {
   byId("limits").append(...limits.map(boxFor));
   byId("reset-limits").onclick = () => act({ typed: { ...state.typed, ...blank }, metric: "" });
   noteOnFold("limits-note", () => count() && `${count()} changed`);
+}
+
+function offerTimeAndConditions() {
+  bindSelect("conditions", "conditions", () => ({ "": "Normal", ...labelled(chosenProfile()?.conditions ?? []) }));
+  byId("times").append(...TIMES.map(boxFor));
+  noteOnFold("times-note", () =>
+    [state.conditions, ...TIMES.map(({ key }) => state.typed[key])].filter(Boolean).join(", "),
+  );
+}
+
+function offerUnit() {
+  bindSelect("formation", "formation", () => FORMATIONS);
+  byId("unit").append(...[MEMBERS, ...MARCH].map(boxFor));
+  noteOnFold("unit-note", () => state.formation && FORMATIONS[state.formation]);
+  watch(
+    () => state.formation !== "",
+    (isUnit) => {
+      byId("unit-details").hidden = !isUnit;
+      byId("choices").hidden = isUnit;
+      byId("show-explored", HTMLInputElement).disabled = isUnit;
+    },
+  );
 }
 
 // The checkbox "show-NAME" puts NAME in `state.shown`.
@@ -116,6 +146,8 @@ export function offerSettings() {
     () => chosenProfile()?.description ?? "",
     (text) => byId("profile-description").replaceChildren(text),
   );
+  offerTimeAndConditions();
+  offerUnit();
   offerLimits();
   offerSwitches();
   byId("reach-row").append(boxFor(REACH_MINUTES));

@@ -3,6 +3,9 @@
 import { toast } from "./dom.js";
 import { hashOf, stateIn } from "./url.js";
 
+// A change to anything else leads to other routes, and the choice among them returns to the main one.
+const KEEPING_THE_CHOICE = ["choice", "colouring", "shown"];
+
 function readUrl() {
   return stateIn(location.hash, (part) => toast(`This part of the link could not be read, and is left out: ${part}`));
 }
@@ -46,7 +49,8 @@ export function refresh() {
  * @param {Cause} by
  */
 export function act(changes, by = "setting") {
-  Object.assign(state, changes);
+  const isSameJourney = Object.keys(changes).every((key) => KEEPING_THE_CHOICE.includes(key));
+  Object.assign(state, isSameJourney ? {} : { choice: 0 }, changes);
   cause = by;
   if (hashOf(state) !== hashOf(stateIn(location.hash))) history.pushState(null, "", hashOf(state));
   refresh();

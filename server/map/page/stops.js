@@ -47,8 +47,11 @@ export function addVia(place) {
   act({ via: state.via.toSpliced(detours.indexOf(Math.min(...detours)), 0, place) }, "pointer");
 }
 
-/** @param {Stop | null} stop */
-function entryOf(stop) {
+/**
+ * What a place's box shows.
+ * @param {Stop | null} stop
+ */
+export function entryOf(stop) {
   const failure = failureOf(stop);
   return {
     text: Array.isArray(stop) ? placeText(stop) : (stop ?? ""),
@@ -57,10 +60,11 @@ function entryOf(stop) {
 }
 
 /** @param {Role} role */
-function rowFor({ kind, mark, name, path, moved }) {
+export function placeRow({ kind, mark, name, path, moved }) {
   const box = new Box(name, path, (text) => act(moved(text || null), "typing"));
   box.input.placeholder = "Click the map, or type a place";
-  const remove = kind === "via" ? [removeButton(`Remove ${name.toLowerCase()}`, () => act(moved(null)))] : [];
+  const isEnd = kind === START.kind || kind === GOAL.kind;
+  const remove = isEnd ? [] : [removeButton(`Remove ${name.toLowerCase()}`, () => act(moved(null)))];
   const pin = make("i", { className: `pin ${kind}` }, mark);
   return {
     element: make("div", { className: "row" }, pin, box.input, ...remove, box.note),
@@ -70,8 +74,8 @@ function rowFor({ kind, mark, name, path, moved }) {
 
 /** @param {L.Map} map */
 export function showStops(map) {
-  const [start, goal] = [rowFor(START), rowFor(GOAL)];
-  const fillVia = keptRows(byId("via"), (index) => rowFor(viaRole(index)));
+  const [start, goal] = [placeRow(START), placeRow(GOAL)];
+  const fillVia = keptRows(byId("via"), (index) => placeRow(viaRole(index)));
   byId("via").before(start.element);
   byId("via").after(goal.element);
   watch(() => entryOf(state.start), start.fill);

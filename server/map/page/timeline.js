@@ -1,31 +1,49 @@
 import { Chart } from "./chart.js";
 import { byId, pinIcon } from "./dom.js";
-import { durationText, lengthText } from "./format.js";
+import { clockText, durationText, lengthText } from "./format.js";
 import { momentAt, WAYS } from "./track.js";
 
 const NEAR_PIXELS = 14;
+const FOLLOW_EVERY_MS = 500;
 
-/** @param {Moment} moment */
-function describe(moment) {
+/**
+ * @param {Moment} moment
+ * @param {string} time
+ */
+function describe(moment, time) {
   return [
     lengthText(moment.distanceM),
-    durationText(moment.timeS),
+    time,
     `${Math.round(moment.heightM)} m high`,
     `${moment.speedKmh.toFixed(moment.speedKmh < 10 ? 1 : 0)} km/h`,
     `${Math.round(moment.gradePercent)}%`,
     WAYS[moment.way].label,
+    ...(moment.isSeen ? ["In view"] : []),
   ].join(" · ");
 }
 
-/** One moment of the route, marked on the chart and the map alike. Pointing at either moves it; so does Play. */
+/**
+ * @param {L.Marker} marker
+ * @param {Moment} moment
+ */
+function pose(marker, { place, headingDeg }) {
+  marker.setLatLng(place).getElement()?.querySelector("div")?.style.setProperty("rotate", `${headingDeg}deg`);
+}
+
+/**
+ * One moment of the route, marked on the chart and the map alike, with every member of a unit where it then is.
+ * Pointing at either moves it; so does Play.
+ */
 export class Timeline {
   #chart = new Chart((distanceM) => this.pointAt(distanceM));
-  #entity = L.marker([0, 0], { icon: pinIcon("entity"), interactive: false, keyboard: false, zIndexOffset: 500 });
   /** @type {Moment[]} */
   #track = [];
-  /** @type {Moment | null} */
-  #now = null;
+  /** @type {{ track: Moment[], marker: L.Marker }[]} */
+  #entities = [];
+  /** @type {number | null} On the scenario's clock. */
+  #nowS = null;
   #frame = 0;
+  #followedMs = 0;
   #map;
   #onMark;
 
@@ -42,20 +60,36 @@ export class Timeline {
 
   /**
    * @param {Moment[]} track
-   * @param {string} colouring
+   * @param {Moment[][]} members Empty unless the track is a unit's.
    */
-  show(track, colouring) {
-    this.#chart.draw(track, colouring);
-    if (track === this.#track) return;
-    this.#track = track;
+  load(track, members) {
     this.#pause();
     this.#mark(null);
+    this.#track = track;
+    const classOf = (/** @type {number} */ index) => (index === 0 ? "entity member leader" : "entity member");
+    this.#entities = (members.length > 0 ? members : [track]).map((each, index) => {
+      const icon = pinIcon(members.length > 0 ? classOf(index) : "entity");
+      const options = { icon, interactive: false, keyboard: false, zIndexOffset: index === 0 ? 900 : 500 };
+      return { track: each, marker: L.marker([0, 0], options) };
+    });
+    byId("readout").textContent = track.length > 0 ? "Play the route, or point at it" : "No route to play";
     byId("play", HTMLButtonElement).disabled = track.length === 0;
+  }
+
+  /** @param {string} colouring */
+  drawChart(colouring) {
+    this.#chart.draw(this.#track, colouring);
   }
 
   /** @param {number} distanceM */
   pointAt(distanceM) {
-    if (!this.#frame && this.#track.length > 0) this.#mark(momentAt(this.#track, "distanceM", distanceM));
+    if (!this.#frame && this.#track.length > 0) this.#mark(momentAt(this.#track, "distanceM", distanceM).timeS);
+  }
+
+  /** @param {number} timeS */
+  goTo(timeS) {
+    this.#pause();
+    this.#mark(timeS);
   }
 
   /** @param {L.LatLng} place */
@@ -73,27 +107,47 @@ export class Timeline {
     if (nearest.distanceM >= 0) this.pointAt(nearest.distanceM);
   }
 
-  /** @param {Moment | null} moment */
-  #mark(moment) {
-    this.#now = moment;
+  /** @param {number | null} timeS */
+  #mark(timeS) {
+    const moment = timeS === null ? null : momentAt(this.#track, "timeS", timeS);
+    this.#nowS = timeS;
     this.#chart.point(moment);
     this.#onMark(moment);
-    const hint = this.#track.length > 0 ? "Play the route, or point at it" : "No route to play";
-    byId("readout").textContent = moment ? describe(moment) : hint;
-    if (moment) this.#entity.setLatLng(moment.place).addTo(this.#map);
-    else this.#entity.remove();
-    this.#entity.getElement()?.querySelector("div")?.style.setProperty("rotate", `${moment?.headingDeg}deg`);
+    for (const { track, marker } of this.#entities) {
+      // A member of a column appears at the start when it is due there.
+      if (timeS === null || timeS < track[0].timeS) marker.remove();
+      else pose(marker.addTo(this.#map), momentAt(track, "timeS", timeS));
+    }
+    if (!moment || timeS === null) return;
+    const hasClock = this.#track[0].timeS !== 0 || this.#entities.length > 1;
+    byId("readout").textContent = describe(moment, hasClock ? clockText(timeS) : durationText(moment.timeS));
+  }
+
+  /**
+   * Plays one frame. If the leader drives out of the view, the view goes after it.
+   * @param {number} timeS
+   */
+  #advance(timeS) {
+    const leader = this.#entities[0].marker;
+    const wasInView = this.#map.getBounds().contains(leader.getLatLng());
+    this.#mark(timeS);
+    if (!wasInView || this.#map.getBounds().contains(leader.getLatLng())) return;
+    if (performance.now() - this.#followedMs < FOLLOW_EVERY_MS) return;
+    this.#followedMs = performance.now();
+    this.#map.panTo(leader.getLatLng(), { animate: false });
   }
 
   #play() {
-    const endS = this.#track.at(-1)?.timeS ?? 0;
-    let timeS = this.#now && this.#now.timeS < endS ? this.#now.timeS : 0;
+    const tracks = [this.#track, ...this.#entities.map(({ track }) => track)];
+    const beginS = Math.min(...tracks.map((track) => track[0].timeS));
+    const endS = Math.max(...tracks.map((track) => track[track.length - 1].timeS));
+    let timeS = this.#nowS !== null && this.#nowS < endS ? this.#nowS : beginS;
     let beforeMs = performance.now();
     const step = () => {
       const nowMs = performance.now();
-      timeS += ((nowMs - beforeMs) / 1000) * Number(byId("rate", HTMLSelectElement).value);
+      timeS = Math.min(endS, timeS + ((nowMs - beforeMs) / 1000) * Number(byId("rate", HTMLSelectElement).value));
       beforeMs = nowMs;
-      this.#mark(momentAt(this.#track, "timeS", timeS));
+      this.#advance(timeS);
       if (timeS < endS) this.#frame = requestAnimationFrame(step);
       else this.#pause();
     };

@@ -13,6 +13,7 @@ const HINTS = {
   via: "Click the map to add a via point",
   goal: "Click the map to place the goal, or drag any pin",
   zone: "Click each corner, then the first again. Esc cancels",
+  observer: "Click the map to place an observer, whose view the route will avoid",
   road: "Click a road or bridge to close or reopen it",
 };
 
@@ -56,6 +57,9 @@ export function offerTools(basemap, answer) {
       // The second half of a double click, such as one that finished a zone.
     } else if (tool === "road") {
       toggleRoadAt(basemap, place, answer.path?.steps ?? []).catch(report);
+    } else if (tool === "observer") {
+      act({ observers: [...state.observers, { at: place, typed: {} }] });
+      choose();
     } else if (tool === "via") {
       addVia(place);
     } else {

@@ -12,6 +12,8 @@ export const WAYS = {
   WAY_OTHER_PREFERRED: { label: "Other line", colour: "#16a34a" },
 };
 
+const LEAST_WAIT_S = 1;
+
 const GRADES = [
   { below: 5, label: "Under 5%", colour: "#1d5fd6" },
   { below: 10, label: "5–10%", colour: "#14b8a6" },
@@ -28,8 +30,9 @@ export function trackOf(path) {
   return path.points.map((point) => ({
     place: placeFrom(point.geodetic),
     way: point.way,
+    isSeen: point.exposed ?? false,
     distanceM: point.distanceM ?? 0,
-    timeS: point.timeS ?? 0,
+    timeS: (path.departAtS ?? 0) + (point.timeS ?? 0),
     heightM: point.geodetic.heightM ?? 0,
     speedKmh: 3.6 * (point.speedMps ?? 0),
     headingDeg: point.headingDeg ?? 0,
@@ -50,6 +53,17 @@ export function placesOf(track) {
 export function lengthWhere({ points }, isSuch) {
   const stretchM = (/** @type {number} */ i) => (points[i + 1].distanceM ?? 0) - (points[i].distanceM ?? 0);
   return points.slice(0, -1).reduce((sum, point, i) => sum + (isSuch(point) ? stretchM(i) : 0), 0);
+}
+
+/**
+ * Where a path stands still for a while, and until when.
+ * @param {Moment[]} track
+ */
+export function waitsIn(track) {
+  return track.slice(1).flatMap((until, i) => {
+    const durationS = until.timeS - track[i].timeS;
+    return until.distanceM === track[i].distanceM && durationS >= LEAST_WAIT_S ? [{ until, durationS }] : [];
+  });
 }
 
 /**

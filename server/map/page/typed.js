@@ -33,20 +33,14 @@ export function readClock(text) {
 /**
  * "6", or "tracked, 4 truck", as each member's profile in order of march. That is "" where the text names none.
  * @param {string} text
- * @param {string[]} profiles The names on offer.
  */
-export function readMembers(text, profiles) {
+export function readMembers(text) {
   const items = text.split(/[,;+]/).filter((item) => item.trim() !== "");
   const groups = items.map((item) => {
-    const [, count = "1", name = ""] = item.trim().match(/^(?:(\d+)(?:\s*[x×]?\s+|$))?(.*)$/) ?? [];
-    const profile = profiles.find((each) =>
-      [each, `${each}s`].some((form) => form.toLowerCase() === name.toLowerCase()),
-    );
-    if (name && !profile)
-      throw new Error(`there is no profile "${name}"; give a count, or one of ${profiles.join(", ")}`);
-    return { count: Number(count), profile: profile ?? "" };
+    const [, count = "1", profile = ""] = item.trim().match(/^(?:(\d+)(?:\s*[x×]?\s+|$))?(.*)$/) ?? [];
+    return { length: Number(count), profile };
   });
-  const total = groups.reduce((sum, { count }) => sum + count, 0);
+  const total = groups.reduce((sum, { length }) => sum + length, 0);
   if (total < 1 || total > MOST_MEMBERS) throw new Error(`got ${total}; this page plays from 1 to ${MOST_MEMBERS}`);
-  return groups.flatMap(({ count, profile }) => Array.from({ length: count }, () => profile));
+  return groups.flatMap(({ length, profile }) => Array.from({ length }, () => profile));
 }

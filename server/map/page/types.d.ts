@@ -20,6 +20,7 @@ interface PathPoint {
   pitchDeg?: number;
   tightTurn?: boolean;
   escaping?: boolean;
+  exposed?: boolean;
 }
 
 interface Step {
@@ -43,6 +44,8 @@ interface Path {
   descentM?: number;
   steepestGradePercent?: number;
   unmappedM?: number;
+  exposedM?: number;
+  departAtS?: number;
   steps?: Step[];
 }
 
@@ -52,11 +55,31 @@ interface MakePathResponse {
   detail?: string;
   location?: Geodetic;
   path?: Path;
+  alternatives?: Path[];
+  lateS?: number;
   startOffsetM?: number;
   viaOffsetsM?: number[];
   goalOffsetM?: number;
   explored?: Ring[];
   statistics?: { nodesExpanded?: string; nodeSpacingM?: number; planningTimeMs?: number };
+}
+
+interface MarchTableRow {
+  name: string;
+  location: Geodetic;
+  distanceM?: number;
+  arriveS?: number;
+  clearS?: number;
+}
+
+interface UnitPlan {
+  outcome: string;
+  worldVersion: string;
+  route?: Path;
+  marchTable?: MarchTableRow[];
+  lengthM?: number;
+  passTimeS?: number;
+  speedKmh?: number;
 }
 
 interface TerrainSample {
@@ -74,6 +97,7 @@ interface Profile {
   description?: string;
   metric: string;
   mobility: Record<string, unknown>;
+  conditions?: string[];
 }
 
 interface World {
@@ -108,22 +132,31 @@ type Stop = Place | string;
 // What has been typed, by each field's key.
 type Texts = Record<string, string>;
 
-interface Field {
+interface Field<T = number> {
   key: string;
   path: string;
   label: string;
+  // While its box is empty: the text that the page goes by, or else words for the server's own default.
+  preset?: string;
   unset?: string;
-  read: (text: string) => number;
+  read: (text: string) => T;
 }
 
 interface Zone {
   corners: Place[];
+  typed: Texts;
+}
+
+interface Observer {
+  at: Stop;
+  typed: Texts;
 }
 
 // The features that one click closed, and where their sign stands.
 interface ClosedRoad {
   ids: string[];
   at: Place;
+  typed: Texts;
 }
 
 // All that the URL holds.
@@ -135,7 +168,12 @@ interface State {
   profile: string;
   moveType: string;
   metric: string;
+  conditions: string;
+  formation: string;
   typed: Texts;
+  observers: Observer[];
+  // Which of a plan's routes is on show. 0 is the main one.
+  choice: number;
   zones: Zone[];
   closed: ClosedRoad[];
   shown: string[];
@@ -160,6 +198,8 @@ interface Move {
 interface Plan extends MakePathResponse {
   stops: Place[];
   moves: Move[];
+  unit?: UnitPlan;
+  members?: Path[];
 }
 
 interface Tile {
@@ -178,8 +218,9 @@ interface NearLine {
 interface Moment {
   place: Place;
   way: string;
+  isSeen: boolean;
   distanceM: number;
-  timeS: number;
+  timeS: number; // On the scenario's clock.
   heightM: number;
   speedKmh: number;
   headingDeg: number;
@@ -192,4 +233,4 @@ interface Band {
 }
 
 // The parts of the state that are chosen from a list.
-type Choice = "profile" | "moveType" | "metric" | "colouring";
+type Choice = "profile" | "moveType" | "metric" | "conditions" | "formation" | "colouring";

@@ -1,8 +1,16 @@
 // The state as the part of the URL after "#", and back.
 
-import { FIELDS } from "./fields.js";
+import { FIELDS, SIGHT, WINDOW } from "./fields.js";
 
-const CHOICES = /** @type {const} */ (["world", "profile", "moveType", "metric", "colouring"]);
+const CHOICES = /** @type {const} */ ([
+  "world",
+  "profile",
+  "moveType",
+  "metric",
+  "conditions",
+  "formation",
+  "colouring",
+]);
 
 /** @param {string | null} text */
 function numbersIn(text) {
@@ -32,22 +40,54 @@ function stopText(stop) {
 }
 
 /**
- * @param {string} text "LAT,LON;LAT,LON;..."
- * @returns {Zone | null}
+ * An item of a list, with what is typed in its boxes: "ITEM|TEXT|TEXT".
+ * @param {string} item
+ * @param {Field[]} fields
+ * @param {Texts} typed
  */
-function zoneIn(text) {
-  const corners = text.split(";").map(placeIn);
-  return corners.length >= 3 && corners.every((corner) => corner !== null) ? { corners } : null;
+function packed(item, fields, typed) {
+  const texts = fields.map(({ key }) => (typed[key] ?? "").replace(/[|;]/g, " "));
+  return [item.replaceAll("|", " "), ...texts].join("|").replace(/\|+$/, "");
 }
 
 /**
- * @param {string} text "LAT,LON;ID"
+ * @param {string} text
+ * @param {Field[]} fields
+ */
+function unpacked(text, fields) {
+  const [item, ...texts] = text.split("|");
+  return { item, typed: Object.fromEntries(fields.map(({ key }, i) => [key, texts[i] ?? ""])) };
+}
+
+/**
+ * @param {string} text "LAT,LON;LAT,LON;...|FROM|UNTIL"
+ * @returns {Zone | null}
+ */
+function zoneIn(text) {
+  const { item, typed } = unpacked(text, WINDOW);
+  const corners = item.split(";").map(placeIn);
+  return corners.length >= 3 && corners.every((corner) => corner !== null) ? { corners, typed } : null;
+}
+
+/**
+ * @param {string} text "LAT,LON|FROM|UNTIL;ID"
  * @returns {ClosedRoad | null}
  */
 function roadIn(text) {
-  const [where, ...id] = text.split(";");
-  const at = placeIn(where);
-  return at && id.length > 0 ? { at, ids: [id.join(";")] } : null;
+  const [sign, ...id] = text.split(";");
+  const { item, typed } = unpacked(sign, WINDOW);
+  const at = placeIn(item);
+  return at && id.length > 0 ? { ids: [id.join(";")], at, typed } : null;
+}
+
+/**
+ * @param {string} text "PLACE|RANGE|EYE HEIGHT|COST FACTOR"
+ * @returns {Observer | null}
+ */
+function observerIn(text) {
+  const { item, typed } = unpacked(text, SIGHT);
+  const at = stopIn(item);
+  return at ? { at, typed } : null;
 }
 
 /**
@@ -89,6 +129,10 @@ export function stateIn(hash, onUnread) {
     profile: query.get("profile") ?? "offroad",
     moveType: query.get("moveType") ?? "",
     metric: query.get("metric") ?? "",
+    conditions: query.get("conditions") ?? "",
+    formation: query.get("formation") ?? "",
+    choice: Number.parseInt(query.get("choice") ?? "", 10) || 0,
+    observers: all("observer", observerIn),
     typed: Object.fromEntries(FIELDS.map(({ key }) => [key, query.get(key)?.trim() ?? ""])),
     zones: all("zone", zoneIn),
     closed: joinedByPlace(all("closed", roadIn)),
@@ -106,12 +150,16 @@ export function hashOf(state) {
     ["to", stopText(state.goal)],
     ...CHOICES.map((key) => [key, state[key]]),
     ...FIELDS.map(({ key }) => [key, state.typed[key] ?? ""]),
-    ...state.zones.map(({ corners }) => ["zone", corners.join(";")]),
-    ...state.closed.flatMap(({ at, ids }) => ids.map((id) => ["closed", `${at};${id}`])),
+    ...state.zones.map(({ corners, typed }) => ["zone", packed(corners.join(";"), WINDOW, typed)]),
+    ...state.closed.flatMap(({ at, ids, typed }) =>
+      ids.map((id) => ["closed", `${packed(`${at}`, WINDOW, typed)};${id}`]),
+    ),
+    ...state.observers.map(({ at, typed }) => ["observer", packed(stopText(at), SIGHT, typed)]),
+    ["choice", `${state.choice || ""}`],
     ["show", `${state.shown}`],
     ["view", `${state.view}`],
   ].filter(([, text]) => text !== "");
   const readable = (/** @type {string} */ text) =>
-    encodeURIComponent(text).replace(/%2C|%3B|%2F|%3A/g, decodeURIComponent);
+    encodeURIComponent(text).replace(/%2C|%3B|%2F|%3A|%7C/g, decodeURIComponent);
   return `#${pairs.map(([key, text]) => `${key}=${readable(text)}`).join("&")}`;
 }

@@ -56,9 +56,11 @@ export class Viewport {
 
   /**
    * @param {Step[]} steps
-   * @param {Place[]} places Empty if there is no route.
+   * @param {Place[]} route Empty if there is none.
+   * @param {Place[]} alternatives
    */
-  showRoute(steps, places) {
+  showRoute(steps, route, alternatives) {
+    const places = [...route, ...alternatives];
     const closures = JSON.stringify([state.zones, state.closed]);
     if (this.#isUnchosen || !this.#holds(this.#partToKeepInView(steps, places, closures))) this.#fitJourney(places);
     this.#route = { places, ids: new Set(steps.flatMap(({ featureIds = [] }) => featureIds)), closures };
