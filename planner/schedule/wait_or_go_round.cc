@@ -19,8 +19,8 @@ class Chooser {
     double score_s = kForever;
   };
 
-  Chooser(const TryPassage& try_passage, std::span<const Closure> closures)
-      : try_passage_(try_passage), closures_(closures) {}
+  Chooser(const TryPassage& try_passage, std::span<const Closure> closures, std::size_t enough_plans)
+      : try_passage_(try_passage), closures_(closures), enough_plans_(enough_plans) {}
 
   Best from(double depart_s) {
     Best best;
@@ -29,7 +29,8 @@ class Chooser {
     while (!stack.empty()) {
       const auto [avoided, bound_s] = std::move(stack.back());
       stack.pop_back();
-      const bool may_plan = planned_.size() < kMostPlansForWindows || planned_.contains(avoided);
+      const std::size_t most_plans = best.score_s < kForever ? enough_plans_ : kMostPlansForWindows;
+      const bool may_plan = planned_.size() < most_plans || planned_.contains(avoided);
       if (bound_s + kWorthAPlanS >= best.score_s || !may_plan || !tried.insert(avoided).second) {
         continue;
       }
@@ -69,6 +70,7 @@ class Chooser {
 
   const TryPassage& try_passage_;
   std::span<const Closure> closures_;
+  std::size_t enough_plans_;
   std::set<Avoided> planned_;
 };
 
@@ -89,9 +91,10 @@ double dislike_s(const PlanResult& plan, const PlanResult& direct, bool costs_se
 }
 
 std::optional<ChosenPassage> wait_or_go_round(const TryPassage& try_passage,
-                                              std::span<const Closure> closures, const Schedule& schedule) {
+                                              std::span<const Closure> closures, const Schedule& schedule,
+                                              std::size_t enough_plans) {
   constexpr double kPrecisionS = 0.25;
-  Chooser chooser(try_passage, closures);
+  Chooser chooser(try_passage, closures, enough_plans);
   Chooser::Best best = chooser.from(schedule.depart_at_s);
   if (std::isinf(best.arrive_s)) {
     return std::nullopt;

@@ -33,9 +33,10 @@ struct ChosenPassage {
 };
 
 // Which closures to go round so as to arrive first; and, for a time to arrive by, the latest departure that
-// makes it. Empty if nothing that was tried gets through.
+// makes it. Empty if nothing that was tried gets through. Once something does, it stops at `enough_plans`.
 std::optional<ChosenPassage> wait_or_go_round(const TryPassage& try_passage,
-                                              std::span<const Closure> closures, const Schedule& schedule);
+                                              std::span<const Closure> closures, const Schedule& schedule,
+                                              std::size_t enough_plans = kMostPlansForWindows);
 
 // Zero if it is on time, or has no time to arrive by.
 double late_s(const Schedule& schedule, double arrive_s);

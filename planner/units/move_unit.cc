@@ -19,6 +19,8 @@ namespace {
 constexpr double kSameGoalM = 100;
 constexpr double kLongHeadOnM = 100;  // Further than this, another line is looked for.
 constexpr int kMostTimesShortened = 50;
+constexpr std::size_t kEnoughPlans =
+    6;  // Each is laid out and driven by every member, so fewer than for one.
 
 // A route for the unit that avoids some closures and traffic.
 struct Candidate {
@@ -40,8 +42,8 @@ class UnitPlanner {
 
   UnitMove plan() {
     const Schedule& schedule = unit_->route.schedule;
-    const auto chosen =
-        wait_or_go_round(std::bind_front(&UnitPlanner::try_passage, this), closures_.all(), schedule);
+    const auto chosen = wait_or_go_round(std::bind_front(&UnitPlanner::try_passage, this), closures_.all(),
+                                         schedule, kEnoughPlans);
     if (!chosen) {
       return UnitMove(refusal_.value_or(UnitPlan{.outcome = Outcome::kUnreachable}));
     }
