@@ -82,6 +82,7 @@ Sheet read_sheet(const v1::GetGoingGridRequest& request, Engine& engine) {
   const Worlds::Pinned served = engine.worlds().find(request.world());
   Mover mover = read_mover(request, *served, top);
   use_kept_overlay(request.overlay_hash(), engine.overlays(), top, mover);
+  refuse_windows(mover, top, "a going map has no clock");
   const Extent extent =
       request.has_extent() ? read_extent(request.extent(), top / "extent") : served->world->report().extent;
   const Geodetic origin = middle_of(extent);
