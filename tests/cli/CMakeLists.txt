@@ -7,7 +7,7 @@ add_dependencies(overland_test_program overland)
 file(GLOB sources CONFIGURE_DEPENDS *_test.cc)
 add_executable(program_tests ${sources})
 target_link_libraries(program_tests PRIVATE overland_test_program overland_grpc overland_stubs overland_health
-                      GTest::gmock_main)
+                      GDAL::GDAL GTest::gmock_main)
 gtest_discover_tests(program_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)
 
 add_library(test_metrics MODULE metrics_plugin.cc)

@@ -92,6 +92,17 @@ def test_fields_reach_and_checks(client):
     assert client.check_path(v1.CheckPathRequest(request=request, path=routed.route.path)).still_valid
 
 
+def test_alternatives_conditions_and_observers(client):
+    between = overland.closed_circle(np.mean([VILLAGE, NEARBY], axis=0), 60)
+    overlay = {"zones": [between], "observers": [overland.observer(VILLAGE, 50, 1, eye_height_m=50)]}
+    walk = {"profile": "foot", "move_type": "cross_country", "overlay": overlay}
+    dry = client.route(VILLAGE, NEARBY, max_alternatives=1, **walk)
+    [other] = dry.alternatives
+    assert other.found and other.cost <= 1.4 * dry.cost and client.check_path(other).still_valid
+    assert other.exposed[0] and not other.exposed[-1] and 0 < other.exposed_m < other.length_m
+    assert client.route(VILLAGE, NEARBY, conditions="snow", **walk).duration_s > 1.3 * dry.duration_s
+
+
 def test_client_outlives_its_server_and_puts_the_overlay_again():
     with Server() as first, overland.Client(first.grpc) as client:
         direct = client.route(VILLAGE, FARM)

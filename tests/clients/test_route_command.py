@@ -109,7 +109,8 @@ def example_for(field):
         repeated = field.label == field.LABEL_REPEATED
         return {
             field.CPPTYPE_BOOL: (["false"], False) if field.containing_oneof else ([], True),
-            field.CPPTYPE_DOUBLE: (["-2.5"], -2.5),
+            field.CPPTYPE_DOUBLE: (["-2.5"], [-2.5] if repeated else -2.5),
+            field.CPPTYPE_UINT32: (["2"], 2),
             field.CPPTYPE_UINT64: (["1e6"], "1000000"),
             field.CPPTYPE_ENUM: (["roads-only"], "MOVE_TYPE_ROADS_ONLY"),
             field.CPPTYPE_STRING: (["way/7"], ["way/7"] if repeated else "way/7"),
