@@ -27,6 +27,8 @@ def chromium():
 def browser(chromium):
     """A laptop's window, whose scripts must not fail."""
     chromium.open("about:blank")
+    # Once it has 50 entries, Chromium drops some that Back would have returned to.
+    chromium.driver.execute_cdp_cmd("Page.resetNavigationHistory", {})
     chromium.resize(1366, 768)
     chromium.errors()
     yield chromium

@@ -59,13 +59,15 @@ class Firefox(Page):
     def back(self):
         self._send("browsingContext.traverseHistory", context=self._context, delta=-1)
 
-    def script(self, body, *arguments):
-        expression = f"JSON.stringify((function () {{ {body} }})(...{json.dumps(arguments)}) ?? null)"
-        reply = self._send(
-            "script.evaluate", expression=expression, target={"context": self._context}, awaitPromise=False
-        )
+    def _evaluate(self, expression):
+        target = {"context": self._context}
+        reply = self._send("script.evaluate", expression=expression, target=target, awaitPromise=True)
         assert reply["type"] == "success", reply
-        return json.loads(reply["result"]["value"])
+        return reply["result"]["value"]
+
+    def script(self, body, *arguments):
+        call = f"(function () {{ {body} }})(...{json.dumps(arguments)})"
+        return json.loads(self._evaluate(f"JSON.stringify({call} ?? null)"))
 
     def type(self, *keys):
         self._perform("key", [{"type": kind, "value": key} for key in "".join(keys) for kind in ("keyDown", "keyUp")])
@@ -83,4 +85,5 @@ class Firefox(Page):
         self._perform("pointer", [first, {"type": "pointerDown", "button": 0}])
         for move in rest:
             self._perform("pointer", [move])
+            self._evaluate("new Promise(requestAnimationFrame)")  # Leaflet moves a pin once a frame.
         self._perform("pointer", [{"type": "pointerUp", "button": 0}])

@@ -23,7 +23,7 @@ def test_journey_is_typed_dragged_closed_undone_and_played(server, client, tmp_p
         page.wait_for_route(direct)
 
         page.drag(FARM, (FARM[0], FARM[1] - 0.0008), (46.994, 9.08), FOREST)
-        assert page.place_in("to") == pytest.approx(FOREST, abs=2e-3)
+        wait_until(lambda: page.place_in("to") == pytest.approx(FOREST, abs=2e-3))
         page.wait_for_route(client.route(VILLAGE, page.place_in("to")))
         page.back()
         page.wait_for_route(direct)
