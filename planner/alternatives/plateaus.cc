@@ -6,12 +6,6 @@
 #include "planner/search/trace.h"
 
 namespace overland {
-namespace {
-
-// A plateau is expanded again each time that its label improves, so buckets are narrow.
-constexpr int kFinerBits = 3;
-
-}  // namespace
 
 Plateaus::Numbering::~Numbering() {
   for (const Visit& visit : visits_) {
@@ -33,7 +27,7 @@ std::uint32_t Plateaus::Numbering::visit_of(NodeIndex node) {
 
 Plateaus::Plateaus(SearchTree& tree, Cost best, Cost most_extra, SearchBudget& budget)
     : tree_(tree), most_extra_(most_extra) {
-  BestFirst search(*this, std::max(0, tree.options().scale.bucket_bits() - kFinerBits));
+  BestFirst search(*this, tree.options().scale.bucket_bits());
   for (const SearchTree::Access& exit : tree.exits()) {
     if (const Cost extra = tree.cost_by(exit) - best; extra <= most_extra) {
       search.seed(numbering_.visit_of(exit.node), extra);

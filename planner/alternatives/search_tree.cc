@@ -78,7 +78,7 @@ class GuideTree final : public SearchTree {
   GuideTree(const PreparedGuide& guide, const Endpoint& start, const Endpoint& goal)
       : graph_(guide.graph()),
         labels_(graph_, guide.landmarks(), potentials_of(guide, goal)),
-        search_(labels_, std::max(0, graph_.options().scale.bucket_bits() - kFinerBits)) {
+        search_(labels_, graph_.options().scale.bucket_bits()) {
     entries_ = access_on(graph_, start);
     exits_ = access_on(graph_, goal);
     for (const Access& entry : entries_) {
@@ -103,9 +103,6 @@ class GuideTree final : public SearchTree {
   std::size_t memory_bytes() const override { return labels_.memory_bytes(); }
 
  private:
-  // Landmarks bound so closely that a wide bucket would have nodes expanded many times.
-  static constexpr int kFinerBits = 2;
-
   Cost label(NodeIndex node) override { return labels_.cost(node); }
   SearchStatus slice(Cost limit, SearchBudget& budget) override {
     return budget.slice(search_, labels_, limit);
