@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from sections import fleet, grid_maps, machine, mountains, osm, parts, roads, scale, streets
+from sections import choices, fleet, grid_maps, machine, mountains, osm, parts, roads, scale, streets
 from sections.bench import ROOT, Bench
 
 PAGE = ROOT / "docs" / "performance.md"
@@ -29,6 +29,9 @@ PARTS = {
     "fields": fleet.whole_and_repaired,
     "crowd": fleet.crowd,
     "units": fleet.units,
+    "alternatives": choices.alternatives,
+    "sight": choices.sight,
+    "going": choices.going,
     "terrain": parts.terrain,
     "osm": osm.loading,
     "metrics": parts.metrics,

@@ -9,9 +9,11 @@
 
 #include "base/vectorised.h"
 #include "bench/stopwatch.h"
+#include "engine/views.h"
 #include "engine/wire/codec.h"
 #include "engine/wire/read_request.h"
 #include "engine/wire/write_result.h"
+#include "planner/alternatives/alternatives.h"
 #include "planner/guide/guide.h"
 #include "planner/plan.h"
 
@@ -31,6 +33,9 @@ Measured measure(const ServedWorld& world, const PlanRequest& request, int runs,
   for (int run = 0; run < runs; ++run) {
     const Stopwatch watch;
     Expected<PlanResult> result = plan_route(*world.world, world.metrics, request, {}, prepared);
+    if (result) {
+      add_alternatives(*world.world, world.metrics, request, {}, prepared, *result);
+    }
     if (with_reply && result) {
       encode(to_message(*result, {}), Encoding::kBinary);
     }
@@ -83,13 +88,16 @@ Worlds::Pinned load(const Trial& trial) {
 class Guides {
  public:
   const PreparedGuide* find(const Mover& mover) const {
-    const auto found = std::ranges::find(guides_, mover, &Entry::first);
+    const Mover bare = as_prepared(mover);
+    const auto found =
+        std::ranges::find_if(guides_, [&](const Entry& entry) { return share_a_guide(entry.first, bare); });
     return found == guides_.end() ? nullptr : found->second.get();
   }
 
   void prepare(const ServedWorld& world, const PlanRequest& request) {
-    if (!fixes_grid(request.search) && find(request.mover) == nullptr) {
-      guides_.emplace_back(request.mover, PreparedGuide::prepare(*world.world, world.metrics, request.mover));
+    if (!fixes_grid(request.search) && can_be_prepared(request.mover) && find(request.mover) == nullptr) {
+      const Mover bare = as_prepared(request.mover);
+      guides_.emplace_back(bare, PreparedGuide::prepare(*world.world, world.metrics, bare));
     }
   }
 
@@ -129,8 +137,10 @@ void run_trial(const Trial& trial) {
   const Worlds::Pinned world = load(trial);
   std::vector<PlanRequest> plans;
   Guides guides;
+  Views views(SIZE_MAX);
   for (std::string line; std::getline(requests, line);) {
     plans.push_back(read_request(line, *world, trial));
+    views.add_to(plans.back().mover, *world->world, {});
     if (!trial.cold) {
       guides.prepare(*world, plans.back());
     }
