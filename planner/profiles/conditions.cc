@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/text.h"
 #include "planner/model/type_names.h"
@@ -16,7 +17,7 @@ constexpr double kMostScale = 100;
 
 void check_scales(const std::map<std::string, double>& scales, const std::string& table) {
   for (const auto& [key, scale] : scales) {
-    if (!(scale >= kLeastScale && scale <= kMostScale)) {
+    if (std::isnan(scale) || scale < kLeastScale || scale > kMostScale) {
       throw Failure(Error::in_field(
           table + key, fmt::format("got {}; give a factor of {} to {}", scale, kLeastScale, kMostScale)));
     }
