@@ -5,6 +5,7 @@ target_link_libraries(overland_test_program PUBLIC overland_test_support)
 add_dependencies(overland_test_program overland)
 
 file(GLOB sources CONFIGURE_DEPENDS *_test.cc)
+find_package(GDAL CONFIG REQUIRED)
 add_executable(program_tests ${sources})
 target_link_libraries(program_tests PRIVATE overland_test_program overland_grpc overland_stubs overland_health
                       GDAL::GDAL GTest::gmock_main)
