@@ -12,6 +12,7 @@ namespace {
 constexpr double kApproachM = 1e7;
 constexpr double kLeastMoveM = 0.05;
 constexpr double kAtAPlaceM = 0.005;
+constexpr double kTraceM = 1e-5;
 constexpr double kLeastTickM = 0.25;
 constexpr double kNearlyThereS = 60;  // No halt is called this near the end.
 
@@ -138,6 +139,10 @@ class Driver {
 
   // Takes a fix, and serves whatever makes it stand there.
   void arrive(Fix fix) {
+    // Rounding can leave a trace of speed at a stop, and so a second stop a hair further on.
+    if (fix.speed_mps < now_.speed_mps && stopping_m(fix.speed_mps) < kTraceM) {
+      fix.speed_mps = 0;
+    }
     if (fix.at_m > now_.at_m || fix.speed_mps != now_.speed_mps) {
       result_.motion.add(now_ = fix);
     }
