@@ -76,7 +76,7 @@ void measure_columns(Client& client, Scatter& scatter) {
   double least_off_m = HUGE_VAL;
   for (int i = 0; i < 200; ++i) {
     v1::MakePathRequest route = random_route(scatter);
-    *route.add_via() = position_of(scatter.at(0.5, 0.5));
+    *route.add_via() = position_of(scatter.next());
     if (const double off_m = std::abs(plan(client, route).length_m - 20'000); off_m < least_off_m) {
       least_off_m = off_m;
       chosen = route;
