@@ -103,8 +103,7 @@ TimeWindow read_window(const v1::TimeWindow& message, const RequestPath& at) {
   return window;
 }
 
-std::string checked_feature_id(const std::string& id, const ServedWorld& world,
-                                      const RequestPath& at) {
+std::string checked_feature_id(const std::string& id, const ServedWorld& world, const RequestPath& at) {
   if (world.world->features().with_id(id).empty()) {
     at.fail(fmt::format("the world has no feature \"{}\"", id));
   }
