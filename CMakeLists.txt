@@ -28,6 +28,7 @@ add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math -fno-se
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-psabi)
 include(cmake/embed.cmake)
 include(cmake/sanitizers.cmake)
+include(cmake/unity.cmake)
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 
 find_package(Threads REQUIRED)

@@ -35,7 +35,7 @@ struct GoingRasters {
   }
 };
 
-std::string summarise(const GoingRasters& going) {
+std::string areas_by_class(const GoingRasters& going) {
   const v1::GridLayout& layout = going.heading.layout();
   std::string text =
       fmt::format("Going: {} by {} cells of {:g} m; slow-go is below {:.3g} km/h\n", layout.columns(),
@@ -124,7 +124,7 @@ class GoingCommand : public Command {
     if (!classes_.empty()) {
       write_geotiff(classes_, going.classes, placement_of(layout), layout.crs(), kLegend);
     }
-    print(summarise(going));
+    print(areas_by_class(going));
     return kExitDone;
   }
 

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Check C++ files for format, the direction of their includes, and clang-tidy's findings.
+"""Check C++ files for format, the direction of their includes, clashing types, and clang-tidy's findings.
 
-With no file or folder named, checks all. Needs a configured build folder, which `./dev lint` makes.
+With no file or folder named, checks all, a folder at a time, as the build compiles them. Files that are named are
+checked one by one. Needs a configured build folder, which `./dev lint` makes.
 A source that passed clang-tidy is not checked again until it, a header it includes or the settings change.
 """
 
@@ -15,6 +16,7 @@ import re
 import shlex
 import subprocess
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -22,6 +24,11 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "overland" / "lint"
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
+NAMESPACE_OR_TYPE = re.compile(
+    r"^(?:namespace ?(?P<opened>[\w:]*) \{$|(?P<closed>\}  // namespace)"
+    r"|(?:struct|class|enum class|enum) (?P<type>\w+)(?: final)?(?: : [^;{]+)? \{)",
+    re.MULTILINE,
+)
 
 # The product's folders, lowest first. A file may include its own folder and those on the lines above it.
 # A name stands for the files directly in that folder. Folders that share a line may include each other.
@@ -142,6 +149,30 @@ def check_includes(files: list[Path]) -> bool:
     return not faults
 
 
+def shared_types(text: str) -> Iterator[str]:
+    """The full names of the types that a formatted file defines outside anonymous namespaces."""
+    namespaces: list[str] = []
+    for found in NAMESPACE_OR_TYPE.finditer(text):
+        if found["closed"]:
+            namespaces.pop()
+        elif not found["type"]:
+            namespaces.append(found["opened"])
+        elif all(namespaces):
+            yield "::".join([*namespaces, found["type"]])
+
+
+def check_types(files: list[Path]) -> bool:
+    """Two types of one name link without complaint, and then a vector of one runs the code made for the other."""
+    homes = defaultdict(list)
+    for file in project_files([]):
+        for name in shared_types(file.read_text(encoding="utf-8")):
+            homes[name].append(file)
+    clashes = {name: found for name, found in homes.items() if len(found) > 1 and set(found) & set(files)}
+    for name, found in clashes.items():
+        print(f"{' and '.join(str(file.relative_to(ROOT)) for file in found)}: each defines {name}; rename one")
+    return not clashes
+
+
 def check_format(files: list[Path], fix: bool) -> bool:
     mode = ["-i"] if fix else ["--dry-run", "--Werror"]
     return subprocess.run(["clang-format-19", *mode, *files], check=False).returncode == 0
@@ -153,6 +184,11 @@ class Tidy:
     def __init__(self, build: Path) -> None:
         entries = json.loads((build / "compile_commands.json").read_text(encoding="utf-8"))
         self.flags = {Path(entry["file"]): self.flags_in(entry["command"]) for entry in entries}
+        # The build's unity sources, each of which includes the sources of one folder.
+        self.folders = {
+            unit: [Path(name) for name in includes_of(unit)] for unit in self.flags if unit.parent.name == "Unity"
+        }
+        self.flags |= {source: self.flags[unit] for unit, sources in self.folders.items() for source in sources}
         version = subprocess.run(["clang-tidy-19", "--version"], capture_output=True, check=True).stdout
         self.settings = version + (ROOT / ".clang-tidy").read_bytes()
 
@@ -196,18 +232,24 @@ class Tidy:
                 covered |= self.inputs(user)
         return sources
 
+    def by_folder(self, sources: list[Path]) -> list[Path]:
+        """The same sources, with those of a folder as one unit."""
+        unit_of = {source: unit for unit, members in self.folders.items() for source in members}
+        return list(dict.fromkeys(unit_of.get(source, source) for source in sources))
+
     def receipt(self, source: Path) -> Path:
         digest = hashlib.sha256(self.settings)
         digest.update(" ".join([str(source), *self.flags_for(source)]).replace(str(ROOT), "").encode())
         for file in sorted(self.inputs(source)):
-            digest.update(file.read_bytes())
+            digest.update(file.read_bytes().replace(bytes(ROOT), b""))
         return CACHE / digest.hexdigest()
 
     def check(self, source: Path) -> bool:
         receipt = self.receipt(source)
         if receipt.exists():
             return True
-        command = ["clang-tidy-19", "--quiet", str(source), "--", "-xc++", "-w", *self.flags_for(source)]
+        command = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(source)]
+        command += ["--", "-xc++", "-w", *self.flags_for(source)]
         result = subprocess.run(command, capture_output=True, text=True, check=False)
         if result.returncode != 0:
             print(result.stdout or result.stderr, end="", flush=True)
@@ -229,11 +271,12 @@ def main() -> int:
     files = project_files(options.paths)
     if not files:
         sys.exit("There is no C++ file there.")
-    passed = [check_format(files, options.fix), check_includes(files)]
+    passed = [check_format(files, options.fix), check_includes(files), check_types(files)]
     if not options.no_tidy:
         tidy = Tidy(options.build)
+        sources = tidy.sources_covering(files)
         with ThreadPoolExecutor(options.jobs) as pool:
-            passed += pool.map(tidy.check, tidy.sources_covering(files))
+            passed += pool.map(tidy.check, sources if options.paths else tidy.by_folder(sources))
     print(f"lint: {len(files)} files, {'clean' if all(passed) else 'with faults'}")
     return 0 if all(passed) else 1
 

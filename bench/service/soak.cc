@@ -16,7 +16,7 @@
 namespace overland::bench {
 namespace {
 
-constexpr int kClients = 6;
+constexpr int kSoakClients = 6;
 constexpr int kPhases = 10;
 constexpr double kFlatWithin = 1.1;
 
@@ -43,7 +43,7 @@ class Soak {
     std::atomic<int> next = static_cast<int>(answered_.size() * phase / kPhases);
     rig_.server().signal(SIGHUP);
     {
-      std::array<std::jthread, kClients> clients;
+      std::array<std::jthread, kSoakClients> clients;
       for (std::jthread& client : clients) {
         client = std::jthread([&] {
           for (int call = next++; call < end; call = next++) {

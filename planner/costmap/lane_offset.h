@@ -13,6 +13,11 @@ inline double furthest_from_road_m(const Mobility& mobility) {
   return std::max(5.0, mobility.turning_radius_m / 2);
 }
 
+// Near a road, a curve is judged in pieces no longer than this.
+constexpr double kJudgedPieceM = 2;
+// Between the points that are measured, a piece can be this much further from the road.
+constexpr double kUnmeasuredM = 0.55;
+
 // 1 where traffic keeps to the right, and -1 where it keeps to the left.
 inline double sign_of(DrivingSide side) { return side == DrivingSide::kLeft ? -1 : 1; }
 

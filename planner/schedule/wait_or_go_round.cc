@@ -82,12 +82,12 @@ double moved_m(const PlanResult& plan) {
 }  // namespace
 
 double dislike_s(const PlanResult& plan, const PlanResult& direct, bool costs_seconds) {
-  constexpr double kLastResortS = 1e13;  // Longer than any wait.
+  constexpr double kFallingShortS = 1e13;  // Longer than any wait.
   constexpr double kSamePlaceM = 1;
   // Penalties are heeded only where they outweigh the time itself.
   const double penalty_s = costs_seconds ? std::max(0.0, plan.path.cost / 2 - plan.path.duration_s) : 0;
   const bool falls_short = plan.outcome != direct.outcome || moved_m(plan) > moved_m(direct) + kSamePlaceM;
-  return penalty_s + (falls_short ? kLastResortS : 0);
+  return penalty_s + (falls_short ? kFallingShortS : 0);
 }
 
 std::optional<ChosenPassage> wait_or_go_round(const TryPassage& try_passage,

@@ -22,7 +22,7 @@ constexpr double kLongestBackM = 1000;
 constexpr std::array<std::array<double, 2>, 6> kReaches{
     {{0.3, 0.3}, {0.8, 0.8}, {0.2, 1.3}, {1.3, 0.2}, {1.5, 1.5}, {2.5, 2.5}}};
 constexpr std::array kSearchReach{1.8, 1.8};
-constexpr int kMostPoses = 250;
+constexpr int kMostManoeuvrePoses = 250;
 // The most effort that a manoeuvre may take, beyond the part that it replaces, in turning radii.
 constexpr double kMostExtraEffort = 10;
 // A forward loop at either end lies within this many turning radii of it, along the curve.
@@ -237,7 +237,7 @@ class Manoeuvres {
            search_for_curve(gap,
                             {.radius_m = radius_m_,
                              .reverses = true,
-                             .most_poses = kMostPoses,
+                             .most_poses = kMostManoeuvrePoses,
                              .lay = std::bind_front(&Yard::lay, &yard)},
                             control_, [&](const Route& drawn) { return splice(gap, yard.lay(drawn)); });
   }

@@ -7,15 +7,6 @@
 #include "planner/smoothing/turn_meter.h"
 
 namespace overland {
-namespace {
-
-// Near a road, a curve is judged in pieces no longer than this.
-constexpr double kPieceM = 2;
-
-// Between the points that are measured, a piece can be this much further from the road.
-constexpr double kUnmeasuredM = 0.55;
-
-}  // namespace
 
 ReferenceLine::ReferenceLine(const Route& route, QueryContext& context)
     : route_(route),
@@ -190,7 +181,7 @@ std::optional<Waypoint> ReferenceLine::lay_piece(const PlaneSegment& piece) {
 // A curve may cut across a bend of the route, but must not jump on or off a bridge or tunnel by doing so.
 bool ReferenceLine::is_continuous(const Waypoint& before, const Waypoint& after) const {
   return (!is_span(before.road) && !is_span(after.road)) ||
-         std::abs(after.along_m - before.along_m) <= kPieceM + 2 * stray_m_;
+         std::abs(after.along_m - before.along_m) <= kJudgedPieceM + 2 * stray_m_;
 }
 
 bool ReferenceLine::may_join(const Waypoint& last, double along_m) const {
@@ -206,7 +197,7 @@ std::optional<Route> ReferenceLine::lay(std::span<const Waypoint> curve, double 
   Waypoint before = curve.front();
   for (std::size_t i = 0; i + 1 < curve.size(); ++i) {
     const int pieces =
-        near_roads ? 1 + static_cast<int>(distance(curve[i].at, curve[i + 1].at) / kPieceM) : 1;
+        near_roads ? 1 + static_cast<int>(distance(curve[i].at, curve[i + 1].at) / kJudgedPieceM) : 1;
     for (int piece = 0; piece < pieces; ++piece) {
       const PlanePoint from = lerp(curve[i].at, curve[i + 1].at, static_cast<double>(piece) / pieces);
       std::optional<Waypoint> point =

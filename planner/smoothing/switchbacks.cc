@@ -56,7 +56,7 @@ void slide_corners(Polyline& corners, double cosine, QueryContext& context, cons
   constexpr int kMostPasses = 6;
 
   // A corner is tried again only if it, or the one beside it, has saved this many typical steps.
-  constexpr double kWorthAnotherPass = 0.05;
+  constexpr double kWorthAnotherTry = 0.05;
   std::vector<bool> is_due(corners.size(), !context.steps.charges_turns());
   for (int pass = 0; pass < kMostPasses; ++pass) {
     for (std::size_t i = 1; i + 1 < corners.size(); ++i) {
@@ -69,7 +69,7 @@ void slide_corners(Polyline& corners, double cosine, QueryContext& context, cons
       double saved = slide(three, three[0].at, context);
       saved += slide(three, three[2].at, context);
       is_due[i] = false;
-      if (saved > kWorthAnotherPass * context.segments.typical_step().cost) {
+      if (saved > kWorthAnotherTry * context.segments.typical_step().cost) {
         is_due[i - 1] = is_due[i] = is_due[i + 1] = true;
       }
     }

@@ -6,13 +6,6 @@
 #include "planner/costmap/lane_offset.h"
 
 namespace overland {
-namespace {
-
-constexpr double kPieceM = 2;
-// Between the points that are measured, a piece can be this much further from the road.
-constexpr double kUnmeasuredM = 0.55;
-
-}  // namespace
 
 Yard::Yard(std::span<const Waypoint> part, QueryContext& context)
     : context_(context), stray_m_(furthest_from_road_m(context.permissions.mobility()) - kUnmeasuredM) {
@@ -71,7 +64,7 @@ bool Yard::body_is_clear(const PlaneSegment& piece) {
 std::optional<Route> Yard::lay(std::span<const Waypoint> curve) {
   Route laid;
   for (std::size_t i = 0; i + 1 < curve.size(); ++i) {
-    const int pieces = 1 + static_cast<int>(distance(curve[i].at, curve[i + 1].at) / kPieceM);
+    const int pieces = 1 + static_cast<int>(distance(curve[i].at, curve[i + 1].at) / kJudgedPieceM);
     for (int piece = 0; piece < pieces; ++piece) {
       const PlaneSegment move{lerp(curve[i].at, curve[i + 1].at, 1.0 * piece / pieces),
                               lerp(curve[i].at, curve[i + 1].at, (piece + 1.0) / pieces)};

@@ -16,7 +16,7 @@ constexpr double kLongestSegmentM = 1000;
 
 constexpr double kShortestSegmentM = 0.05;
 
-struct Sample {
+struct GroundSample {
   double along_m;
   double height_m;
   bool is_kept = false;
@@ -104,7 +104,7 @@ class Clamper {
       }
       if (samples_.back().is_kept) {
         std::stable_sort(samples_.begin(), samples_.end(),
-                         [](const Sample& a, const Sample& b) { return a.along_m < b.along_m; });
+                         [](const GroundSample& a, const GroundSample& b) { return a.along_m < b.along_m; });
       }
     }
   }
@@ -156,7 +156,7 @@ class Clamper {
   // The furthest sample that a straight line reaches from another without leaving those between.
   // The slopes that still pass them all form a wedge, which only narrows.
   std::size_t furthest_from(std::size_t first) const {
-    const Sample& from = samples_[first];
+    const GroundSample& from = samples_[first];
     double least = -SearchArea::kUnbounded;
     double most = SearchArea::kUnbounded;
     std::size_t furthest = first + 1;
@@ -183,7 +183,7 @@ class Clamper {
   std::vector<double> creases_;
   std::vector<PlanePoint> points_;
   std::vector<float> heights_m_;
-  std::vector<Sample> samples_;
+  std::vector<GroundSample> samples_;
 };
 
 std::vector<double> distances_along(std::span<const Waypoint> points) {

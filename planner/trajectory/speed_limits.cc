@@ -7,14 +7,14 @@
 namespace overland {
 namespace {
 
-constexpr double kUnlimited = std::numeric_limits<double>::infinity();
+constexpr double kNoSpeedLimit = std::numeric_limits<double>::infinity();
 constexpr double kPivotCosine = 0.96;  // A corner over 16 degrees is no part of an arc.
 // A segment that would turn further than this is a straight between two bends.
 constexpr double kLongestChordRad = 0.3;
 
 double bend_speed_mps(double curvature, const Mobility& mobility) {
   const bool limited = curvature != 0 && mobility.max_lateral_acceleration_mps2 > 0;
-  return limited ? std::sqrt(mobility.max_lateral_acceleration_mps2 / std::abs(curvature)) : kUnlimited;
+  return limited ? std::sqrt(mobility.max_lateral_acceleration_mps2 / std::abs(curvature)) : kNoSpeedLimit;
 }
 
 // A gentle corner stands for a bend as long as its segments, and the turns fitted next to it may since have
@@ -53,7 +53,7 @@ double cruise_speed_mps(const Course& course, std::size_t i, const Mobility& mob
   const double steady_mps = std::min(time_s > 0 ? length_m / time_s : mobility.top_speed_kmh * kMpsPerKmh,
                                      course.stations[i].reversing && mobility.max_reverse_speed_kmh > 0
                                          ? mobility.max_reverse_speed_kmh * kMpsPerKmh
-                                         : kUnlimited);
+                                         : kNoSpeedLimit);
   const double curvature =
       std::min(std::abs(course.stations[i].curvature), std::abs(course.stations[i + 1].curvature));
   return length_m * curvature > kLongestChordRad ? steady_mps

@@ -8,7 +8,7 @@ namespace overland {
 namespace {
 
 constexpr double kTickS = 0.25;
-constexpr double kLeastTickM = 0.1;
+constexpr double kLeastTravelM = 0.1;
 constexpr double kStubM = 0.01;
 
 // A member at one moment, as a segment just long enough to have a direction.
@@ -31,7 +31,7 @@ Sighting sight(std::size_t member, const Course& course, double at_m, const Fram
   return {member, segment, segment.in(frame)};
 }
 
-std::optional<Collision> collision_among(std::vector<Sighting>& seen, const March& march) {
+std::optional<Contact> collision_among(std::vector<Sighting>& seen, const March& march) {
   const Layout& layout = march.layout();
   const auto start_of = [&](const Sighting& one) {
     return layout.tracks[one.member]->course().stations[0].surface;
@@ -46,7 +46,7 @@ std::optional<Collision> collision_among(std::vector<Sighting>& seen, const Marc
       }
       if (apart_m > 0 &&
           is_too_near(a->segment, a->line, b->segment, b->line, {apart_m, layout.weakest.width_m})) {
-        return Collision{std::max(a->member, b->member), std::min(a->member, b->member), a->segment.from};
+        return Contact{std::max(a->member, b->member), std::min(a->member, b->member), a->segment.from};
       }
     }
   }
@@ -55,11 +55,11 @@ std::optional<Collision> collision_among(std::vector<Sighting>& seen, const Marc
 
 }  // namespace
 
-std::optional<Collision> first_collision(const March& march, const Control& control) {
+std::optional<Contact> first_collision(const March& march, const Control& control) {
   const Layout& layout = march.layout();
   const Course& route = layout.tracks.front()->course();
   const Frame frame(to_geodetic(route.surface_at(route.distance_m.back() / 2)), 0);
-  const double tick_s = std::max(kTickS, kLeastTickM / layout.pace.catch_up_mps);
+  const double tick_s = std::max(kTickS, kLeastTravelM / layout.pace.catch_up_mps);
   std::vector<std::size_t> hints(layout.tracks.size());
   std::vector<Sighting> seen;
   double next_s = march.motion(0).fixes().front().time_s;

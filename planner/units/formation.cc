@@ -145,7 +145,7 @@ class TrackLayer {
     return share * share * (3 - 2 * share);
   }
 
-  Opening opening_of(StepRange range) const {
+  OpenStretch opening_of(StepRange range) const {
     const auto is_apart = [&](std::size_t step) {
       const double spread = spread_at(range, step);
       return spread == 1 || kSlantCosine * spread * (lateral_m() - steps_[step].stray_m()) >= apart_m_;

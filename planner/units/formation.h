@@ -20,7 +20,7 @@ Slot slot_of(Formation formation, std::size_t member, double spacing_m);
 
 // A part of the route along which the members' tracks are too far apart for their order to matter. An end is
 // infinite where the formation is open at the route's own end.
-struct Opening {
+struct OpenStretch {
   double from_m = 0;
   double to_m = 0;
 };
@@ -32,7 +32,7 @@ struct Defile {
 };
 
 struct FormationTracks {
-  std::vector<Opening> openings;
+  std::vector<OpenStretch> openings;
   std::vector<std::vector<TrackPart>> parts;  // For each member, one for each opening. The leader has none.
 };
 

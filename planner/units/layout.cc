@@ -149,13 +149,13 @@ void find_crossings(const Control& control, Layout& layout) {
 
 }  // namespace
 
-const Opening* Layout::opening_from(double route_m) const {
-  const auto next = std::ranges::upper_bound(openings, route_m, {}, &Opening::from_m);
+const OpenStretch* Layout::opening_from(double route_m) const {
+  const auto next = std::ranges::upper_bound(openings, route_m, {}, &OpenStretch::from_m);
   return next == openings.begin() ? nullptr : &*std::prev(next);
 }
 
 bool Layout::is_open_at(double route_m) const {
-  const Opening* opening = opening_from(route_m);
+  const OpenStretch* opening = opening_from(route_m);
   return opening != nullptr && route_m < opening->to_m;
 }
 

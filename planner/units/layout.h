@@ -35,7 +35,7 @@ struct Layout {
   Permissions as_planned;                            // The weakest mover's.
   std::vector<std::shared_ptr<const Track>> tracks;  // For each member. A plain column's are all one.
   std::vector<Slot> slots;                           // For each member. Empty in a column.
-  std::vector<Opening> openings;
+  std::vector<OpenStretch> openings;
   double route_length_m = 0;
   double join_m = -kForever;                     // Where members that fall in have joined the route.
   std::vector<CourseSegment> segments;           // Those of the route, and then each member's own.
@@ -44,7 +44,7 @@ struct Layout {
 
   Separation separation() const { return {keep_apart_m(weakest.length_m), weakest.width_m}; }
   // The last that begins at or before a distance, or null.
-  const Opening* opening_from(double route_m) const;
+  const OpenStretch* opening_from(double route_m) const;
   bool is_open_at(double route_m) const;
   bool falls_in_to_column() const { return join_m > -kForever && opening_from(join_m) == nullptr; }
 };

@@ -121,7 +121,7 @@ std::function<double(double)> March::authority_of(std::size_t member, double beh
           leader_hint = std::size_t{0}](double time_s) mutable {
     double route_m = stopping_place_m(member - 1, time_s - lag_s, hint) - spacing_m;
     if (layout_->is_open_at(route_m)) {
-      const Opening& opening = *layout_->opening_from(route_m);
+      const OpenStretch& opening = *layout_->opening_from(route_m);
       const double leader_m = stopping_place_m(0, time_s, leader_hint);
       route_m = std::clamp(
           std::min(leader_m - layout_->slots[member].behind_m, (leader_m - behind_m + opening.to_m) / 2),

@@ -16,7 +16,7 @@ namespace overland {
 namespace {
 
 // How much a change of plane can alter a distance.
-constexpr double kSlackM = 0.2;
+constexpr double kRoadSlackM = 0.2;
 
 // Roads are fetched for this far round, to serve the stretches that follow too.
 constexpr double kFetchedM = 100;
@@ -63,7 +63,7 @@ class RoadMatcher {
  public:
   explicit RoadMatcher(QueryContext& context)
       : context_(context),
-        reach_m_(furthest_from_road_m(context.permissions.mobility()) + kSlackM),
+        reach_m_(furthest_from_road_m(context.permissions.mobility()) + kRoadSlackM),
         radius_m_(4 * reach_m_) {}
 
   double reach_m() const { return reach_m_; }

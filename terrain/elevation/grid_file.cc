@@ -91,7 +91,7 @@ std::vector<Geodetic> places_of(std::span<const CellPoint> cells, const Placemen
   return places;
 }
 
-Footprint Footprint::of(const RasterFile& file) {
+GridFootprint GridFootprint::of(const RasterFile& file) {
   constexpr int kSteps = 8;
   const RasterHeader& header = file.header();
   const auto cell_at = [&](double across, double down) {
@@ -103,9 +103,9 @@ Footprint Footprint::of(const RasterFile& file) {
       [&](int c, int r) { cells.push_back(cell_at(1.0 * c / kSteps, 1.0 * r / kSteps)); });
   std::vector<Geodetic> places = places_of(cells, header.placement, *header.crs);
 
-  Footprint footprint{.centre = places[0],
-                      .cell_width_m = 2 * distance(to_surface(places[0]), to_surface(places[1])),
-                      .cell_height_m = 2 * distance(to_surface(places[0]), to_surface(places[2]))};
+  GridFootprint footprint{.centre = places[0],
+                          .cell_width_m = 2 * distance(to_surface(places[0]), to_surface(places[1])),
+                          .cell_height_m = 2 * distance(to_surface(places[0]), to_surface(places[2]))};
   if (!std::isnormal(footprint.cell_width_m * footprint.cell_height_m)) {
     throw unreadable(
         file.name(),

@@ -18,7 +18,7 @@ namespace overland {
 std::vector<Geodetic> places_of(std::span<const CellPoint> cells, const Placement& placement, const Crs& crs);
 
 // Where a file lies.
-struct Footprint {
+struct GridFootprint {
   Geodetic centre;
   std::vector<Geocentric> points;  // Spread over it, corners included.
   Extent extent;
@@ -26,13 +26,13 @@ struct Footprint {
   double cell_height_m = 0;
 
   // Throws Failure if the file's CRS puts it nowhere.
-  static Footprint of(const RasterFile& file);
+  static GridFootprint of(const RasterFile& file);
 };
 
 // A raster file, and what its stored values mean. Thread-safe.
 struct GridFile {
   std::shared_ptr<const RasterFile> file;
-  Footprint footprint;
+  GridFootprint footprint;
   bool holds_heights = false;
   double metres_per_unit = 1;
   std::optional<double> nodata;

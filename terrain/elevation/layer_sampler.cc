@@ -188,7 +188,7 @@ bool LayerSampler::reaches_into(const PlaneBox& box) {
 }
 
 CellSize LayerSampler::cell_size(PlanePoint point) {
-  const Footprint& footprint = mosaic_->layers()[layer_].raster_layer.first_footprint();
+  const GridFootprint& footprint = mosaic_->layers()[layer_].raster_layer.first_footprint();
   double width_m = footprint.cell_width_m;
   double height_m = footprint.cell_height_m;
   if (const Patch& patch = map_.patch_at(point); patch.smooth) {

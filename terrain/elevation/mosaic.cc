@@ -50,7 +50,7 @@ Mosaic::Mosaic(std::span<const std::shared_ptr<const GridFile>> files, std::shar
   }
   for (std::size_t i = 0; i < layers_.size(); ++i) {
     Layer& layer = layers_[i];
-    const Footprint& footprint = layer.raster_layer.first_footprint();
+    const GridFootprint& footprint = layer.raster_layer.first_footprint();
     layer.apron_cells = apron_cells_of(layer, std::span(layers_).subspan(i + 1));
     layer.reach.radius_m += 2 * layer.apron_cells * std::max(footprint.cell_width_m, footprint.cell_height_m);
   }

@@ -30,7 +30,7 @@ class RasterLayer {
   bool add(std::shared_ptr<const GridFile> grid);
 
   std::span<const Member> members() const { return members_; }
-  const Footprint& first_footprint() const { return members_.front().grid->footprint; }
+  const GridFootprint& first_footprint() const { return members_.front().grid->footprint; }
   double cell_m() const;
   const Window& bounds() const { return bounds_; }
   Sphere sphere() const;

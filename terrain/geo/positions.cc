@@ -207,7 +207,7 @@ std::string to_mgrs(Geodetic position) {
   GeographicLib::MGRS::Forward(zone, north, x, y, position.latitude_deg, kDigits, text);
   const std::size_t northing = text.size() - kDigits;
   const std::size_t easting = northing - kDigits;
-  return text.insert(northing, " ").insert(easting, " ").insert(easting - 2, " ");
+  return text.insert(northing, 1, ' ').insert(easting, 1, ' ').insert(easting - 2, 1, ' ');
 }
 
 Expected<Geodetic> parse_position(std::string_view text) {

@@ -12,6 +12,7 @@ namespace overland::test {
 
 using Line = std::vector<PlanePoint>;
 using Tags = std::map<std::string, std::string>;
+inline const Tags kBridge{{"bridge", "yes"}};
 
 // Rings are open: the last point joins the first.
 Line rectangle(PlanePoint min, PlanePoint max);

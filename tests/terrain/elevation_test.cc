@@ -24,7 +24,7 @@ std::vector<PlaneSegment> outline_of(const World& world, Geodetic centre, double
   return outline;
 }
 
-double length_of(const std::vector<PlaneSegment>& outline) {
+double outline_m(const std::vector<PlaneSegment>& outline) {
   double length_m = 0;
   for (const PlaneSegment& segment : outline) {
     length_m += distance(segment.from, segment.to);
@@ -52,7 +52,7 @@ TEST(Elevation, IsBilinearAndHoldsThroughTheOuterHalfCell) {
   EXPECT_NEAR(height_at(*world, 499, 3), slope(495, 3), 1e-3);
   EXPECT_NEAR(height_at(*world, -499, 499), slope(-495, 495), 1e-3);
   EXPECT_TRUE(std::isnan(height_at(*world, 500.1, 0)));
-  EXPECT_NEAR(length_of(outline_of(*world, at(0, 0), 600)), 4000, 3);
+  EXPECT_NEAR(outline_m(outline_of(*world, at(0, 0), 600)), 4000, 3);
 }
 
 TEST(Elevation, SeaLevelHeightsAreRaisedByTheGeoid) {
@@ -96,7 +96,7 @@ TEST(Elevation, VoidsOfEveryKindStayOutOfInterpolation) {
     EXPECT_EQ(height_at(*world, 15.1, 5), -400) << value;
     EXPECT_EQ(spot_height_m(*world, at(14.999, 5)), -400) << value;
     EXPECT_EQ(spot_height_m(*world, at(14, 5)), std::nullopt) << value;
-    EXPECT_NEAR(length_of(outline_of(*world, at(0, 0), 100)), 80, 0.1) << value;
+    EXPECT_NEAR(outline_m(outline_of(*world, at(0, 0), 100)), 80, 0.1) << value;
     EXPECT_EQ(world->report().warnings.size(), value < 0 ? 1 : 0) << value;
     EXPECT_EQ(world->survey().void_cells, 1);
     EXPECT_TRUE(ElevationSampler(*world, Frame(at(5, 5), 0)).covers({0, 0}));
@@ -168,7 +168,7 @@ TEST(Mosaic, AbuttingTilesOfDifferentGridsHaveNoGapOrCliff) {
                             ellipsoidal(files.dem("east.tif", {{0, 500}, 25, 20, 40, slope}))}});
   EXPECT_LT(steepest_step(*world, -200, 300, 0.5), 0.2);
   EXPECT_THAT(outline_of(*world, at(0, 0), 400), IsEmpty());
-  EXPECT_NEAR(length_of(outline_of(*world, at(0, 0), 600)), 4000, 250);
+  EXPECT_NEAR(outline_m(outline_of(*world, at(0, 0), 600)), 4000, 250);
 }
 
 TEST(Mosaic, TheFinestDataWinsWithNoCliffAtItsBorder) {

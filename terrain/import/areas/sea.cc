@@ -15,7 +15,7 @@
 namespace overland {
 namespace {
 
-constexpr double kBeyondTerrainM = 1000;
+constexpr double kSeaBeyondTerrainM = 1000;
 constexpr double kFarthestFromCoastM = 100'000;
 // With no bounds to go by, a gap is bridged if it is this small a share of the coast beside it, or of an
 // island's; or if its two ends point at each other.
@@ -152,7 +152,7 @@ class SeaMaker {
   Polygons regions_of(std::vector<Ring> chains) const {
     double radius_m = 0;
     for (const PlanePoint& point : domain_.ring()) {
-      radius_m = std::max(radius_m, length(point) + kBeyondTerrainM);
+      radius_m = std::max(radius_m, length(point) + kSeaBeyondTerrainM);
     }
     extend_ends(chains, 4 * radius_m, &cut_, [&](const ChainEnd& end) {
       return is_at_cut(end) ? cut_.outward(end.at) : end.heading(end.chain_length_m / 2);
@@ -177,7 +177,7 @@ class SeaMaker {
 
 std::vector<Sea> make_sea(const Coastline& coastline, std::span<const Extent> bounds, const Extent& terrain,
                           const Mosaic& elevation) {
-  const Extent around_terrain = grown(terrain, kBeyondTerrainM);
+  const Extent around_terrain = grown(terrain, kSeaBeyondTerrainM);
   const std::vector<SurfaceLine> coast = parts_within(coastline.lines, around_terrain);
   SurfaceLine points;
   for (const SurfaceLine& line : coast) {

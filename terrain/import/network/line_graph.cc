@@ -13,7 +13,7 @@ namespace {
 
 constexpr double kSameVertexM = 0.002;
 // A junction this near a vertex is put at the vertex, to spare the graph a sliver.
-constexpr double kSnapM = 0.05;
+constexpr double kJunctionSnapM = 0.05;
 
 }  // namespace
 
@@ -120,10 +120,10 @@ void LineGraph::merge(VertexIndex a, VertexIndex b) {
 
 VertexIndex LineGraph::vertex_on(SegmentIndex segment, double fraction) {
   const Geocentric place = lerp(from(segment), to(segment), fraction);
-  if (distance(place, from(segment)) < kSnapM) {
+  if (distance(place, from(segment)) < kJunctionSnapM) {
     return segments_[segment].from;
   }
-  if (distance(place, to(segment)) < kSnapM) {
+  if (distance(place, to(segment)) < kJunctionSnapM) {
     return segments_[segment].to;
   }
   cuts_.push_back({segment, fraction, add_vertex(on_surface(place))});
@@ -133,7 +133,7 @@ VertexIndex LineGraph::vertex_on(SegmentIndex segment, double fraction) {
 void LineGraph::link(const Segment& segment) {
   ++uses_[segment.from];
   ++uses_[segment.to];
-  if (distance(position(segment.from), position(segment.to)) < kSnapM) {
+  if (distance(position(segment.from), position(segment.to)) < kJunctionSnapM) {
     merge(segment.from, segment.to);
   } else {
     links_.push_back(segment);
@@ -145,7 +145,7 @@ Network LineGraph::finish() && {
   // Three lines through one point make three crossings.
   for (std::size_t i = 1; i < cuts_.size(); ++i) {
     if (cuts_[i - 1].segment == cuts_[i].segment &&
-        distance(position(cuts_[i - 1].vertex), position(cuts_[i].vertex)) < kSnapM) {
+        distance(position(cuts_[i - 1].vertex), position(cuts_[i].vertex)) < kJunctionSnapM) {
       merge(cuts_[i - 1].vertex, cuts_[i].vertex);
     }
   }

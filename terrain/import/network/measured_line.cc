@@ -9,7 +9,7 @@ namespace overland {
 namespace {
 
 // A cut this near a vertex is made at the vertex.
-constexpr double kSnapM = 0.05;
+constexpr double kCutSnapM = 0.05;
 constexpr double kLeastParallelCosine = 0.9;
 
 }  // namespace
@@ -22,8 +22,8 @@ MeasuredLine::MeasuredLine(const SurfaceLine& points) : points_(&points), along_
 
 Geocentric MeasuredLine::at(double metres) const {
   const auto i =
-      static_cast<std::size_t>(std::ranges::lower_bound(along_m_, metres - kSnapM) - along_m_.begin());
-  if (along_m_[i] <= metres + kSnapM) {
+      static_cast<std::size_t>(std::ranges::lower_bound(along_m_, metres - kCutSnapM) - along_m_.begin());
+  if (along_m_[i] <= metres + kCutSnapM) {
     return (*points_)[i];
   }
   const double t = (metres - along_m_[i - 1]) / (along_m_[i] - along_m_[i - 1]);

@@ -36,7 +36,7 @@ std::shared_ptr<GridFile> open_grid(const DataFile& file, const std::string& crs
                                     Loading& loading) {
   auto grid = std::make_shared<GridFile>();
   grid->file = RasterFile::open(file, crs, crs_flag, loading.systems);
-  grid->footprint = Footprint::of(*grid->file);
+  grid->footprint = GridFootprint::of(*grid->file);
   return grid;
 }
 

@@ -9,8 +9,6 @@ namespace {
 using ::testing::AllOf;
 using ::testing::HasSubstr;
 
-const Tags kBridge{{"bridge", "yes"}};
-
 void expect_heights(const Route& route, double height_m, double within_m) {
   ASSERT_THAT(route, IsFound());
   for (const PathPoint& point : route.path.points) {

@@ -9,8 +9,6 @@ namespace {
 using ::testing::AllOf;
 using ::testing::HasSubstr;
 
-const Tags kBridge{{"bridge", "yes"}};
-
 class ThinRiver : public ::testing::TestWithParam<int> {};
 
 TEST_P(ThinRiver, StopsEveryRouteUntilABridgeIsBuiltFarToOneSide) {

@@ -1,0 +1,30 @@
+# Compiles the sources of each folder as one translation unit. Most of the time that a file takes alone goes on the
+# headers that it shares with its neighbours. The price is that a name private to a file must be unique in its folder.
+option(CMAKE_UNITY_BUILD "Compile each folder as one translation unit" ON)
+
+function(group_sources_under folder)
+  get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.cc$")
+    foreach(source IN LISTS sources)
+      cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${folder} NORMALIZE)
+      get_source_file_property(generated ${source} TARGET_DIRECTORY ${target} GENERATED)
+      if(NOT generated)
+        cmake_path(GET source PARENT_PATH home)
+        cmake_path(RELATIVE_PATH home BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+        string(MAKE_C_IDENTIFIER ${home} group)
+        set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
+      endif()
+    endforeach()
+  endforeach()
+  get_directory_property(children DIRECTORY ${folder} SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    group_sources_under(${child})
+  endforeach()
+endfunction()
+cmake_language(DEFER CALL group_sources_under ${PROJECT_SOURCE_DIR})
+
+# GCC takes an included source for a header, and warns that its private types could differ between includers.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:$<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>>)
