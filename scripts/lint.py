@@ -189,7 +189,7 @@ class Tidy:
             unit: [Path(name) for name in includes_of(unit)] for unit in self.flags if unit.parent.name == "Unity"
         }
         self.flags |= {source: self.flags[unit] for unit, sources in self.folders.items() for source in sources}
-        version = subprocess.run(["clang-tidy-19", "--version"], capture_output=True, check=True).stdout
+        version = subprocess.run(["clang-tidy-22", "--version"], capture_output=True, check=True).stdout
         self.settings = version + (ROOT / ".clang-tidy").read_bytes()
 
     @staticmethod
@@ -248,7 +248,7 @@ class Tidy:
         receipt = self.receipt(source)
         if receipt.exists():
             return True
-        command = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(source)]
+        command = ["clang-tidy-22", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(source)]
         command += ["--", "-xc++", "-w", *self.flags_for(source)]
         result = subprocess.run(command, capture_output=True, text=True, check=False)
         if result.returncode != 0:
