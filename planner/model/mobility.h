@@ -53,7 +53,7 @@ struct Mobility {
   double length_m = 0;
   double mass_t = 0.1;
   double axle_load_t = 0;  // The heaviest axle's. 0: half the mass.
-  double load_class = 0;   // Its military load class. 0: the mass in short tons.
+  double load_class = 0;   // Its military load class. 0: it follows from the mass.
   double power_kw = 0;     // 0: on foot.
   double fording_depth_m = 0;
   bool swims = false;

@@ -200,8 +200,14 @@ TEST(Column, TheWeakestHasTheWorstOfEachLimit) {
   EXPECT_FALSE(weakest.swims);
   EXPECT_EQ(weakest.fording_depth_m, 0.25);
   EXPECT_THAT(weakest.impassable_types, ::testing::Contains("landcover.forest"));
-  EXPECT_NEAR(load_class({.mass_t = 36.3}), 40, 0.05);
-  EXPECT_NEAR(load_class({.mass_t = 72.6}), 80, 0.05);
+}
+
+TEST(LoadClass, FollowsFromTheMassOnTracksAndOnWheels) {
+  EXPECT_NEAR(load_class({.mass_t = 36.3, .tracked = true}), 40, 0.05);
+  EXPECT_NEAR(load_class({.mass_t = 72.6, .tracked = true}), 80, 0.05);
+  EXPECT_NEAR(load_class({.mass_t = 42.6}), 40, 0.05);
+  EXPECT_NEAR(load_class({.mass_t = 83.5}), 80, 0.05);
+  EXPECT_NEAR(load_class({.mass_t = 20 * 0.907}), 0.85 * 20, 0.05);
 }
 
 }  // namespace
