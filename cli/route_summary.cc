@@ -77,6 +77,24 @@ std::string road_text(const v1::Step& step) {
   return printable(notes.empty() ? title : fmt::format("{} ({})", title, fmt::join(notes, ", ")));
 }
 
+// Of one entity's plan or a unit's.
+template <class Plan>
+std::string moved_stops_text(const Plan& plan) {
+  std::string text;
+  if (plan.start_offset_m() > 0) {
+    text += fmt::format("  moved    the start, {:.1f} m\n", plan.start_offset_m());
+  }
+  for (int i = 0; i < plan.via_offsets_m_size(); ++i) {
+    if (plan.via_offsets_m(i) > 0) {
+      text += fmt::format("  moved    via point {}, {:.1f} m\n", i + 1, plan.via_offsets_m(i));
+    }
+  }
+  if (plan.goal_offset_m() > 0) {
+    text += fmt::format("  ends     {:.1f} m from the goal\n", plan.goal_offset_m());
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string summarise(const v1::MakePathResponse& response) {
@@ -104,17 +122,7 @@ std::string summarise(const v1::MakePathResponse& response) {
   if (path.exposed_m() > 0) {
     text += fmt::format("  in view  {}\n", length_text(path.exposed_m()));
   }
-  if (response.start_offset_m() > 0) {
-    text += fmt::format("  moved    the start, {:.1f} m\n", response.start_offset_m());
-  }
-  for (int i = 0; i < response.via_offsets_m_size(); ++i) {
-    if (response.via_offsets_m(i) > 0) {
-      text += fmt::format("  moved    via point {}, {:.1f} m\n", i + 1, response.via_offsets_m(i));
-    }
-  }
-  if (response.goal_offset_m() > 0) {
-    text += fmt::format("  ends     {:.1f} m from the goal\n", response.goal_offset_m());
-  }
+  text += moved_stops_text(response);
   for (const v1::Path& other : response.alternatives()) {
     text += fmt::format("  or       {} in {}, at {:+.0f}% cost{}\n", length_text(other.length_m()),
                         duration_text(other.duration_s()), 100 * (other.cost() / path.cost() - 1),
@@ -141,6 +149,7 @@ std::string march_summary(const v1::UnitPlan& plan) {
   if (plan.late_s() > 0) {
     text += fmt::format("  It is late by {}.\n", duration_text(plan.late_s()));
   }
+  text += moved_stops_text(plan);
   text += fmt::format("{:>10}{:>10}{:>10}\n", "distance", "arrives", "clears");
   for (const v1::MarchTableRow& row : plan.march_table()) {
     text += fmt::format("{:>10} {:>9} {:>9}  {}\n", length_text(row.distance_m()), clock_text(row.arrive_s()),

@@ -561,7 +561,7 @@ namespace Overland
         /// half the mass.</summary>
         [JsonProperty("axleLoadT")] public double? AxleLoadT;
         /// <summary>Military load class, up to 1000. Closes bridges of a lower class. 0, or `mass_t` given without it:
-        /// the mass in short tons.</summary>
+        /// the mass in short tons on tracks, and about 85% of that on wheels.</summary>
         [JsonProperty("loadClass")] public double? LoadClass;
         /// <summary>Whether it keeps the rules for people on foot. Otherwise it keeps a car's, or over 3.5 t a goods
         /// vehicle's.</summary>
@@ -1257,6 +1257,13 @@ namespace Overland
         [JsonProperty("location")] public Geodetic Location;
         /// <summary>The world that was planned on.</summary>
         [JsonProperty("worldVersion")] public string WorldVersion = "";
+        /// <summary>Metres that the route's start was moved to open ground.</summary>
+        [JsonProperty("startOffsetM")] public double StartOffsetM;
+        /// <summary>Metres from the goal that the route ends. `detail` says if the unit stops short of that, behind
+        /// another.</summary>
+        [JsonProperty("goalOffsetM")] public double GoalOffsetM;
+        /// <summary>Metres that each via point was moved to open ground.</summary>
+        [JsonProperty("viaOffsetsM")] public List<double> ViaOffsetsM = new List<double>();
     }
 
     /// <summary>One member's part in its unit's move.</summary>

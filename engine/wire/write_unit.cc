@@ -52,6 +52,9 @@ void write_unit_plan(const UnitPlan& plan, const Control& control, v1::UnitPlan&
   message.set_pass_time_s(plan.pass_time_s);
   message.set_speed_kmh(plan.speed_kmh);
   message.set_late_s(plan.late_s);
+  message.set_start_offset_m(plan.start_offset_m);
+  message.set_goal_offset_m(plan.goal_offset_m);
+  message.mutable_via_offsets_m()->Assign(plan.via_offsets_m.begin(), plan.via_offsets_m.end());
 }
 
 }  // namespace overland

@@ -60,7 +60,10 @@ class UnitPlanner {
     UnitPlan plan{.outcome = result.outcome,
                   .detail = result.detail,
                   .where = result.where,
-                  .late_s = late_s(schedule, march_->arrive_s())};
+                  .late_s = late_s(schedule, march_->arrive_s()),
+                  .start_offset_m = result.start_offset_m,
+                  .goal_offset_m = result.goal_offset_m,
+                  .via_offsets_m = result.via_offsets_m};
     if (stops_behind_ != nullptr) {
       plan.detail = fmt::format("It stops {:.0f} m short of its goal, behind {}.", march_->short_of_goal_m(),
                                 stops_behind_->name());

@@ -56,6 +56,9 @@ struct UnitPlan {
   double pass_time_s = 0;
   double speed_kmh = 0;
   double late_s = 0;
+  double start_offset_m = 0;
+  double goal_offset_m = 0;
+  std::vector<double> via_offsets_m;
 };
 
 }  // namespace overland

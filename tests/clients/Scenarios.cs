@@ -85,6 +85,7 @@ static class Scenarios
         await client.FollowFieldAsync(
             new FollowFieldRequest { Field = field, Starts = { Village }, SteeringOnly = true }, Print);
         Print(await client.GetFieldGridAsync(new GetFieldGridRequest { Field = field }));
+        Print(await client.GetGoingGridAsync(new GetGoingGridRequest { Conditions = "wet", CellSizeM = 200 }));
         Print(await client.FindReachAsync(new FindReachRequest { Starts = { Village }, TimesS = { 60 } }));
         Print(await client.MakeCostMatrixAsync(
             new MakeCostMatrixRequest { Starts = { Village }, Goals = { Nearby, Farm }, MaxCost = 90 }));

@@ -69,6 +69,9 @@ def test_every_call_gives_what_grpc_gives(scenario, server, client):
         assert_same(printed()["steering"], answer.steering)
         for part, expected in zip(printed(), client.get_field_grid(goals=[NEARBY], max_cost=60), strict=True):
             assert_same(part, expected)
+        going = sorted(client.get_going_grid(conditions="wet", cell_size_m=200), key=lambda part: part.first_row)
+        for part, expected in zip(sorted(printed(), key=lambda part: part.get("firstRow", 0)), going, strict=True):
+            assert_same(part, expected)
         assert_same(printed(), client.find_reach(starts=[VILLAGE], times_s=[60]))
         assert_same(printed(), client.make_cost_matrix(starts=[VILLAGE], goals=[NEARBY, FARM], max_cost=90))
         assert_same(printed(), client.sample_terrain(["32T NT 01900 03300"]))

@@ -77,8 +77,9 @@ def test_moved_via_point_is_told_with_its_cause(browser, server, client):
     browser.wait_for("#remarks", f"Via point 1 is moved {moved}, to the nearest road")
 
 
-def test_goal_moved_out_of_a_lake_is_told_with_its_cause(browser, server):
-    browser.open(f"{server.http}/#from=village&to=47.01292,9.01842&snapRadiusM=2000")
+@pytest.mark.parametrize("unit", ["", "&formation=FORMATION_COLUMN"])
+def test_goal_moved_out_of_a_lake_is_told_with_its_cause(browser, server, unit):
+    browser.open(f"{server.http}/#from=village&to=47.01292,9.01842&snapRadiusM=2000{unit}")
     browser.wait_for("#remarks", "The goal is moved")
     assert "it is in water" in browser.text("#remarks")
 

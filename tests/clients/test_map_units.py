@@ -107,6 +107,14 @@ def test_wedge_exports_every_members_path(page, server, tmp_path):
     )
     assert len(paths) == 6
 
+    for ending in ("csv", "czml"):
+        page.choose("#format", ending)
+        page.press("#export")
+        wait_until((tmp_path / f"members.{ending}").exists)
+    assert len((tmp_path / "members.csv").read_text().splitlines()) == 1 + sum(len(path["points"]) for path in paths)
+    _, *entities = json.loads((tmp_path / "members.czml").read_text())
+    assert len({entity["id"] for entity in entities}) == len(paths)
+
 
 @pytest.mark.parametrize(
     "key, text, words",
