@@ -24,7 +24,5 @@ add_compile_options(${sanitizer} -g1 -fno-omit-frame-pointer -Wno-pass-failed -W
 add_link_options(${sanitizer})
 
 # Nearly every test loads a world and plans on it.
-if(OVERLAND_SANITIZE STREQUAL address)
-  cmake_language(DEFER CALL target_compile_options overland_terrain PRIVATE -O1)
-  cmake_language(DEFER CALL target_compile_options overland_planner PRIVATE -O1)
-endif()
+cmake_language(DEFER CALL target_compile_options overland_terrain PRIVATE -O1)
+cmake_language(DEFER CALL target_compile_options overland_planner PRIVATE -O1)

@@ -37,7 +37,6 @@ SegmentPricer::SegmentPricer(const Frame& frame, const Grid& grid, const Permiss
                              SlopeSampler& slopes, Costmap& costmap, StepPricer& steps)
     : frame_(frame),
       grid_(grid),
-      permissions_(permissions),
       rules_(permissions.rules()),
       slopes_(slopes),
       costmap_(costmap),

@@ -93,7 +93,6 @@ class SegmentPricer {
 
   const Frame& frame_;
   const Grid& grid_;
-  const Permissions& permissions_;
   const Rules& rules_;
   SlopeSampler& slopes_;
   Costmap& costmap_;

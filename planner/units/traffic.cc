@@ -105,7 +105,7 @@ Traffic Traffic::moving(const March& march) {
 }
 
 Traffic Traffic::arrived(const March& march) {
-  constexpr double kStubM = 0.1;  // Gives it a direction, so that another can pass it in the opposite lane.
+  constexpr double kTailM = 0.1;  // Gives it a direction, so that another can pass it in the opposite lane.
   std::vector<CourseSegment> segments;
   std::vector<TimeWindow> during;
   for (std::size_t member = 0; member < march.layout().tracks.size(); ++member) {
@@ -113,7 +113,7 @@ Traffic Traffic::arrived(const March& march) {
     const Fix& end = march.motion(member).last();
     segments.push_back(
         standing_at(course.surface_at(end.at_m), course.stations[course.segment_at(end.at_m)]));
-    segments.back().from = course.surface_at(end.at_m - kStubM);
+    segments.back().from = course.surface_at(end.at_m - kTailM);
     during.push_back({.from_s = march.clock_s(end.time_s) - kHeadwayS});
   }
   Traffic traffic(Kind::kArrived, march.unit(), std::move(segments), std::move(during));

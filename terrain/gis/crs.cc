@@ -189,9 +189,9 @@ void read_crs(const std::string& text, OGRSpatialReference& reference) {
 }
 
 std::string wkt_of(const OGRSpatialReference& reference) {
-  constexpr std::array<const char*, 2> kOptions{"FORMAT=WKT2_2019", nullptr};
+  constexpr std::array<const char*, 2> kAsWkt2{"FORMAT=WKT2_2019", nullptr};
   char* text = nullptr;
-  reference.exportToWkt(&text, kOptions.data());
+  reference.exportToWkt(&text, kAsWkt2.data());
   std::string wkt = text != nullptr ? text : "";
   CPLFree(text);
   return wkt;

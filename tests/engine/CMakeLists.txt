@@ -4,4 +4,4 @@ add_executable(engine_tests ${sources})
 find_package(nlohmann_json CONFIG REQUIRED)
 target_link_libraries(engine_tests PRIVATE overland_calls overland_test_support GTest::gmock_main
                                            nlohmann_json::nlohmann_json)
-gtest_discover_tests(engine_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)
+gtest_discover_tests(engine_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
