@@ -36,4 +36,10 @@ class TurnMeter {
   double right_ = 0;
 };
 
+// Radians that a curve turns by, to the left and right together.
+double turning_of(std::span<const Waypoint> curve);
+
+// Radians between the headings furthest to the left and to the right that a curve swings through.
+double sweep_of(std::span<const Waypoint> curve);
+
 }  // namespace overland

@@ -21,6 +21,7 @@ constexpr double kLeastRadiusM = 0.4;
 constexpr double kCornerCutM = 1;
 // A curve that turns this much more than the route does is a loop.
 constexpr double kLoopTurning = 0.8 * std::numbers::pi;
+constexpr double kCircleSweep = 1.25 * std::numbers::pi;
 
 // How far before and after a corner a repair may reach, in turning radii.
 struct Reach {
@@ -186,8 +187,9 @@ class TurnFitter {
                    double extra_turning = 0.6 * std::numbers::pi) {
     return across(corner, reach, [&](const Gap& gap, const TryCurve& attempt) {
       const double extra = shuns_loops(gap) ? std::min(extra_turning, kLoopTurning) : extra_turning;
-      return try_simple_curves(gap, apex_of(corner), radius_m, turning_across(gap, reference_) + extra,
-                               attempt);
+      return try_simple_curves(
+          gap, apex_of(corner), radius_m, turning_across(gap, reference_) + extra,
+          [&](const Route& curve) { return !is_stray_circle(gap, curve) && attempt(curve); });
     });
   }
 
@@ -203,7 +205,9 @@ class TurnFitter {
                                  return reference_.lay(curve, gap.from.along_m, gap.to.along_m);
                                }};
       return search_for_curve(gap, search, control_, [&](const Route& curve) {
-        return turning_of(curve) <= most_turning && attempt(curve);
+        const bool can_shunt = context_.permissions.mobility().max_reverse_speed_kmh > 0;
+        return turning_of(curve) <= most_turning && !(can_shunt && is_stray_circle(gap, curve)) &&
+               attempt(curve);
       });
     };
     return std::ranges::any_of(kSimpleReaches,
@@ -218,12 +222,15 @@ class TurnFitter {
                (reference_.point_at(gap.to.along_m).road != nullptr);
   }
 
-  static double turning_of(const Route& curve) {
-    double turning = 0;
-    for (std::size_t i = 2; i < curve.size(); ++i) {
-      turning += std::abs(turn_between(curve[i - 1].at - curve[i - 2].at, curve[i].at - curve[i - 1].at));
-    }
-    return turning;
+  // A jog that is tighter than the turning radius has as much turning in it as a circle has. So a circle
+  // would fit across a short gap, where a plain curve fits across a longer one. Only a road or a heading
+  // calls for a circle.
+  bool is_stray_circle(const Gap& gap, const Route& curve) const {
+    const bool meets_a_heading = (headings_.start && gap.from.along_m == 0) ||
+                                 (headings_.goal && gap.to.along_m == reference_.length_m());
+    const bool follows_a_road = reference_.point_at(gap.from.along_m).road != nullptr &&
+                                reference_.point_at(gap.to.along_m).road != nullptr;
+    return !meets_a_heading && !follows_a_road && sweep_of(curve) > kCircleSweep;
   }
 
   Pose apex_of(std::size_t corner) const {
