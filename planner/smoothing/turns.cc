@@ -21,6 +21,7 @@ constexpr double kLeastRadiusM = 0.4;
 constexpr double kCornerCutM = 1;
 // A curve that turns this much more than the route does is a loop.
 constexpr double kLoopTurning = 0.8 * std::numbers::pi;
+// A curve whose heading swings through more than this is a circle. A U-turn swings through less.
 constexpr double kCircleSweep = 1.25 * std::numbers::pi;
 
 // How far before and after a corner a repair may reach, in turning radii.
@@ -205,8 +206,8 @@ class TurnFitter {
                                  return reference_.lay(curve, gap.from.along_m, gap.to.along_m);
                                }};
       return search_for_curve(gap, search, control_, [&](const Route& curve) {
-        const bool can_shunt = context_.permissions.mobility().max_reverse_speed_kmh > 0;
-        return turning_of(curve) <= most_turning && !(can_shunt && is_stray_circle(gap, curve)) &&
+        const bool can_reverse = context_.permissions.mobility().max_reverse_speed_kmh > 0;
+        return turning_of(curve) <= most_turning && !(can_reverse && is_stray_circle(gap, curve)) &&
                attempt(curve);
       });
     };
@@ -215,22 +216,22 @@ class TurnFitter {
            std::ranges::any_of(kSearchReaches, [&](Reach reach) { return across(corner, reach, by_search); });
   }
 
-  // Beside a road, a driver would sooner shunt than drive a loop.
-  bool shuns_loops(const Gap& gap) const {
-    return context_.permissions.mobility().verge_penalty_s > 0 &&
-           (reference_.point_at(gap.from.along_m).road != nullptr) !=
-               (reference_.point_at(gap.to.along_m).road != nullptr);
+  int ends_on_road(const Gap& gap) const {
+    return static_cast<int>(reference_.point_at(gap.from.along_m).road != nullptr) +
+           static_cast<int>(reference_.point_at(gap.to.along_m).road != nullptr);
   }
 
-  // A jog that is tighter than the turning radius has as much turning in it as a circle has. So a circle
-  // would fit across a short gap, where a plain curve fits across a longer one. Only a road or a heading
-  // calls for a circle.
+  // Beside a road, a driver would sooner shunt than drive a loop.
+  bool shuns_loops(const Gap& gap) const {
+    return context_.permissions.mobility().verge_penalty_s > 0 && ends_on_road(gap) == 1;
+  }
+
+  // Whether a curve is a circle that neither a road nor a requested heading calls for. A limit on total
+  // turning lets such circles through, since the corners of a small sidestep add up to as much.
   bool is_stray_circle(const Gap& gap, const Route& curve) const {
     const bool meets_a_heading = (headings_.start && gap.from.along_m == 0) ||
                                  (headings_.goal && gap.to.along_m == reference_.length_m());
-    const bool follows_a_road = reference_.point_at(gap.from.along_m).road != nullptr &&
-                                reference_.point_at(gap.to.along_m).road != nullptr;
-    return !meets_a_heading && !follows_a_road && sweep_of(curve) > kCircleSweep;
+    return !meets_a_heading && ends_on_road(gap) < 2 && sweep_of(curve) > kCircleSweep;
   }
 
   Pose apex_of(std::size_t corner) const {
