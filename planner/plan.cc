@@ -97,8 +97,7 @@ Attempt attempt(const PlanRequest& request, const RouteSection* run_out, Permiss
       return {{.outcome = Outcome::kUnreachable,
                .detail = fmt::format("Each of the {} routes that were tried breaks a limit; the last {}.",
                                      replans + 1, fault.why),
-               .where = Place::on_ground(fault.where),
-               .is_out_of_tries = true}};
+               .where = Place::on_ground(fault.where)}};
     }
     for (const Fault& fault : finished.faults) {
       permissions.add(fault.keep_out(replans));
@@ -141,6 +140,11 @@ Attempt plan(const PlanRequest& request, const Permissions& permissions, const R
   }
   later.result.start_offset_m = direct.result.start_offset_m;
   return later;
+}
+
+bool finds_no_way(const PlanResult& result) {
+  return result.outcome == Outcome::kUnreachable || result.outcome == Outcome::kNotInSearchArea ||
+         result.partial_reason == PartialReason::kNearestReachable;
 }
 
 }  // namespace
@@ -190,8 +194,8 @@ PlannedRoute plan_stations(const World& world, const MetricRegistry& metrics, co
   }
   const Permissions permissions(world, request.mover);
   PlannedRoute route = plan_stations_with(oriented_grid(metrics, prepared), request, permissions, control);
-  // A fast plan's corridor may hold only routes that break a limit.
-  if (request.search.fast && route.result.is_out_of_tries) {
+  // A fast plan tries fewer directions and other routes, so only a thorough one may say that there is none.
+  if (request.search.fast && finds_no_way(route.result)) {
     PlanRequest thorough = request;
     thorough.search.fast = false;
     return plan_stations_with(oriented_grid(metrics, prepared), thorough, permissions, control);

@@ -56,8 +56,7 @@ struct PlanResult {
   std::vector<double> via_offsets_m;
   double late_s = 0;  // After Schedule::arrive_at_s.
   Statistics statistics;
-  std::vector<Strip> explored;   // Empty unless SearchOptions::report_explored.
-  bool is_out_of_tries = false;  // Routes were found, but each broke a limit.
+  std::vector<Strip> explored;  // Empty unless SearchOptions::report_explored.
 };
 
 }  // namespace overland

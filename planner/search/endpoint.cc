@@ -18,6 +18,9 @@ constexpr double kOnCentreLineM = 0.5;
 // A height that is nearer one level than another by less than this does not choose between them.
 constexpr double kSameHeightM = 0.2;
 
+// A deck that is nearer the ground than this is level with it.
+constexpr double kLevelM = 1.5;
+
 // A vehicle in an outer lane, or half way round a corner, is still on its road. This is a little less than a
 // curve may stray, so that one can begin there.
 double verge_reach_m(const QueryContext& context) {
@@ -88,7 +91,6 @@ std::vector<Endpoint> levels_at(QueryContext& context, const std::vector<RoadSeg
 // vehicle is then on whichever has the nearer road. The same goes for a shallow tunnel, if it has given its
 // height.
 void prefer_level_decks(std::vector<Endpoint>& levels, bool with_tunnels) {
-  constexpr double kLevelM = 1.5;
   const auto gap_m = [](const Endpoint& level) {
     double least_m = SearchArea::kUnbounded;
     for (const RoadCandidate& candidate : level.candidates) {
@@ -105,6 +107,21 @@ void prefer_level_decks(std::vector<Endpoint>& levels, bool with_tunnels) {
   }
 }
 
+// How much nearer to another level a vehicle's height must be, to take it from the first. A lane across a
+// hillside is above or below its bridge's centre line, and may well be nearer the ground's height. But
+// nothing drives under a low bridge where no road passes.
+double head_start_m(const std::vector<Endpoint>& levels) {
+  const auto is_at_its_end = [](const RoadCandidate& on) { return on.fraction <= 0 || on.fraction >= 1; };
+  const auto has_no_road_past = [&](const Endpoint& level) {
+    return std::ranges::all_of(level.candidates, is_at_its_end);
+  };
+  const Endpoint& first = levels.front();
+  const bool is_only_road = !first.point.on_ground &&
+                            first.candidates.front().road.feature->level == Level::kBridge &&
+                            std::ranges::all_of(std::span(levels).subspan(1), has_no_road_past);
+  return is_only_road ? kLevelM : kSameHeightM;
+}
+
 }  // namespace
 
 Endpoint endpoint_at(QueryContext& context, PlanePoint at, std::optional<double> height_m,
@@ -118,9 +135,9 @@ Endpoint endpoint_at(QueryContext& context, PlanePoint at, std::optional<double>
   }
   if (height_m) {
     Endpoint& nearest = *std::ranges::min_element(levels, {}, [&](const Endpoint& end) {
-      const double head_start_m = keeps_to_roads && &end == &levels.front() ? kSameHeightM : 0;
+      const double favour_m = keeps_to_roads && &end == &levels.front() ? head_start_m(levels) : 0;
       return std::isnan(end.point.height_m) ? SearchArea::kUnbounded
-                                            : std::abs(end.point.height_m - *height_m) - head_start_m;
+                                            : std::abs(end.point.height_m - *height_m) - favour_m;
     });
     add_access_edges(context, nearest, role, roads);
     if (!nearest.access_edges.empty()) {

@@ -96,6 +96,29 @@ TEST(Heights, AHeightChoosesBetweenADeckAndTheGroundBelow) {
   }
 }
 
+// A path's lane takes the hillside's height at each end of the bridge, which is not that of the centre line.
+TEST(Heights, AVehicleThatReplansOnALowBridgeAcrossAHillsideStaysOnIt) {
+  Landscape land({.height_m = [](PlanePoint p) { return 1000 + 0.3 * p.y; }});
+  land.line("river", {{0, -1100}, {0, 1100}})
+      .line("road.primary", {{-300, 0}, {-10, 0}})
+      .line("road.primary", {{-10, 0}, {10, 0}}, kBridge)
+      .line("road.primary", {{10, 0}, {300, 0}});
+  PlanRequest request = land.request({-300, 0}, {300, 0}, "truck");
+  request.path.point_spacing_m = 1;
+  const Route whole = land.plan(request);
+  for (const double x : {-9, -6, -3, 3, 6}) {
+    const PathPoint& now = whole.point_nearest({x, 0});
+    request.start = land.place(land.local(now.geocentric));
+    request.start.height_m = now.geodetic.height_m;
+    request.start_heading_deg = now.heading_deg;
+    request.start_speed_mps = now.speed_mps;
+    const Route rest = land.plan(request);
+    ASSERT_THAT(rest, IsFound()) << x;
+    EXPECT_EQ(rest.path.points.front().way, Way::kBridge) << x;
+    EXPECT_EQ(rest.length_m(Way::kOffRoad), 0) << x;
+  }
+}
+
 TEST(Heights, ARoadWithASpikeOnItStaysDrivable) {
   Landscape land({.height_m = [](PlanePoint p) { return distance(p, {5, 5}) < 3 ? 515 : 500; }});
   land.line("road.primary", {{-500, 5}, {500, 5}});

@@ -165,6 +165,15 @@ TEST(FastPlans, FindAPassageThatOnlyTheFineLatticeHas) {
   EXPECT_THAT(land.plan(fast(walk(land, {-500, 0}, {500, 0}, 2))), PassesThrough({43, 100}));
 }
 
+TEST(FastPlans, FindWhatADefaultPlanFindsAmongSlopesThatLeaveFewWays) {
+  const Surface hummocks = [](PlanePoint p) {
+    return 40 * std::sin(p.x / 170) * std::cos(p.y / 130) +
+           8 * std::sin(p.x / 37 + p.y / 53) * std::cos(p.y / 29);
+  };
+  const Landscape land({.width_m = 3000, .length_m = 3000, .cell_m = 30, .height_m = hummocks});
+  EXPECT_THAT(land.plan(fast(land.request({1200, 440}, {1040, -1170}, "car"))), IsFound());
+}
+
 TEST(FastPlans, SayWhyAGoalIsUnreachable) {
   Landscape land = walls_with_a_passage();
   land.line("barrier", {{30, 100}, {60, 100}});
