@@ -110,7 +110,8 @@ class RunOut {
         control_(control),
         speed_mps_(request.start_speed_mps.value_or(0)),
         length_m_(stopping_distance_m(context.permissions.mobility(), speed_mps_) + kMarginM),
-        start_(endpoint_at(context, start.at, start.height_m, EndpointRole::kStart)),
+        start_(
+            endpoint_at(context, start.at, start.height_m, EndpointRole::kStart, request.start_heading_deg)),
         nose_(context.frame.direction(start.at, request.start_heading_deg.value_or(0))) {}
 
   tl::expected<Route, Collision> find() {

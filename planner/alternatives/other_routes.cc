@@ -82,7 +82,8 @@ bool OtherRoutes::search(std::shared_ptr<QueryContext> context, const PreparedGu
   EndpointResolver start(*context_, EndpointRole::kStart, options_for_start(query_), query_.start_name,
                          budget);
   EndpointResolver goal(*context_, EndpointRole::kGoal, query_.options, query_.goal_name, budget);
-  if (start.resolve(query_.start) || goal.resolve(query_.goal, query_.goal_radius_m)) {
+  if (start.resolve(query_.start, 0, query_.start_heading_deg) ||
+      goal.resolve(query_.goal, query_.goal_radius_m, query_.goal_heading_deg)) {
     return false;
   }
   start.face(query_.start_heading_deg, query_.starts_at_rest);

@@ -39,7 +39,7 @@ class LegSearch {
         asked_goal_(context.frame.to_plane(to_surface(query.goal.geodetic()))) {}
 
   LegResult run() {
-    if (std::optional<LegResult> refusal = start_.resolve(query_.start)) {
+    if (std::optional<LegResult> refusal = start_.resolve(query_.start, 0, query_.start_heading_deg)) {
       refusal->outcome = query_.starts_at_via_point ? Outcome::kUnreachable : refusal->outcome;
       return std::move(*refusal);
     }
@@ -48,7 +48,8 @@ class LegSearch {
         distance(start.point.at, asked_goal_) <= query_.goal_radius_m) {
       return found(direct_route(context_, start, start).value_or(PricedRoute{{start.point}}));
     }
-    if (std::optional<LegResult> refusal = goal_.resolve(query_.goal, query_.goal_radius_m)) {
+    if (std::optional<LegResult> refusal =
+            goal_.resolve(query_.goal, query_.goal_radius_m, query_.goal_heading_deg)) {
       return std::move(*refusal);
     }
     start_.face(query_.start_heading_deg, query_.starts_at_rest);

@@ -52,14 +52,16 @@ std::string off_terrain(const World& world, const Place& place, const std::strin
 }
 
 // The place itself or, if it is blocked, the nearest open ground.
-tl::expected<Endpoint, LegResult> EndpointResolver::snap(QueryContext& context, const Place& place) const {
+tl::expected<Endpoint, LegResult> EndpointResolver::snap(QueryContext& context, const Place& place,
+                                                         std::optional<double> heading_deg) const {
   const PlanePoint at = context.frame.to_plane(to_surface(place.geodetic()));
   if (!context.elevation.covers(at)) {
     return tl::unexpected(LegResult{.outcome = Outcome::kOffTerrain,
                                     .detail = off_terrain(context.permissions.world(), place, name_),
                                     .where = at});
   }
-  if (Endpoint here = endpoint_at(context, at, place.height_m, role_); !here.access_edges.empty()) {
+  if (Endpoint here = endpoint_at(context, at, place.height_m, role_, heading_deg);
+      !here.access_edges.empty()) {
     return here;
   }
   if (auto moved = nearest_endpoint(context, at, role_, options_.snap_radius_m, budget_.control(),
@@ -77,7 +79,8 @@ tl::expected<Endpoint, LegResult> EndpointResolver::snap(QueryContext& context, 
                 .where = at});
 }
 
-std::optional<LegResult> EndpointResolver::resolve(const Place& place, double radius_m) {
+std::optional<LegResult> EndpointResolver::resolve(const Place& place, double radius_m,
+                                                   std::optional<double> heading_deg) {
   const PlanePoint asked = asked_ = context_.frame.to_plane(to_surface(place.geodetic()));
   has_radius_ = radius_m > 0;
   if (radius_m > 0) {
@@ -88,14 +91,14 @@ std::optional<LegResult> EndpointResolver::resolve(const Place& place, double ra
     }
   }
   auto escape = role_ == EndpointRole::kStart ? ZoneEscape::from(asked, context_, budget_) : nullptr;
-  auto snapped = snap(escape ? escape->inside() : context_, place);
+  auto snapped = snap(escape ? escape->inside() : context_, place, heading_deg);
   if (!snapped) {
     return std::move(snapped.error());
   }
   const Waypoint point = snapped->point;
   if (!escape || !context_.costmap.is_closed({point.at, point.at})) {
-    endpoint_ = escape ? endpoint_at(context_, point.at, point.height_m, role_) : std::move(*snapped);
-
+    endpoint_ =
+        escape ? endpoint_at(context_, point.at, point.height_m, role_, heading_deg) : std::move(*snapped);
     return std::nullopt;
   }
   escape_ = std::move(escape);

@@ -31,7 +31,9 @@ class EndpointResolver {
       : context_(context), role_(role), options_(options), name_(std::move(name)), budget_(budget) {}
 
   // Finds the place's endpoint, or returns why it has none. A goal with a radius ends anywhere within it.
-  std::optional<LegResult> resolve(const Place& place, double radius_m = 0);
+  // A heading chooses between roads that cross there.
+  std::optional<LegResult> resolve(const Place& place, double radius_m = 0,
+                                   std::optional<double> heading_deg = {});
 
   // Once resolved: heeds the heading that a vehicle on a road has there, or is to have.
   void face(std::optional<double> heading_deg, bool is_at_rest = false);
@@ -57,7 +59,8 @@ class EndpointResolver {
   void extend(LegResult& result);
 
  private:
-  tl::expected<Endpoint, LegResult> snap(QueryContext& context, const Place& place) const;
+  tl::expected<Endpoint, LegResult> snap(QueryContext& context, const Place& place,
+                                         std::optional<double> heading_deg) const;
   bool add_exits();
   bool move_out_of_component(std::span<const AccessEdge> other_end);
   bool is_beside_component(PlanePoint point);

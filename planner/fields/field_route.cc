@@ -58,7 +58,7 @@ class Lookup {
                   role_in(field) == EndpointRole::kStart ? "the start" : "the goal", budget) {}
 
   FieldLeg from(const Place& place, std::optional<double> heading_deg) {
-    if (std::optional<LegResult> refusal = resolver_.resolve(place)) {
+    if (std::optional<LegResult> refusal = resolver_.resolve(place, 0, heading_deg)) {
       return {std::move(*refusal)};
     }
     resolver_.face(heading_deg);
@@ -191,7 +191,7 @@ std::optional<FieldLeg> look_up_plainly(CostField& field, const Place& place,
     if (!context.elevation.covers(at) || context.costmap.is_closed({at, at})) {
       return Endpoint{};
     }
-    Endpoint plain = endpoint_at(context, at, place.height_m, role_in(field));
+    Endpoint plain = endpoint_at(context, at, place.height_m, role_in(field), heading_deg);
     if (limits.on_either_level) {
       connect_to_level_spans(context, plain);
     }

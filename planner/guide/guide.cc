@@ -12,7 +12,8 @@ std::optional<PricedRoute> search_guide(QueryContext& context, const LegQuery& q
                                         const PreparedGuide* prepared, SearchBudget& budget) {
   EndpointResolver start(context, EndpointRole::kStart, options_for_start(query), query.start_name, budget);
   EndpointResolver goal(context, EndpointRole::kGoal, query.options, query.goal_name, budget);
-  if (start.resolve(query.start) || start.is_escaping() || goal.resolve(query.goal, query.goal_radius_m)) {
+  if (start.resolve(query.start, 0, query.start_heading_deg) || start.is_escaping() ||
+      goal.resolve(query.goal, query.goal_radius_m, query.goal_heading_deg)) {
     return std::nullopt;
   }
   start.face(query.start_heading_deg, query.starts_at_rest);

@@ -87,6 +87,23 @@ std::vector<Endpoint> levels_at(QueryContext& context, const std::vector<RoadSeg
   return levels;
 }
 
+// Drops the levels whose roads run across a vehicle's nose, if one at much the same height runs along it.
+void drop_crossing_roads(std::vector<Endpoint>& levels, PlanePoint nose, bool with_tunnels) {
+  constexpr double kAlongCosine = 0.8;
+  const auto runs_along = [&](const Endpoint& level) {
+    return std::ranges::any_of(level.candidates, [&](const RoadCandidate& on) {
+      return (with_tunnels || on.road.feature->level != Level::kTunnel) &&
+             std::abs(dot(unit(on.road.to.at - on.road.from.at), nose)) > kAlongCosine;
+    });
+  };
+  if (const auto along = std::ranges::find_if(levels, runs_along); along != levels.end()) {
+    std::erase_if(levels, [&, height_m = along->point.height_m](const Endpoint& level) {
+      return !level.candidates.empty() && !runs_along(level) &&
+             std::abs(level.point.height_m - height_m) < kLevelM;
+    });
+  }
+}
+
 // Elevation data often shows no dip under a bridge, so that a height cannot tell its deck from the ground. A
 // vehicle is then on whichever has the nearer road. The same goes for a shallow tunnel, if it has given its
 // height.
@@ -124,12 +141,15 @@ double head_start_m(const std::vector<Endpoint>& levels) {
 
 }  // namespace
 
-Endpoint endpoint_at(QueryContext& context, PlanePoint at, std::optional<double> height_m,
-                     EndpointRole role) {
+Endpoint endpoint_at(QueryContext& context, PlanePoint at, std::optional<double> height_m, EndpointRole role,
+                     std::optional<double> heading_deg) {
   const std::vector<RoadSegment> roads =
       context.roads.near(PlaneBox{at, at}.grown(std::max(verge_reach_m(context), context.grid.spacing_m())));
   std::vector<Endpoint> levels = levels_at(context, roads, at);
   const bool keeps_to_roads = context.permissions.mobility().verge_penalty_s > 0;
+  if (keeps_to_roads && heading_deg) {
+    drop_crossing_roads(levels, context.frame.direction(at, *heading_deg), height_m.has_value());
+  }
   if (keeps_to_roads) {
     prefer_level_decks(levels, height_m.has_value());
   }

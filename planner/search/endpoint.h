@@ -50,8 +50,10 @@ struct Endpoint {
 };
 
 // The endpoint at exactly this point. Of stacked levels it takes the one nearest `height_m`; with no height,
-// the ground, or else a bridge over ground that is blocked.
-Endpoint endpoint_at(QueryContext& context, PlanePoint at, std::optional<double> height_m, EndpointRole role);
+// the ground, or else a bridge over ground that is blocked. Of roads that cross at one height, a vehicle with
+// a heading is on the one that runs its way.
+Endpoint endpoint_at(QueryContext& context, PlanePoint at, std::optional<double> height_m, EndpointRole role,
+                     std::optional<double> heading_deg = {});
 
 struct PricedRoute {
   Route route;

@@ -119,6 +119,25 @@ TEST(Heights, AVehicleThatReplansOnALowBridgeAcrossAHillsideStaysOnIt) {
   }
 }
 
+TEST(Heights, AHeadingChoosesBetweenAFlyoverAndARoadAtTheSameHeight) {
+  Landscape land;
+  land.line("road.primary", {{-300, 0}, {-30, 0}})
+      .line("road.primary", {{-30, 0}, {30, 0}}, kBridge)
+      .line("road.primary", {{30, 0}, {300, 0}})
+      .line("road.primary", {{0, -300}, {0, 300}});
+  const auto first_way = [&](PlanePoint from, double heading_deg, PlanePoint to) {
+    PlanRequest request = land.request(from, to, "truck");
+    request.start_heading_deg = heading_deg;
+    request.start_speed_mps = 10;
+    const Route route = land.plan(request);
+    EXPECT_THAT(route, HasLength(300, 2));
+    return route.path.points.at(0).way;
+  };
+  // Each starts in its own lane, right on the other road's centre line.
+  EXPECT_EQ(first_way({0, -1.7}, 90, {300, 0}), Way::kBridge);
+  EXPECT_EQ(first_way({1.7, 0}, 0, {0, 300}), Way::kRoad);
+}
+
 TEST(Heights, ARoadWithASpikeOnItStaysDrivable) {
   Landscape land({.height_m = [](PlanePoint p) { return distance(p, {5, 5}) < 3 ? 515 : 500; }});
   land.line("road.primary", {{-500, 5}, {500, 5}});
