@@ -194,7 +194,7 @@ PlannedRoute plan_stations(const World& world, const MetricRegistry& metrics, co
   }
   const Permissions permissions(world, request.mover);
   PlannedRoute route = plan_stations_with(oriented_grid(metrics, prepared), request, permissions, control);
-  // A fast plan tries fewer directions and other routes, so only a thorough one may say that there is none.
+  // A fast plan tries fewer directions and can miss a route, so a thorough plan confirms its refusal.
   if (request.search.fast && finds_no_way(route.result)) {
     PlanRequest thorough = request;
     thorough.search.fast = false;

@@ -124,10 +124,10 @@ void prefer_level_decks(std::vector<Endpoint>& levels, bool with_tunnels) {
   }
 }
 
-// How much nearer to another level a vehicle's height must be, to take it from the first. A lane across a
-// hillside is above or below its bridge's centre line, and may well be nearer the ground's height. But
-// nothing drives under a low bridge where no road passes.
-double head_start_m(const std::vector<Endpoint>& levels) {
+// The first level wins unless another matches the vehicle's height better by this margin. On a hillside, a
+// lane's height can be nearer the ground's than its own bridge's. So the margin is wide for a low bridge
+// with no road beneath it.
+double height_margin_m(const std::vector<Endpoint>& levels) {
   const auto is_at_its_end = [](const RoadCandidate& on) { return on.fraction <= 0 || on.fraction >= 1; };
   const auto has_no_road_past = [&](const Endpoint& level) {
     return std::ranges::all_of(level.candidates, is_at_its_end);
@@ -147,17 +147,17 @@ Endpoint endpoint_at(QueryContext& context, PlanePoint at, std::optional<double>
       context.roads.near(PlaneBox{at, at}.grown(std::max(verge_reach_m(context), context.grid.spacing_m())));
   std::vector<Endpoint> levels = levels_at(context, roads, at);
   const bool keeps_to_roads = context.permissions.mobility().verge_penalty_s > 0;
-  if (keeps_to_roads && heading_deg) {
-    drop_crossing_roads(levels, context.frame.direction(at, *heading_deg), height_m.has_value());
-  }
   if (keeps_to_roads) {
+    if (heading_deg) {
+      drop_crossing_roads(levels, context.frame.direction(at, *heading_deg), height_m.has_value());
+    }
     prefer_level_decks(levels, height_m.has_value());
   }
   if (height_m) {
     Endpoint& nearest = *std::ranges::min_element(levels, {}, [&](const Endpoint& end) {
-      const double favour_m = keeps_to_roads && &end == &levels.front() ? head_start_m(levels) : 0;
+      const double margin_m = keeps_to_roads && &end == &levels.front() ? height_margin_m(levels) : 0;
       return std::isnan(end.point.height_m) ? SearchArea::kUnbounded
-                                            : std::abs(end.point.height_m - *height_m) - favour_m;
+                                            : std::abs(end.point.height_m - *height_m) - margin_m;
     });
     add_access_edges(context, nearest, role, roads);
     if (!nearest.access_edges.empty()) {
